@@ -1,0 +1,48 @@
+// The generated C++, in its two groupings of the same definitions.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frontend/base/input.h"
+
+namespace dz::emit {
+
+struct Options {
+  bool line_directives = true;
+  bool cpp20 = false;
+  bool optimized = false;           // a unit then carries the bodies of the `#[inline]` functions that it calls
+  bool relative_locations = false;  // no path of this machine reaches the program
+};
+
+// A translation unit for the bundled compiler. It includes only the runtime's headers.
+struct Unit {
+  std::string name;  // unique, stable from build to build, and usable as a file name
+  std::string text;
+};
+
+// A file of `build/cpp`. The runtime's own files are not among them.
+struct File {
+  std::string name;
+  std::string text;
+  bool is_std = false;  // the same in every program that has the same options and flags
+};
+
+// Its functions may be called from different threads at once, and use no Host service.
+class Output {
+ public:
+  Output() = default;
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  virtual ~Output() = default;
+
+  // The program, less `std`: about one unit per source file.
+  virtual size_t unit_count() const = 0;
+  virtual Unit unit(size_t index) const = 0;
+  // The units of `std`, which an install carries prebuilt.
+  virtual std::vector<Unit> std_units() const = 0;
+  // One header and one source per module. With the runtime's sources they are the whole program.
+  virtual std::vector<File> readable_files() const = 0;
+};
+
+}  // namespace dz::emit

@@ -1,0 +1,38 @@
+// The frontend as its users see it: Dazzle text in, diagnostics and C++ text out.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "frontend/base/diagnostics.h"
+#include "frontend/base/input.h"
+#include "frontend/emit/output.h"
+
+namespace dz {
+
+// A program taken through every check. The arguments must outlive it.
+class Analysis {
+ public:
+  Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics);
+  Analysis(const Analysis&) = delete;
+  Analysis& operator=(const Analysis&) = delete;
+  ~Analysis();
+
+  // The typed tree of every module but `std`.
+  std::string dump_typed_tree() const;
+
+  // Only for a program without errors. The result must not outlive this analysis.
+  std::unique_ptr<emit::Output> generate(const emit::Options& options) const;
+
+ private:
+  struct Stages;
+  std::unique_ptr<Stages> stages_;
+};
+
+std::string dump_tokens(const Sources& sources, FileId file, Diagnostics& diagnostics);
+std::string dump_syntax_tree(const Sources& sources, FileId file, Diagnostics& diagnostics);
+
+// Whether `text` is a Dazzle name: an identifier that is neither a keyword nor a reserved word.
+bool is_name(llvm::StringRef text);
+
+}  // namespace dz
