@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(dazzle VERSION 0.1.0 DESCRIPTION "A toolchain for the Dazzle language" LANGUAGES CXX)
+
+include(CTest)
+include(packaging/cmake/Compiler.cmake)
+include(packaging/cmake/Llvm.cmake)
+
+add_subdirectory(frontend)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,17 @@
+# One library per stage. Each may use only the stages before it.
+
+set(earlier llvm_support)
+foreach(stage base syntax expand declare check flow lower emit)
+  dz_add_library(dz_${stage} ${stage} ${earlier})
+  set(earlier dz_${stage})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(sources)
+  add_library(dz_frontend STATIC ${sources})
+  target_link_libraries(dz_frontend PUBLIC ${earlier})
+  dz_use_common_headers(dz_frontend)
+else()
+  add_library(dz_frontend INTERFACE)
+  target_link_libraries(dz_frontend INTERFACE ${earlier})
+endif()
