@@ -1,0 +1,57 @@
+// Every declaration of a program. Once `declare` has returned it is only read, from any number of threads.
+#pragma once
+
+#include <memory>
+
+#include "frontend/base/diagnostics.h"
+#include "frontend/declare/decls.h"
+
+namespace dz::declare {
+
+struct LangItems {
+#define DZ_TRAIT(member, name) TraitId member = TraitId::none;
+#define DZ_TYPE(member, name) NominalId member = NominalId::none;
+#define DZ_FUNCTION(member, owner, name) FunctionId member = FunctionId::none;
+#define DZ_CONST(member, owner, name) ConstId member = ConstId::none;
+#include "frontend/declare/lang_items.def"
+};
+
+using Trees = Store<FileId, syntax::Tree>;  // a manifest's is empty
+
+// Scopes, look-up tables and caches. Later stages reach them through this folder's queries.
+struct Tables;
+
+// Each store is in declaration order: by module, then file, then position.
+struct Program {
+  Program(const Sources& sources, const ProgramInput& input, Names& names, const Trees& trees);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  const Sources& sources;
+  const ProgramInput& input;
+  Names& names;
+  const Trees& trees;
+
+  Types types;
+  Store<NominalId, Nominal> nominals;
+  Store<FunctionId, Function> functions;
+  Store<TraitId, Trait> traits;
+  Store<ImplId, Impl> impls;
+  Store<ConstId, Const> constants;
+  Store<StaticId, Static> statics;
+  Store<GenericId, Generic> generics;
+  Store<AssociatedTypeId, AssociatedType> associated_types;
+  Store<InitializerId, Initializer> initializers;
+  LangItems lang;
+  FunctionId main = FunctionId::none;  // none for a library
+  std::unique_ptr<Tables> tables;
+};
+
+// Fills an empty Program from its trees, and reports every fault that lies outside a body or an initializer.
+void declare(Program& program, const Host& host, Diagnostics& diagnostics);
+
+// Reports the imports and dependencies that no look-up has used. Call it after all bodies are checked.
+void report_unused(const Program& program, Diagnostics& diagnostics);
+
+}  // namespace dz::declare

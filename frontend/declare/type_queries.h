@@ -1,0 +1,43 @@
+// Questions about types. All work on generic and on concrete types, and from any thread.
+#pragma once
+
+#include <string>
+
+#include "frontend/declare/program.h"
+
+namespace dz::declare {
+
+// Replaces each parameter by `args[generic.index]`, and each projection whose `Self` is then known by its choice.
+TypeId substitute(const Program& program, TypeId type, llvm::ArrayRef<TypeId> args);
+
+// The declaration of a struct, union or enum type, else null.
+const Nominal* nominal_of(const Program& program, TypeId type);
+bool is_enum(const Program& program, TypeId type);
+bool is_union(const Program& program, TypeId type);
+bool is_struct(const Program& program, TypeId type);
+
+// At the type's own arguments. `base_of` is none when there is no base.
+TypeId base_of(const Program& program, TypeId type);
+TypeId field_type(const Program& program, TypeId owner, uint32_t index);
+TypeId payload_type(const Program& program, TypeId union_type, uint32_t variant);
+
+struct FieldPlace {
+  TypeId owner;  // the struct that declares the field
+  uint32_t index;
+};
+// The fields of a struct in layout order, its bases' first.
+llvm::SmallVector<FieldPlace, 8> all_fields(const Program& program, TypeId type);
+
+// The constructor that default initialisation runs: the one that can be called without arguments, if any.
+FunctionId default_constructor(const Program& program, const Nominal& nominal);
+
+// A parameter or projection is never plain, and is cloneable only by a bound.
+bool is_plain(const Program& program, TypeId type);
+bool is_cloneable(const Program& program, TypeId type);
+bool has_drop(const Program& program, TypeId type);
+bool is_view(const Program& program, TypeId type);
+
+// As source spells it, without modules: `List<&[]u8>`. Cut short with `…` past a few thousand bytes.
+std::string type_name(const Program& program, TypeId type);
+
+}  // namespace dz::declare
