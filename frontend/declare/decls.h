@@ -162,10 +162,21 @@ struct Constant {
   uint64_t bits = 0;  // an integer or enum, extended by its sign; a float as the bits of a double; text as a NameId
 };
 
+// A number that has no type yet: a literal without a suffix, or a constant made only of those.
+struct UntypedNumber {
+  bool is_float = false;
+  bool is_negative = false;  // of an integer
+  bool overflows = false;    // an integer that needs more than 64 bits
+  uint64_t magnitude = 0;    // of an integer
+  double as_f64 = 0;         // of a float
+  float as_f32 = 0;
+};
+
 struct Const : Declaration {
   NominalId owner = NominalId::none;
   TypeId type = TypeId::error;
   bool is_untyped = false;  // made only of untyped numbers: it acts as a literal, and has no initializer
+  UntypedNumber untyped;    // its value then; `type` is `i32` or `f64`
   InitializerId initializer = InitializerId::none;
   std::optional<Constant> value;  // when its type is one that a Constant can have
 };

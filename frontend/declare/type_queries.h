@@ -10,6 +10,12 @@ namespace dz::declare {
 // Replaces each parameter by `args[generic.index]`, and each projection whose `Self` is then known by its choice.
 TypeId substitute(const Program& program, TypeId type, llvm::ArrayRef<TypeId> args);
 
+// A `ref` parameter's `A::Target`. For a reference type, its target.
+TypeId ref_target(const Program& program, TypeId type);
+
+// The parameter types of `generics`, in order: the arguments at which a declaration sees itself.
+TypeList own_arguments(const Program& program, llvm::ArrayRef<GenericId> generics);
+
 // The declaration of a struct, union or enum type, else null.
 const Nominal* nominal_of(const Program& program, TypeId type);
 bool is_enum(const Program& program, TypeId type);
@@ -36,6 +42,9 @@ bool is_plain(const Program& program, TypeId type);
 bool is_cloneable(const Program& program, TypeId type);
 bool has_drop(const Program& program, TypeId type);
 bool is_view(const Program& program, TypeId type);
+
+// Not `str`, `cstr`, a slice or a trait, which stand only behind a reference or pointer.
+bool is_sized(const Program& program, TypeId type);
 
 // As source spells it, without modules: `List<&[]u8>`. Cut short with `…` past a few thousand bytes.
 std::string type_name(const Program& program, TypeId type);

@@ -1,0 +1,36 @@
+// From the syntax of a type to the type, with every check that a written type needs.
+#pragma once
+
+#include "frontend/declare/scopes.h"
+
+namespace dz::declare {
+
+// Where a type stands. Every use but `pointee` wants a type with a size, of at most `max_type_bytes`.
+enum class TypeUse : uint8_t {
+  value,     // a local, parameter, field, element or cast target: not `void`, not abstract (DZ0545)
+  result,    // the same, or `void`
+  argument,  // a type argument or the operand of `sizeof`: may be abstract, not `void`
+  pointee,   // anything, traits, slices, `str` and `cstr` included
+};
+
+inline constexpr uint64_t max_type_bytes = uint64_t{1} << 31U;
+
+// `TypeId::error` if a fault was reported. `own` is accepted and dropped, and `..T` gives `&[]T`.
+TypeId resolve_type(const Site& site, syntax::NodeId node, TypeUse use = TypeUse::value);
+
+// Each as a `TypeUse::argument`. Neither their number nor their bounds are checked.
+TypeList resolve_type_arguments(const Site& site, syntax::NodeList nodes);
+
+// Checks `args`, one for each of `generics`, against the parameters from index `first` on: views only for `view`
+// parameters (DZ0517), references for `ref` ones and bounds (DZ0531). False if it reported.
+bool check_type_arguments(const Site& site, Span span, llvm::ArrayRef<GenericId> generics, llvm::ArrayRef<TypeId> args,
+                          uint32_t first = 0);
+
+// Reports DZ0531, with the reason, unless `type` implements the trait type. False if it reported.
+bool require_trait(const Site& site, Span span, TypeId type, TypeId trait);
+
+// For a type that is inferred rather than written: reports DZ0545 if it is or holds an abstract struct by value, and
+// DZ0599 if it is too large. False if it reported.
+bool check_value_type(const Site& site, Span span, TypeId type);
+
+}  // namespace dz::declare
