@@ -1,0 +1,198 @@
+// The standard library's own C++: its `extern fn`s, and the methods of the number types.
+// Most generated units read this file, so it includes no system header and stays small.
+#ifndef DZ_NATIVE_H
+#define DZ_NATIVE_H
+
+#include "dz_runtime.h"
+
+namespace dz::native {
+
+// Each `{}` in `message` stands for the next of `a`, `b` and `c`.
+[[noreturn]] DZ_COLD void panic_with(const char* message, SourceLocation at, size_t a, size_t b, size_t c);
+
+// Memory. Allocation panics when it fails, and never gives null.
+
+uint8_t* heap_allocate(size_t size, size_t align, SourceLocation at);
+uint8_t* heap_reallocate(uint8_t* block, size_t old_size, size_t new_size, size_t align, SourceLocation at);
+void heap_free(uint8_t* block);
+void exchange_bytes(uint8_t* a, uint8_t* b, size_t size);
+
+// Hashes, which are the same on every target.
+
+// SplitMix64's finaliser.
+DZ_HELPER uint64_t hash_bits(uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
+  return bits ^ (bits >> 31);
+}
+uint64_t hash_text(Str text);
+
+// Text, which may be ill-formed.
+
+void copy_text(uint8_t* target, Str text);
+int32_t compare_text(Str a, Str b);
+Optional<size_t> find_text(Str text, Str needle);
+uint32_t decode_utf8(Str text, size_t at);  // the character shifted left by 8, plus its width
+Str encode_utf8(char32_t c);                // in a buffer that the thread's next call reuses
+bool is_utf8(Slice<const uint8_t> bytes);
+size_t count_chars(Str text);
+Optional<double> parse_float(Str text);
+
+// Numbers as text, in a buffer that the thread's next call reuses. `style` is 'x' or 'X' for hex.
+
+Str unsigned_text(uint64_t value, char32_t style);
+Str signed_text(int64_t value, uint32_t bits, char32_t style);
+Str address_text(size_t address);
+Str shortest_text(double value, bool is_f32);
+Str fixed_text(double value, uint32_t decimals);  // at most 1074 decimals, since all later ones are zeros
+char32_t number_fill(Str number, bool zero);
+
+// The destinations of a `Formatter`.
+
+void write_stdout(Str text);
+void flush_stdout();
+void write_stderr(Str text);
+void flush_stderr();
+void clear_panic_message();
+void write_panic_message(Str text);
+[[noreturn]] DZ_COLD void panic_with_message(SourceLocation at);
+
+// The operating system. A zero byte must follow each name and path. A `uint32_t` result is 0 or an `IoError`.
+
+void start(int argc, char** argv);
+size_t argument_count();
+Str argument_at(size_t i);
+Str environment_value(Str name);
+[[noreturn]] void exit_process(int32_t code);
+
+uint64_t monotonic_nanos();
+uint64_t unix_nanos();
+void sleep_nanos(uint64_t nanos);
+
+uint32_t path_status(Str path, bool* is_file, bool* is_directory, uint64_t* modified);
+uint32_t remove_file(Str path);
+uint32_t create_directory(Str path);
+uint32_t remove_directory(Str path);
+uint32_t open_directory(Str path, uint8_t** directory);
+uint32_t read_directory(uint8_t* directory, const uint8_t** name);  // a null name is the end
+void close_directory(uint8_t* directory);
+
+uint8_t* standard_input();
+uint32_t open_file(Str path, uint32_t mode, uint8_t** file);
+void close_file(uint8_t* file);
+uint32_t read_file(uint8_t* file, Slice<uint8_t> buffer, size_t* count);
+uint32_t read_file_line(uint8_t* file, Slice<uint8_t> buffer, size_t* count);  // stops after a line feed
+uint32_t write_file(uint8_t* file, Slice<const uint8_t> bytes);
+uint32_t flush_file(uint8_t* file);
+uint32_t seek_file(uint8_t* file, uint64_t position);
+uint32_t file_position(uint8_t* file, uint64_t* position);
+uint32_t file_size(uint8_t* file, uint64_t* size);
+
+}  // namespace dz::native
+
+// `x.method(args)` on a number is `dz::number::method(x, args)`. Only the receiver decides the type.
+namespace dz::number {
+
+template <class T>
+constexpr bool is_float = static_cast<T>(0.5) != T{0};
+template <class T>
+constexpr bool is_signed = static_cast<T>(-1) < T{1};
+template <class T>
+constexpr uint32_t bit_width = 8 * sizeof(T);
+template <class T>
+constexpr uint64_t all_bits = ~uint64_t{0} >> (64 - bit_width<T>);
+template <class T>
+constexpr T greatest = static_cast<T>(all_bits<T> >> (is_signed<T> ? 1 : 0));
+template <class T>
+constexpr T least = static_cast<T>(~greatest<T>);
+
+// The upper half of the 128-bit product.
+uint64_t multiply_high(uint64_t a, uint64_t b);
+
+// A function for each method would take six lines here, and this list is easier to read and to check as a table.
+// clang-format off
+#define DZ_METHOD template <class T> DZ_HELPER
+#define DZ_FROM_C(method, function)                                        \
+  DZ_METHOD T method(T x) {                                                \
+    if constexpr (sizeof(T) == 4) { return __builtin_##function##f(x); }   \
+    else { return __builtin_##function(x); }                               \
+  }
+
+DZ_FROM_C(sqrt, sqrt)  DZ_FROM_C(floor, floor)  DZ_FROM_C(ceil, ceil)  DZ_FROM_C(round, round)  DZ_FROM_C(trunc, trunc)
+DZ_FROM_C(sin, sin)    DZ_FROM_C(cos, cos)      DZ_FROM_C(tan, tan)    DZ_FROM_C(exp, exp)
+DZ_FROM_C(asin, asin)  DZ_FROM_C(acos, acos)    DZ_FROM_C(atan, atan)
+DZ_FROM_C(ln, log)     DZ_FROM_C(log2, log2)    DZ_FROM_C(log10, log10)
+
+DZ_METHOD double to_f64(T x) { return static_cast<double>(x); }
+DZ_METHOD T sign(T x) { return static_cast<T>(x > T{0} ? 1 : x < T{0} ? -1 : 0); }
+DZ_METHOD T min(T x, decltype(x) rhs) { return rhs < x ? rhs : x; }
+DZ_METHOD T max(T x, decltype(x) rhs) { return rhs > x ? rhs : x; }
+DZ_METHOD T clamp(T x, decltype(x) lo, decltype(x) hi) { return x < lo ? lo : x > hi ? hi : x; }
+
+DZ_METHOD T fract(T x) { return x - floor(x); }
+DZ_METHOD T lerp(T x, decltype(x) to, decltype(x) t) { return x + (to - x) * t; }
+DZ_METHOD T to_radians(T x) { return x * static_cast<T>(0.017453292519943295); }
+DZ_METHOD T to_degrees(T x) { return x * static_cast<T>(57.29577951308232); }
+DZ_METHOD bool is_nan(T x) { return __builtin_isnan(x); }
+DZ_METHOD bool is_finite(T x) { return __builtin_isfinite(x); }
+DZ_HELPER float atan2(float y, float x) { return __builtin_atan2f(y, x); }
+DZ_HELPER double atan2(double y, double x) { return __builtin_atan2(y, x); }
+DZ_HELPER float pow(float x, float exponent) { return __builtin_powf(x, exponent); }
+DZ_HELPER double pow(double x, double exponent) { return __builtin_pow(x, exponent); }
+DZ_HELPER float abs(float x) { return __builtin_fabsf(x); }
+DZ_HELPER double abs(double x) { return __builtin_fabs(x); }
+
+DZ_METHOD uint64_t bits_of(T x) { return static_cast<uint64_t>(x) & all_bits<T>; }
+DZ_METHOD T wrapping_add(T x, decltype(x) rhs) { return static_cast<T>(bits_of(x) + bits_of(rhs)); }
+DZ_METHOD T wrapping_sub(T x, decltype(x) rhs) { return static_cast<T>(bits_of(x) - bits_of(rhs)); }
+DZ_METHOD T wrapping_mul(T x, decltype(x) rhs) { return static_cast<T>(bits_of(x) * bits_of(rhs)); }
+DZ_METHOD T abs(T x) { return x > T{0} || !is_signed<T> ? x : wrapping_sub(T{0}, x); }
+DZ_METHOD T saturating_add(T x, decltype(x) rhs) {
+  return __builtin_add_overflow(x, rhs, &x) ? (rhs > T{0} ? greatest<T> : least<T>) : x;
+}
+DZ_METHOD T saturating_sub(T x, decltype(x) rhs) {
+  return __builtin_sub_overflow(x, rhs, &x) ? (rhs > T{0} ? least<T> : greatest<T>) : x;
+}
+DZ_METHOD Optional<T> checked_add(T x, decltype(x) rhs) {
+  return __builtin_add_overflow(x, rhs, &x) ? Optional<T>{} : Optional<T>{x, true};
+}
+DZ_METHOD Optional<T> checked_sub(T x, decltype(x) rhs) {
+  return __builtin_sub_overflow(x, rhs, &x) ? Optional<T>{} : Optional<T>{x, true};
+}
+DZ_METHOD Optional<T> checked_mul(T x, decltype(x) rhs) {
+  return __builtin_mul_overflow(x, rhs, &x) ? Optional<T>{} : Optional<T>{x, true};
+}
+DZ_METHOD bool is_power_of_two(T x) { return x > T{0} && (x & (x - 1)) == 0; }
+DZ_METHOD uint32_t count_ones(T x) { return __builtin_popcountll(bits_of(x)); }
+DZ_METHOD uint32_t leading_zeros(T x) { return bit_width<T> - (x == 0 ? 0 : 64 - __builtin_clzll(bits_of(x))); }
+DZ_METHOD uint32_t trailing_zeros(T x) { return x == 0 ? bit_width<T> : __builtin_ctzll(bits_of(x)); }
+
+#undef DZ_FROM_C
+#undef DZ_METHOD
+// clang-format on
+
+template <class T>
+DZ_HELPER T pow(T x, uint32_t exponent) {
+  T result = 1;
+  for (; exponent != 0; exponent >>= 1) {
+    if ((exponent & 1) != 0) result = wrapping_mul(result, x);
+    x = wrapping_mul(x, x);
+  }
+  return result;
+}
+
+template <class T>
+DZ_HELPER T uniform(T lo, decltype(lo) hi, uint64_t bits) {
+  if (!(lo < hi)) return lo;
+  if constexpr (is_float<T>) {
+    const double unit = static_cast<double>(bits >> 11) * 0x1p-53;
+    const T result = static_cast<T>(to_f64(lo) + (to_f64(hi) - to_f64(lo)) * unit);
+    return result < hi ? result : lo;
+  } else {
+    return wrapping_add(lo, static_cast<T>(multiply_high(bits, bits_of(wrapping_sub(hi, lo)))));
+  }
+}
+
+}  // namespace dz::number
+
+#endif
