@@ -6,6 +6,9 @@ foreach(stage base syntax expand declare check flow lower emit)
   set(earlier dz_${stage})
 endforeach()
 
+include(${PROJECT_SOURCE_DIR}/packaging/cmake/Unicode.cmake)
+dz_use_unicode_tables(dz_syntax)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(sources)
   add_library(dz_frontend STATIC ${sources})

@@ -142,7 +142,7 @@ struct Impl {
   HeaderId header;
   NodeId trait;  // Path
   NodeId target;
-  NodeList members;  // AssociatedType, Function
+  NodeList members;  // AssociatedType, Function, and Tie for `declare` to reject
 };
 
 struct Const {

@@ -49,6 +49,16 @@ Ident sole_name(const Tree& tree, NodeId id) {
   return segment.type_args.empty() ? segment.name : Ident{};
 }
 
+void link_item_blocks(Tree& tree) {
+  std::ranges::sort(tree.item_blocks, {}, [&](const ItemBlock& listed) { return tree.span(listed.block).begin; });
+  std::vector<NodeId> around;
+  for (ItemBlock& listed : tree.item_blocks) {
+    while (!around.empty() && tree.span(around.back()).end <= tree.span(listed.block).begin) around.pop_back();
+    listed.enclosing_block = around.empty() ? NodeId::none : around.back();
+    around.push_back(listed.block);
+  }
+}
+
 llvm::ArrayRef<Comment> documentation_of(const Tree& tree, const Sources& sources, NodeId declaration) {
   uint32_t next = tree.span(declaration).begin;
   const auto above =

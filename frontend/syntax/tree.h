@@ -98,6 +98,9 @@ NodeId without_parens(const Tree& tree, NodeId id);
 // The name of a Path with one segment and no type arguments; absent for any other node.
 Ident sole_name(const Tree& tree, NodeId id);
 
+// Puts `item_blocks` in order and sets each `enclosing_block`.
+void link_item_blocks(Tree& tree);
+
 // The `///` lines directly above a declaration, whose span starts at its first attribute.
 llvm::ArrayRef<Comment> documentation_of(const Tree& tree, const Sources& sources, NodeId declaration);
 

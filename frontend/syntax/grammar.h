@@ -1,0 +1,141 @@
+// The parser's state and the rules that its files share. It is recursive descent, with one function to a rule.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include "frontend/syntax/cursor.h"
+
+namespace dz::syntax {
+
+using Nodes = llvm::SmallVector<NodeId, 8>;
+
+struct Parser : Cursor {
+  Parser(const SourceFile& file, Tokens tokens, Tree& tree, Names& names, Diagnostics& diagnostics)
+      : Cursor(file, std::move(tokens), diagnostics), tree(tree), names(names) {}
+
+  // A node that reaches from `begin` to the last token read.
+  NodeId finish(uint32_t begin, Payload payload) const { return tree.add(span_from(begin), payload); }
+  NodeList list(llvm::ArrayRef<NodeId> nodes) const { return nodes.empty() ? NodeList{} : tree.add_list(nodes); }
+  // Stands for something that is missing here.
+  NodeId missing() const { return finish(begin(), Error{}); }
+
+  Tree& tree;
+  Names& names;
+};
+
+// How long the tree's side lists were. Rolling back forgets what was noted for nodes that are then thrown away.
+class Checkpoint {
+ public:
+  explicit Checkpoint(const Tree& tree) : item_blocks_(tree.item_blocks.size()), unexpanded_(tree.unexpanded.size()) {}
+
+  llvm::MutableArrayRef<ItemBlock> item_blocks_since(Tree& tree) const {
+    return llvm::MutableArrayRef(tree.item_blocks).drop_front(item_blocks_);
+  }
+  void roll_back(Tree& tree) const {
+    tree.item_blocks.resize(item_blocks_);
+    tree.unexpanded.resize(unexpanded_);
+  }
+
+ private:
+  size_t item_blocks_;
+  size_t unexpanded_;
+};
+
+using Rule = NodeId (*)(Parser&);
+
+// ---- parse_lists.cpp ----
+
+// `what` is for the error, as in "a field name". The result is absent after an error.
+Ident parse_name(Parser& p, llvm::StringRef what);
+Ident parse_name_or_discard(Parser& p, llvm::StringRef what);
+
+enum class MayBeEmpty : bool { no, yes };
+// A group of entries with commas between them, at its opening bracket.
+void parse_comma_group(Parser& p, MayBeEmpty may_be_empty, llvm::function_ref<void()> parse_entry);
+NodeList parse_comma_group(Parser& p, MayBeEmpty may_be_empty, Rule entry);
+// One or more entries without brackets.
+NodeList parse_separated(Parser& p, TokenKind separator, Rule entry);
+
+// What stands between the entries of a braced body.
+struct BodyForm {
+  Rule entry;
+  bool needs_terminators = true;  // otherwise a comma or a space will do
+  bool allows_build_if = true;
+};
+// Entries up to the end of the group, recovering after each.
+void parse_entries(Parser& p, const BodyForm& form, Nodes& entries);
+// "{" entries "}"
+NodeList parse_body(Parser& p, const BodyForm& form);
+// Skips what is left of a statement or declaration that went wrong, and ends the recovery.
+void skip_rest_of_entry(Parser& p);
+void skip_terminators(Parser& p);
+// After a statement or declaration.
+void expect_terminator(Parser& p);
+
+// ---- parse_declarations.cpp ----
+
+NodeId parse_import(Parser& p);
+bool at_item(const Parser& p);
+NodeId parse_item(Parser& p);
+
+// ---- parse_signatures.cpp ----
+
+enum class SignatureOf : uint8_t { function, constructor, closure, function_type };
+// "(" params ")" [arrow type ["in" paths]]
+Signature parse_signature(Parser& p, SignatureOf owner);
+// Reads the `kills` and `sends` clauses, and stores the signature.
+SignatureId finish_signature(Parser& p, Signature signature, SignatureOf owner);
+NodeList parse_type_params(Parser& p);
+NodeList parse_bounds(Parser& p);
+Run<Attribute> parse_attributes(Parser& p);
+NodeId parse_tie(Parser& p);
+
+// ---- parse_types.cpp ----
+
+// Where a path stands, which decides whether a `<` after a name opens type arguments.
+enum class PathIn : uint8_t { type, cast, expression, plain_names };
+NodeId parse_path(Parser& p, PathIn place);
+NodeId parse_type(Parser& p);
+NodeId parse_cast_type(Parser& p);
+// At the `<` after a member's name. Empty if it compares.
+NodeList try_method_type_args(Parser& p);
+
+// ---- parse_statements.cpp ----
+
+// The `{` may be on a later line.
+NodeId parse_block(Parser& p);
+NodeId parse_unsafe_block(Parser& p);
+// The block after `or`, which may start with `name ->`.
+NodeId parse_clause_block(Parser& p, NodeId& error_binding);
+NodeId parse_if(Parser& p);
+NodeId parse_switch(Parser& p);
+// `return`, `break`, `continue` or `ignore`; `NodeId::none` if there is none here.
+NodeId try_jump(Parser& p);
+
+// ---- parse_expressions.cpp ----
+
+bool at_expression(const Parser& p);
+NodeId parse_expression(Parser& p);
+NodeId parse_expression_or_assignment(Parser& p);
+NodeId parse_head(Parser& p);
+NodeList parse_arguments(Parser& p);
+
+// ---- parse_atoms.cpp ----
+
+NodeId parse_atom(Parser& p);
+
+// ---- parse_macros.cpp ----
+
+bool at_build_if(const Parser& p);
+NodeId parse_build_if(Parser& p, const BodyForm& form);
+NodeId parse_macro(Parser& p, Header header, uint32_t begin);
+// At the `!` after `path`.
+NodeId parse_macro_call(Parser& p, NodeId path);
+// At a `#` that starts no attribute, `#if` or built-in.
+bool at_declaration_macro_call(const Parser& p);
+NodeId parse_declaration_macro_call(Parser& p);
+// At a `#` in an expression.
+NodeId parse_intrinsic(Parser& p);
+
+}  // namespace dz::syntax

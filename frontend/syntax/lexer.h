@@ -1,0 +1,18 @@
+// Source text in, tokens out, with their brackets matched.
+#pragma once
+
+#include "frontend/base/diagnostics.h"
+#include "frontend/syntax/token.h"
+
+namespace dz::syntax {
+
+// A file that is not UTF-8, or whose brackets nest past `max_nesting`, gives only `end_of_file`.
+// A bracket without a partner is marked as such, and left for the parser to report.
+Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics);
+
+// Whether all of `text` is one name, and not a keyword or a reserved word.
+bool is_name(llvm::StringRef text);
+
+void report_deep_nesting(Span span, Diagnostics& diagnostics);
+
+}  // namespace dz::syntax

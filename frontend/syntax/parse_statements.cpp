@@ -1,0 +1,260 @@
+// Blocks, statements and bindings, with `if` and `switch`.
+#include "frontend/syntax/grammar.h"
+
+namespace dz::syntax {
+namespace {
+
+using enum TokenKind;
+
+constexpr TokenSet loop_keywords{kw_while, kw_loop, kw_for};
+
+NodeId parse_statement(Parser& p);
+
+constexpr BodyForm statement_list{parse_statement};
+
+NodeId finish_block(Parser& p, uint32_t begin, NodeList statements, bool is_unsafe) {
+  // `expand` finds out whether a `#if` leaves any item.
+  const bool has_items = llvm::any_of(p.tree[statements], [&](NodeId statement) {
+    return is_item(p.tree.kind(statement)) || p.tree.is<BuildIf>(statement);
+  });
+  const NodeId block = p.finish(begin, Block{statements, is_unsafe, has_items});
+  if (has_items) p.tree.item_blocks.push_back({.block = block});
+  return block;
+}
+
+// ---- Bindings ----
+
+NodeId parse_binding(Parser& p, uint32_t begin, BindingMode mode) {
+  if (p.at(name) || p.at(discard)) return p.finish(begin, Binding{parse_name_or_discard(p, "a name"), mode});
+  p.expected(Code::ExpectedBinding, "a name to bind");
+  return p.finish(begin, Binding{{NameId::discard, p.span_from(begin)}, mode});
+}
+
+// pattern = ["mut"] ( NAME | "_" | "(" list(pattern) ")" )
+NodeId parse_pattern(Parser& p, bool is_mutable) {
+  const uint32_t begin = p.begin();
+  is_mutable |= p.eat(kw_mut);
+  if (!p.at(open_paren)) return parse_binding(p, begin, is_mutable ? BindingMode::mutable_value : BindingMode::value);
+  Nodes elements;
+  parse_comma_group(p, MayBeEmpty::no, [&] { elements.push_back(parse_pattern(p, is_mutable)); });
+  return elements.size() == 1 ? elements.front() : p.finish(begin, TuplePattern{p.list(elements)});
+}
+
+// binder = [ "&" ["mut"] ] ( NAME | "_" )
+NodeId parse_binder(Parser& p) {
+  const uint32_t begin = p.begin();
+  if (!p.eat(amp)) return parse_binding(p, begin, BindingMode::value);
+  return parse_binding(p, begin, p.eat(kw_mut) ? BindingMode::mutable_reference : BindingMode::reference);
+}
+
+// ---- Statements ----
+
+// "let" pattern [ ":" type ] [ "=" expr ]
+NodeId parse_let(Parser& p) {
+  const uint32_t begin = p.advance().begin;
+  Let let{parse_pattern(p, false)};
+  if (p.eat(colon)) let.type = parse_type(p);
+  if (p.eat(equal)) {
+    let.value = parse_expression(p);
+  } else if (p.is_recovering()) {
+    let.value = p.missing();
+  }
+  return p.finish(begin, let);
+}
+
+// After "for": list(binder) "in" head block
+NodeId parse_for(Parser& p, uint32_t begin, Ident label) {
+  if (p.at(open_paren)) {
+    p.expected(Code::ExpectedBinding, "a name to bind").help("several names take no parentheses: `for a, b in pairs`");
+  }
+  const NodeList binders = parse_separated(p, comma, parse_binder);
+  const NodeId sequence = p.expect(kw_in) ? parse_head(p) : p.missing();
+  return p.finish(begin, For{label.id, binders, sequence, parse_block(p)});
+}
+
+// [ NAME ":" ] ( "while" head | "loop" | "for" ... ) block
+NodeId parse_loop(Parser& p) {
+  const uint32_t begin = p.begin();
+  Ident label;
+  if (p.at(name)) {
+    label = parse_name(p, "a label");
+    p.advance();
+  }
+  if (p.eat(kw_while)) return p.finish(begin, While{label, parse_head(p), parse_block(p)});
+  if (p.eat(kw_loop)) return p.finish(begin, Loop{label, parse_block(p)});
+  if (p.eat(kw_for)) return parse_for(p, begin, label);
+  p.expected(Code::ExpectedToken, "`while`, `loop` or `for` after a label").help("a variable is declared with `let`");
+  return p.finish(begin, Error{});
+}
+
+// "defer" stmt
+NodeId parse_defer(Parser& p) {
+  const Cursor::Nested nested(p);
+  const uint32_t begin = p.advance().begin;
+  const uint32_t statement_begin = p.begin();
+  // An item or a `#if` gets a block around it, since later stages find those only in lists.
+  const bool needs_block = at_build_if(p) || at_item(p);
+  const NodeId statement = at_build_if(p) ? parse_build_if(p, statement_list) : parse_statement(p);
+  return p.finish(begin, Defer{needs_block ? finish_block(p, statement_begin, p.list(statement), false) : statement});
+}
+
+NodeId parse_statement(Parser& p) {
+  if (p.at(kw_let)) return parse_let(p);
+  if (p.at(loop_keywords) || (p.at(name) && p.next_kind() == colon)) return parse_loop(p);
+  if (p.at(kw_defer)) return parse_defer(p);
+  if (const NodeId jump = try_jump(p); jump != NodeId::none) return jump;
+  return at_item(p) ? parse_item(p) : parse_expression_or_assignment(p);
+}
+
+// In a head, `{` starts the awaited block and not an operand.
+bool at_jump_operand(const Parser& p) { return at_expression(p) && !(p.in_head() && p.at(open_brace)); }
+
+// "break" [NAME]
+NodeId parse_break(Parser& p) {
+  const uint32_t begin = p.advance().begin;
+  if (!at_jump_operand(p)) return p.finish(begin, Break{});
+  static constexpr TokenSet after_label{line_end,     semicolon,   comma,       close_paren,
+                                        close_square, close_brace, end_of_file, kw_or};
+  if (p.at(name) && (after_label.contains(p.next_kind()) || (p.in_head() && p.next_kind() == open_brace))) {
+    return p.finish(begin, Break{parse_name(p, "a label")});
+  }
+  const Checkpoint checkpoint(p.tree);
+  const Span value = p.tree.span(parse_expression(p));
+  checkpoint.roll_back(p.tree);
+  p.report(Code::BreakWithValue, value, "`break` takes no value")
+      .help("a loop has no value: assign to a variable declared before it");
+  return p.finish(begin, Break{});
+}
+
+// ---- if and switch ----
+
+// "if" ( head | "let" ( binder | "mut" NAME ) "=" head ) block
+If parse_if_branch(Parser& p) {
+  p.advance();
+  if (!p.eat(kw_let)) return {NodeId::none, parse_head(p), parse_block(p)};
+  const uint32_t begin = p.begin();
+  const NodeId binding = p.eat(kw_mut) ? parse_binding(p, begin, BindingMode::mutable_value) : parse_binder(p);
+  return {binding, p.expect(equal) ? parse_head(p) : p.missing(), parse_block(p)};
+}
+
+// Whether `names "(" binder ")"` or `"." NAME "(" binder ")"` is next.
+bool at_payload_label(const Parser& p) {
+  uint32_t ahead = 0;
+  const auto pass = [&](TokenKind kind) { return p.ahead(ahead).kind == kind && ++ahead != 0; };
+  const bool has_dot = pass(dot);
+  if (!pass(name) && !pass(kw_self_type)) return false;
+  while (!has_dot && pass(colon_colon)) {
+    if (!pass(name)) return false;
+  }
+  if (p.kind_at(p.position() + ahead) != open_paren) return false;
+  ++ahead;
+  if (pass(amp)) pass(kw_mut);
+  return (pass(name) || pass(discard)) && pass(close_paren);
+}
+
+// label = names "(" binder ")" | head
+NodeId parse_label(Parser& p) {
+  if (!at_payload_label(p)) return parse_head(p);
+  const uint32_t begin = p.begin();
+  const NodeId variant =
+      p.eat(dot) ? p.finish(begin, DotName{parse_name(p, "a variant name")}) : parse_path(p, PathIn::expression);
+  if (!p.at(open_paren)) return variant;
+  const Cursor::Group group = p.open(Cursor::Contents::list);
+  const NodeId binding = parse_binder(p);
+  p.close(group);
+  return p.finish(begin, PayloadLabel{variant, binding});
+}
+
+// "case" list(label) block | "default" block. The latter gives its Block.
+NodeId parse_arm(Parser& p) {
+  const uint32_t begin = p.begin();
+  if (p.eat(kw_case)) return p.finish(begin, Case{parse_separated(p, comma, parse_label), parse_block(p)});
+  if (p.eat_word(NameId::default_)) return parse_block(p);
+  p.expected(Code::ExpectedToken, "`case` or `default`");
+  return p.missing();
+}
+
+}  // namespace
+
+NodeId parse_block(Parser& p) {
+  const uint32_t begin = p.begin();
+  return finish_block(p, begin, parse_body(p, statement_list), false);
+}
+
+NodeId parse_unsafe_block(Parser& p) {
+  const uint32_t begin = p.advance().begin;
+  return finish_block(p, begin, parse_body(p, statement_list), true);
+}
+
+// "{" [ ( NAME | "_" ) "->" ] { stmt END } "}"
+NodeId parse_clause_block(Parser& p, NodeId& error_binding) {
+  const uint32_t begin = p.begin();
+  const Cursor::Group group = p.open(Cursor::Contents::lines);
+  if ((p.at(name) || p.at(discard)) && p.next_kind() == arrow) {
+    error_binding = parse_binding(p, p.begin(), BindingMode::value);
+    p.advance();
+  }
+  Nodes statements;
+  parse_entries(p, statement_list, statements);
+  p.close(group);
+  return finish_block(p, begin, p.list(statements), false);
+}
+
+// if = branch [ "else" ( if | block ) ]
+NodeId parse_if(Parser& p) {
+  Cursor::Chain chain(p);
+  llvm::SmallVector<std::pair<uint32_t, If>, 4> branches;
+  NodeId rest = NodeId::none;
+  while (true) {
+    const uint32_t begin = p.begin();
+    branches.emplace_back(begin, parse_if_branch(p));
+    if (!p.eat(kw_else)) break;
+    if (!p.reach(kw_if)) {
+      rest = parse_block(p);
+      break;
+    }
+  }
+  for (auto& [begin, branch] : llvm::reverse(branches)) {
+    if (rest != NodeId::none) chain.link(begin);
+    branch.otherwise = rest;
+    rest = p.finish(begin, branch);
+  }
+  return rest;
+}
+
+// switch = "switch" head "{" { "case" list(label) block } [ "default" block ] "}"
+NodeId parse_switch(Parser& p) {
+  const uint32_t begin = p.advance().begin;
+  Switch result{.subject = parse_head(p), .cases = {}};
+  const NodeList arms = parse_body(p, {.entry = parse_arm, .allows_build_if = false});
+  Nodes cases;
+  bool is_whole = true;
+  for (const NodeId arm : p.tree[arms]) {
+    if (result.default_block != NodeId::none && is_whole && !p.tree.is<Error>(arm)) {
+      const uint32_t at = p.tree.span(arm).begin;
+      p.report(Code::ExpectedToken, {at, at + 1}, "expected `}`: the `default` arm comes last");
+      is_whole = false;
+    }
+    is_whole &= !p.tree.is<Error>(arm);
+    if (p.tree.is<Case>(arm)) cases.push_back(arm);
+    if (p.tree.is<Block>(arm)) result.default_block = arm;
+  }
+  result.cases = p.list(cases);
+  return is_whole ? p.finish(begin, result) : p.finish(begin, Error{});
+}
+
+// jump = "return" [expr] | "break" [NAME] | "continue" [NAME]
+NodeId try_jump(Parser& p) {
+  const uint32_t begin = p.begin();
+  switch (p.kind()) {
+    case kw_return:
+      p.advance();
+      return p.finish(begin, Return{at_jump_operand(p) ? parse_expression(p) : NodeId::none});
+    case kw_break: return parse_break(p);
+    case kw_continue: p.advance(); return p.finish(begin, Continue{p.at(name) ? parse_name(p, "a label") : Ident{}});
+    case kw_ignore: return p.tree.add(p.advance(), Ignore{});
+    default: return NodeId::none;
+  }
+}
+
+}  // namespace dz::syntax
