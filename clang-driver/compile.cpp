@@ -1,0 +1,111 @@
+// C++ text in, an object's bytes out.
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "clang-driver/jobs.h"
+
+namespace dz::driver {
+namespace {
+
+// At -O0 each temporary, and each parameter of an inlined helper, has a stack slot. Those that no debugger can name go
+// into registers, which makes the code both faster and quicker to generate.
+struct PromoteTemporaries : llvm::PassInfoMixin<PromoteTemporaries> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& /*analyses*/) {
+    llvm::SmallVector<llvm::AllocaInst*, 32> slots;
+    for (llvm::Instruction& instruction : function.getEntryBlock()) {
+      auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      if (slot && llvm::findDVRDeclares(slot).empty() && llvm::isAllocaPromotable(slot)) slots.push_back(slot);
+    }
+    if (slots.empty()) return llvm::PreservedAnalyses::all();
+    llvm::DominatorTree dominators(function);
+    llvm::PromoteMemToReg(slots, dominators);
+    return llvm::PreservedAnalyses::none();
+  }
+  // Makes the pass run on `optnone` functions.
+  static bool isRequired() { return true; }  // NOLINT(readability-identifier-naming): LLVM's name
+};
+
+void add_debug_passes(llvm::PassBuilder& builder) {
+  builder.registerOptimizerLastEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
+        passes.addPass(llvm::createModuleToFunctionPassAdaptor(PromoteTemporaries()));
+      });
+}
+
+void run_clang(std::shared_ptr<clang::CompilerInvocation> invocation, Compilation& result) {
+  llvm::raw_string_ostream messages(result.outcome.messages);
+  llvm::SmallString<0> object;
+  clang::CompilerInstance clang(std::move(invocation));
+  clang.createVirtualFileSystem();
+  clang.createDiagnostics(new clang::TextDiagnosticPrinter(messages, clang.getDiagnosticOpts()));
+  clang.setVerboseOutputStream(messages);
+  clang.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(object));
+
+  const bool succeeded = [&] {
+    if (clang.getFrontendOpts().ProgramAction == clang::frontend::EmitBC) {
+      clang::EmitBCAction action;
+      return clang.ExecuteAction(action);
+    }
+    clang::EmitObjAction action;
+    return clang.ExecuteAction(action);
+  }();
+  if (!succeeded) return;
+
+  const clang::SourceManager& sources = clang.getSourceManager();
+  for (const auto& file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
+    result.files_read.push_back(file.first.getName().str());
+  }
+  llvm::sort(result.files_read);
+  result.object = object.str();
+  result.outcome.status = Outcome::Status::succeeded;
+}
+
+}  // namespace
+
+llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
+  initialize_llvm();
+  llvm::append_values(flags.arguments, "-c", "unit.cpp", "-o", "unit.o");
+  llvm::Expected<std::vector<std::string>> job = expand_to_job(flags);
+  if (!job) return job.takeError();
+
+  std::string messages;
+  llvm::raw_string_ostream message_stream(messages);
+  clang::DiagnosticOptions options;
+  clang::TextDiagnosticPrinter printer(message_stream, options);
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options, &printer, /*ShouldOwnClient=*/false);
+  auto settings = std::make_shared<clang::CompilerInvocation>();
+  if (!clang::CompilerInvocation::CreateFromArgs(*settings, to_argv(*job), diagnostics)) {
+    return llvm::createStringError(messages);
+  }
+  settings->getFrontendOpts().DisableFree = false;
+  settings->getCodeGenOpts().DisableFree = false;
+  if (settings->getCodeGenOpts().OptimizationLevel == 0) {
+    settings->getCodeGenOpts().PassBuilderCallbacks.emplace_back(add_debug_passes);
+  }
+  return Compiler(std::move(settings));
+}
+
+Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRef> text) const {
+  auto invocation = std::make_shared<clang::CompilerInvocation>(*settings_);
+  clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
+  input = text ? clang::FrontendInputFile(llvm::MemoryBufferRef(*text, path), input.getKind())
+               : clang::FrontendInputFile(path, input.getKind());
+  invocation->getCodeGenOpts().MainFileName = llvm::sys::path::filename(path);
+
+  Compilation result;
+  llvm::CrashRecoveryContext recovery;
+  if (!recovery.RunSafely([&] { run_clang(std::move(invocation), result); })) {
+    result.outcome.status = Outcome::Status::crashed;
+  }
+  return result;
+}
+
+}  // namespace dz::driver

@@ -1,0 +1,62 @@
+// Clang and lld, run inside this process. Nothing here writes to a standard stream or starts a program.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class CompilerInvocation;
+}
+
+namespace dz::driver {
+
+// A `clang++` command line. Clang reads variables such as CPATH, so the process's environment must be empty.
+struct CommandLine {
+  std::string visible_folder;  // the only folder that Clang may look in while it works out what the arguments mean
+  std::vector<std::string> arguments;
+};
+
+struct Outcome {
+  enum class Status : uint8_t { succeeded, failed, crashed };
+
+  Status status = Status::failed;
+  std::string messages;
+};
+
+struct Compilation {
+  Outcome outcome;
+  std::string object;  // machine code, or bitcode under `-flto`
+  std::vector<std::string> files_read;
+};
+
+// Compiles any number of C++ sources with one set of flags, from any number of threads.
+class Compiler {
+ public:
+  // `flags` names no input and no output.
+  static llvm::Expected<Compiler> create(CommandLine flags);
+
+  // With `text`, which a zero byte must follow, `path` is only a name and is not read.
+  Compilation compile(llvm::StringRef path, std::optional<llvm::StringRef> text) const;
+
+ private:
+  explicit Compiler(std::shared_ptr<const clang::CompilerInvocation> settings) : settings_(std::move(settings)) {}
+
+  std::shared_ptr<const clang::CompilerInvocation> settings_;
+};
+
+// lld resets LLVM's global options, so a link must overlap neither a compilation nor another link.
+Outcome link(const CommandLine& command);
+
+// The bytes of a static library, with no time or owner in it.
+llvm::Expected<std::string> archive(llvm::ArrayRef<std::string> object_paths);
+
+// "22.1.8"
+llvm::StringRef llvm_version();
+
+}  // namespace dz::driver

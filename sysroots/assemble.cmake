@@ -1,0 +1,33 @@
+# Assembles a target's sysroot, from installed Debian packages, as its recipe in this folder says.
+
+# Makes `folder`/sysroot. `folder`/sysroot.id names what is in it, and is part of the key of every object.
+function(dz_assemble_sysroot target folder)
+  set(recipe "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${target}.cmake")
+  include("${recipe}")
+  list(TRANSFORM packages APPEND ":${architecture}")
+  execute_process(COMMAND dpkg-query --show ${packages} OUTPUT_VARIABLE versions COMMAND_ERROR_IS_FATAL ANY)
+  file(SHA256 "${recipe}" recipe_hash)
+  set(id "${versions}recipe\t${recipe_hash}\n")
+  if(EXISTS "${folder}/sysroot.id")
+    file(READ "${folder}/sysroot.id" existing_id)
+    if(existing_id STREQUAL id)
+      return()
+    endif()
+  endif()
+
+  message(STATUS "Assembling the sysroot of ${target}")
+  file(REMOVE_RECURSE "${folder}/sysroot.id" "${folder}/sysroot")
+  execute_process(COMMAND dpkg-query --listfiles ${packages} OUTPUT_VARIABLE files COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\n" ";" files "${files}")
+  list(JOIN keep "|" keep)
+  list(FILTER files INCLUDE REGEX "${keep}")
+  foreach(file IN LISTS files)
+    if(NOT IS_DIRECTORY "${file}")
+      cmake_path(GET file PARENT_PATH parent)
+      file(MAKE_DIRECTORY "${folder}/sysroot${parent}")
+      # A link becomes a copy, so nothing points out of the install.
+      file(COPY_FILE "${file}" "${folder}/sysroot${file}")
+    endif()
+  endforeach()
+  file(WRITE "${folder}/sysroot.id" "${id}")
+endfunction()
