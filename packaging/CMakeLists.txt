@@ -1,0 +1,34 @@
+# The install: `dz`, and all that it needs to build programs on a machine that has nothing else.
+
+set(DZ_PREBUILT_MODES "debug;release;shipping" CACHE STRING
+    "The modes for which the runtime and std are prebuilt. The others are compiled into the user's cache on first use.")
+set(target x86_64-linux-gnu)
+string(REGEX MATCH "^[0-9]+" llvm_major "${LLVM_VERSION}")
+
+set(CMAKE_INSTALL_MESSAGE NEVER)
+install(TARGETS dz DESTINATION bin)
+
+# Whole folders are laid anew, so that no deleted source lives on.
+install(CODE [[
+  set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+  file(REMOVE_RECURSE "${prefix}/lib/dazzle/std" "${prefix}/lib/dazzle/runtime" "${prefix}/share/dazzle")
+]])
+install(DIRECTORY ../stdlib/ DESTINATION lib/dazzle/std FILES_MATCHING PATTERN *.dz PATTERN dazzle.toml)
+install(DIRECTORY ../runtime/ DESTINATION lib/dazzle/runtime FILES_MATCHING PATTERN *.h PATTERN *.cpp)
+install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/include/" DESTINATION lib/dazzle/clang/include
+        REGEX "cuda|hip|hlsl|opencl|openmp|omp.*\\.h$" EXCLUDE)
+install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs OPTIONAL)
+
+install(FILES ../LICENSE DESTINATION share/dazzle/licenses RENAME dazzle.txt)
+foreach(package llvm-${llvm_major}-dev libclang-${llvm_major}-dev libtomlplusplus-dev libcli11-dev libzstd-dev zlib1g-dev
+                libc6-dev linux-libc-dev libstdc++-12-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright copyright)
+  install(FILES "${copyright}" DESTINATION share/dazzle/licenses RENAME ${package}.txt)
+endforeach()
+# Debian's copyright files refer to these texts.
+foreach(license Apache-2.0 GPL-2 GPL-3 LGPL-2.1)
+  install(FILES /usr/share/common-licenses/${license} DESTINATION share/dazzle/licenses)
+endforeach()
+
+configure_file(cmake/FinishInstall.cmake.in FinishInstall.cmake @ONLY)
+install(SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/FinishInstall.cmake")

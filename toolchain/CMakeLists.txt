@@ -1,0 +1,24 @@
+find_package(CLI11 REQUIRED)
+# toml++ is used as headers alone: Debian has no static library of it.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+
+dz_add_library(dz_host host llvm_support)
+dz_add_library(dz_support support dz_host dz_base)
+dz_add_library(dz_report report dz_base)
+dz_add_library(dz_project project dz_support dz_frontend)
+dz_add_library(dz_build build dz_project dz_clang_driver)
+dz_add_library(dz_commands commands dz_build dz_report)
+
+target_compile_definitions(dz_support PUBLIC DZ_VERSION="${PROJECT_VERSION}")
+target_include_directories(dz_project SYSTEM PRIVATE "${TOML_INCLUDE_DIR}")
+
+# The precompiled header is made without exceptions, so the one file that needs them cannot use it.
+add_library(dz_arguments OBJECT arguments/arguments.cpp)
+target_compile_options(dz_arguments PRIVATE -fexceptions)
+target_link_libraries(dz_arguments PRIVATE dz_support CLI11::CLI11)
+
+# Not position-independent, and with only the C library shared: the loader then has next to nothing to do.
+add_executable(dz main.cpp)
+target_link_libraries(dz PRIVATE dz_arguments dz_commands)
+target_link_options(dz PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed)
+dz_use_common_headers(dz)

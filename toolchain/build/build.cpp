@@ -1,0 +1,204 @@
+#include "toolchain/build/build.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "clang-driver/driver.h"
+#include "toolchain/build/prebuilt.h"
+#include "toolchain/build/user_cache.h"
+#include "toolchain/support/failure.h"
+#include "toolchain/support/files.h"
+
+namespace dz::tool {
+namespace {
+
+// Folders inside `build/obj/dz`.
+constexpr llvm::StringLiteral lto_cache_name = "lto";
+constexpr llvm::StringLiteral spare_cache_name = "cache";  // for a user who has no writable cache
+
+CompilerSettings settings_for(const BuildTable& table, const host::Environment& environment) {
+  llvm::SmallVector<llvm::StringRef> user_flags;
+  llvm::SplitString(environment.get("DZ_CXXFLAGS"), user_flags);
+  return {.mode = table.mode,
+          .output = table.output,
+          .cpp20 = table.cpp20,
+          .user_flags = {user_flags.begin(), user_flags.end()}};
+}
+
+std::vector<CompileStep> steps_for_files(llvm::ArrayRef<emit::File> files, const std::string& folder, bool of_std) {
+  std::vector<CompileStep> steps;
+  for (const emit::File& file : files) {
+    if (file.is_std == of_std && file.name.ends_with(".cpp"))
+      steps.push_back({join_path(folder, file.name), std::nullopt});
+  }
+  return steps;
+}
+
+class Build {
+ public:
+  Build(const Project& project, const emit::Output& output, const BuildRequest& request, const Workshop& workshop,
+        std::vector<emit::File> runtime)
+      : project_(project),
+        output_(output),
+        request_(request),
+        workshop_(workshop),
+        runtime_(std::move(runtime)),
+        folder_(project),
+        settings_(settings_for(project.build, workshop.environment)),
+        objects_(folder_.objects(), workshop.log) {}
+
+  llvm::Expected<std::string> run() {
+    if (llvm::Error error = compile()) return error;
+    const std::string product = temporary_beside(join_path(folder_.objects(), "product"));
+    llvm::Error error = link(product);
+    if (error && settings_.uses_lto() && !is_bundled()) error = link_without_lto(product, std::move(error));
+    if (error) return error;
+
+    const std::string path = product_path(project_, workshop_.target);
+    if (llvm::Error error = publish(product, path)) return error;
+    workshop_.log.digest(path);
+    remove_all_except(folder_.objects(), [&](llvm::StringRef name) {
+      return objects_.is_used(name) || name == lto_cache_name || name == spare_cache_name;
+    });
+    workshop_.timings.phase_done("link");
+    return std::move(messages_);
+  }
+
+ private:
+  bool is_bundled() const { return request_.external_compiler.empty(); }
+
+  llvm::Error compile() {
+    if (!is_bundled()) {
+      compiler_ = external_compiler(settings_, request_.external_compiler, folder_.objects(), workshop_.environment,
+                                    workshop_.log);
+    } else if (llvm::Error error = bundled_compiler(settings_, workshop_.install, workshop_.target,
+                                                    digest_of_files(runtime_), workshop_.log)
+                                       .moveInto(compiler_)) {
+      return error;
+    }
+    // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.
+    llvm::Error error = is_bundled() && request_.line_directives ? compile_units() : compile_files();
+    workshop_.timings.phase_done("C++ compiler");
+    return error;
+  }
+
+  llvm::Error compile_units() {
+    Plan plan(*compiler_, workshop_);
+    plan.add(objects_, output_.unit_count(), [&](size_t i) { return step_for(output_.unit(i)); });
+    const std::optional<std::string> archive = suitable_archive();
+    std::optional<ObjectStore> shared;
+    if (!archive) {
+      std::vector<CompileStep> steps = std_and_runtime_steps(output_, runtime_);
+      Hasher contents;
+      for (const CompileStep& step : steps) contents.add(*step.text);
+      llvm::Expected<std::string> entry = cache_entry(contents.finish());
+      if (!entry) return entry.takeError();
+      plan.add(shared.emplace(*entry, workshop_.log), std::move(steps));
+    }
+    workshop_.timings.phase_done("emit C++");
+
+    if (llvm::Error error = plan.run([&] { return write_readable(output_.readable_files()); })) return error;
+    take_results(plan);
+    if (archive) link_inputs_.push_back(*archive);
+    return llvm::Error::success();
+  }
+
+  llvm::Error compile_files() {
+    const std::vector<emit::File> files = output_.readable_files();
+    if (llvm::Error error = write_readable(files)) return error;
+
+    // `std` is compiled from copies in the cache, so that its objects depend on nothing of this project.
+    std::vector<emit::File> std_files = runtime_;
+    std::ranges::copy_if(files, std::back_inserter(std_files), &emit::File::is_std);
+    llvm::Expected<std::string> entry = cache_entry(digest_of_files(std_files));
+    if (!entry) return entry.takeError();
+    for (const emit::File& file : std_files) {
+      if (llvm::Error error = write_if_changed(join_path(*entry, file.name), file.text).takeError()) return error;
+    }
+
+    ObjectStore shared(*entry, workshop_.log);
+    Plan plan(*compiler_, workshop_);
+    plan.add(objects_, steps_for_files(files, folder_.cpp(), /*of_std=*/false));
+    plan.add(shared, steps_for_files(std_files, *entry, /*of_std=*/true));
+    workshop_.timings.phase_done("emit C++");
+
+    if (llvm::Error error = plan.run()) return error;
+    take_results(plan);
+    return llvm::Error::success();
+  }
+
+  llvm::Error write_readable(llvm::ArrayRef<emit::File> files) const {
+    return write_cpp_folder(folder_.cpp(), files, runtime_, workshop_.log).takeError();
+  }
+
+  void take_results(const Plan& plan) {
+    link_inputs_ = plan.objects();
+    messages_ = plan.warnings();
+  }
+
+  std::optional<std::string> suitable_archive() const {
+    if (!project_.std_has_default_flags || !settings_.user_flags.empty()) return std::nullopt;
+    if (settings_.output != OutputKind::executable) return std::nullopt;
+    std::string archive = prebuilt_archive(workshop_.install, workshop_.target, settings_.mode);
+    if (!llvm::sys::fs::exists(archive)) return std::nullopt;
+    workshop_.log.watch(archive);
+    return archive;
+  }
+
+  llvm::Expected<std::string> cache_entry(const Digest& sources) const {
+    const Digest contents = Hasher().add(compiler_->identity()).add(sources).finish();
+    if (std::optional<std::string> entry = open_cache_entry(workshop_.environment.cache_folder(), contents)) {
+      return std::move(*entry);
+    }
+    const std::string spare = join_path(folder_.objects(), spare_cache_name);
+    if (llvm::Error error = claim_folder(spare)) return error;
+    if (std::optional<std::string> entry = open_cache_entry(spare, contents)) return std::move(*entry);
+    return file_error("write in", spare, std::make_error_code(std::errc::permission_denied));
+  }
+
+  llvm::Error link(const std::string& product) {
+    if (settings_.output == OutputKind::static_library) {
+      llvm::Expected<std::string> archive = driver::archive(link_inputs_);
+      return archive ? write_file(product, *archive) : archive.takeError();
+    }
+    llvm::Expected<std::string> warnings =
+        compiler_->link({link_inputs_, product, join_path(folder_.objects(), lto_cache_name)});
+    if (!warnings) return warnings.takeError();
+    messages_ += *warnings;
+    return llvm::Error::success();
+  }
+
+  // Some linkers cannot optimise across objects, and the only way to know is to try.
+  llvm::Error link_without_lto(const std::string& product, llvm::Error with_lto) {
+    llvm::consumeError(std::move(with_lto));
+    settings_.allows_lto = false;
+    if (llvm::Error error = compile()) return error;
+    messages_ += "note: the linker cannot do link-time optimisation, so the build went ahead without `-flto=auto`\n";
+    return link(product);
+  }
+
+  const Project& project_;
+  const emit::Output& output_;
+  const BuildRequest& request_;
+  const Workshop& workshop_;
+  std::vector<emit::File> runtime_;
+  BuildFolder folder_;
+  CompilerSettings settings_;
+  ObjectStore objects_;
+
+  std::unique_ptr<Compiler> compiler_;
+  std::vector<std::string> link_inputs_;
+  std::string messages_;
+};
+
+}  // namespace
+
+llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const BuildRequest& request,
+                                  const Workshop& workshop) {
+  llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
+  if (!runtime) return runtime.takeError();
+  if (llvm::Error error = BuildFolder(project).prepare_for_compiling()) return error;
+  return Build(project, output, request, workshop, std::move(*runtime)).run();
+}
+
+}  // namespace dz::tool

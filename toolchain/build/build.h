@@ -1,0 +1,18 @@
+// From generated C++ to the program or library in `build/bin`.
+#pragma once
+
+#include "toolchain/build/build_folder.h"
+
+namespace dz::tool {
+
+struct BuildRequest {
+  std::string external_compiler;  // a path; empty for the bundled compiler
+  bool line_directives = true;
+};
+
+// The caller holds the folder's lock. The product is replaced only by a whole new one.
+// Gives what the compiler and the linker had to say, which is usually nothing.
+llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const BuildRequest& request,
+                                  const Workshop& workshop);
+
+}  // namespace dz::tool

@@ -1,0 +1,42 @@
+// A folder of compiled objects, found by a key that stands for their source, flags and compiler.
+//
+// An object is `<key>-<checksum>.o`. If it was made from files that the key does not cover, `<key>-<checksum>.inputs`
+// lists them with their digests. The checksum covers both files, so damage to either, or the loss of one, is a miss.
+// There is no index, and so processes can share a store without a lock.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <mutex>
+
+#include "toolchain/build/compiler.h"
+
+namespace dz::tool {
+
+// Safe to use from several threads at once.
+class ObjectStore {
+ public:
+  // The folder must exist.
+  ObjectStore(std::string folder, FileLog& log);
+
+  // The path of the object, if it is whole and its inputs are as they were.
+  std::optional<std::string> find(const Digest& key);
+  // Gives the object's path.
+  llvm::Expected<std::string> add(const Digest& key, const CompiledObject& object);
+
+  // Whether this file of the folder belongs to an object that was found or added.
+  bool is_used(llvm::StringRef name) const;
+
+ private:
+  bool is_current(const std::string& stem);
+  std::string use(const std::string& stem);
+
+  std::string folder_;
+  FileLog& log_;
+  llvm::StringMap<std::vector<std::string>> stems_;  // by key, as the folder was at the start
+  std::mutex mutex_;
+  llvm::StringSet<> used_stems_;
+};
+
+}  // namespace dz::tool

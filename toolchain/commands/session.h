@@ -1,0 +1,56 @@
+// One project on its way through the frontend. Every command that takes a project starts here.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "toolchain/build/workshop.h"
+#include "toolchain/commands/commands.h"
+
+namespace dz::tool {
+
+class Session {
+ public:
+  // Loads the project. The session is never freed: the system takes its memory back faster than destructors do.
+  static llvm::Expected<Session&> open(const Options& options, const host::Environment& environment);
+  // For `std` alone, with paths that say nothing of where the install is.
+  static llvm::Expected<Session&> open_std(Mode mode, const host::Environment& environment);
+
+  // Null if the manifests have errors.
+  const Project* project() const { return project_ ? &*project_ : nullptr; }
+  // Reads and checks the sources. False if they or the manifests have errors.
+  bool analyse();
+  // Null if the sources could not be read.
+  const Analysis* analysis() const { return analysis_.get(); }
+  // Only after an analysis without errors.
+  const emit::Output& generate();
+
+  // Prints the diagnostics as the options ask, and gives what was printed.
+  std::string report();
+  // Prints the timings, if the options ask for them.
+  void report_timings() const;
+
+  const Workshop& workshop() const { return workshop_; }
+  const Sources& sources() const { return sources_; }
+  const std::string& working_folder() const { return working_folder_; }
+
+ private:
+  Session(Options options, const host::Environment& environment, Install install, std::string working_folder);
+  LoadContext load_context();
+
+  Options options_;
+  Install install_;
+  std::string working_folder_;
+  Target target_ = host_target();
+  Timings timings_;
+  Workers workers_;
+  FileLog log_;
+  Workshop workshop_;
+  Host host_;
+
+  Sources sources_;
+  Diagnostics diagnostics_;
+  std::optional<Project> project_;
+  std::unique_ptr<Analysis> analysis_;
+  std::unique_ptr<emit::Output> output_;
+};
+
+}  // namespace dz::tool

@@ -1,0 +1,35 @@
+// What `dz` was started with.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
+namespace dz::host {
+
+class Environment {
+ public:
+  // Moves the variables out of the process, so that Clang and lld can read none. Call it before any thread starts.
+  static Environment take();
+
+  // Empty when the variable is not set.
+  llvm::StringRef get(llvm::StringRef name) const;
+  // Each as `NAME=value`, for the programs that `dz` starts.
+  llvm::ArrayRef<std::string> entries() const { return entries_; }
+
+  // The file that a shell would run for `name`, or nothing.
+  std::string find_program(llvm::StringRef name) const;
+  // The per-user cache, or nothing if the user has no home.
+  std::string cache_folder() const;
+  bool stderr_shows_colour() const;
+
+ private:
+  std::vector<std::string> entries_;
+};
+
+// The real path of the running `dz`, or nothing.
+std::string own_executable();
+
+}  // namespace dz::host

@@ -1,0 +1,14 @@
+// How the process gets its memory.
+#pragma once
+
+#include <cstddef>
+
+namespace dz::host {
+
+// Applies to every thread that starts afterwards, LLVM's own too.
+void set_thread_stack_size(size_t bytes);
+
+// Suits the allocator to a short run that allocates much and frees little.
+void tune_allocator();
+
+}  // namespace dz::host

@@ -1,0 +1,117 @@
+#include "toolchain/project/dependency_entry.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "frontend/frontend.h"
+#include "toolchain/project/table_reader.h"
+
+namespace dz::tool {
+namespace {
+
+bool is_commit_hash(llvm::StringRef text) {
+  return (text.size() == 40 || text.size() == 64) && llvm::all_of(text, llvm::isHexDigit);
+}
+
+// The one field that says where the dependency comes from.
+const TomlValue* find_source(const TomlValue& entry, Diagnostics& diagnostics) {
+  const TomlValue* source = nullptr;
+  for (const TomlValue& field : entry.items) {
+    if (!llvm::is_contained({"path", "git", "cpp", "via"}, field.key)) continue;
+    if (entry.key == "std") {
+      diagnostics.error(Code::ManifestBadValue, field.key_span, "`std` comes with `dz`, so it takes no `{0}`",
+                        field.key);
+      return nullptr;
+    }
+    if (source) {
+      diagnostics.error(Code::ManifestBadValue, field.key_span, "`{0}` has more than one source", entry.key)
+          .also(source->key_span, "the first");
+      return nullptr;
+    }
+    source = &field;
+  }
+  if (!source && entry.key != "std") {
+    diagnostics.error(Code::ManifestMissingKey, entry.key_span, "the dependency `{0}` has no source", entry.key)
+        .help("give it one of `path`, `git`, `cpp` and `via`");
+  }
+  return source;
+}
+
+void require_companion(const TomlValue& entry, llvm::StringRef key, llvm::StringRef source, Diagnostics& diagnostics) {
+  const TomlValue* field = entry.find(key);
+  if (!field || entry.find(source)) return;
+  diagnostics.error(Code::ManifestBadValue, field->key_span, "`{0}` goes only with `{1}`", key, source);
+}
+
+void refuse_git(const TomlValue& entry, const Written& url, Diagnostics& diagnostics) {
+  const TomlValue* version = entry.find("version");
+  const TomlValue* rev = entry.find("rev");
+  if (!version && !rev) {
+    diagnostics.error(Code::ManifestMissingKey, url.span, "a `git` source needs a `version` or a `rev`");
+  } else if (version && rev) {
+    diagnostics.error(Code::ManifestBadValue, rev->key_span, "`version` and `rev` exclude each other")
+        .also(version->key_span, "");
+  } else if (rev && !is_commit_hash(rev->string)) {
+    diagnostics.error(Code::ManifestBadValue, rev->span, "`rev` must be a full commit hash, of 40 or 64 hex digits");
+  } else {
+    diagnostics.error(Code::GitFetch, url.span, "this release of `dz` does not support git dependencies")
+        .help("clone the repository, and name its folder with `path`");
+  }
+}
+
+// A recipe that is in order is refused where `[cpp]` is read.
+void check_recipe(const Written& name, const TomlValue& document, Diagnostics& diagnostics) {
+  const TomlValue* recipe = &document;
+  for (const llvm::StringRef key : {llvm::StringRef("cpp"), llvm::StringRef("libs"), llvm::StringRef(name.text)}) {
+    if (recipe) recipe = recipe->find(key);
+  }
+  if (!recipe) {
+    diagnostics.error(Code::ManifestBadValue, name.span, "there is no recipe `[cpp.libs.{0}]`", name.text);
+    return;
+  }
+  const auto imports = [](const TomlValue& table) { return table.find("import") != nullptr; };
+  const TomlValue* targets = recipe->find("target");
+  if (imports(*recipe) || (targets && llvm::any_of(targets->items, imports))) return;
+  diagnostics.error(Code::ManifestBadValue, name.span, "the recipe `{0}` has no `import` headers", name.text);
+}
+
+}  // namespace
+
+Dependency read_dependency(const TomlValue& entry, const TomlValue& document, Diagnostics& diagnostics) {
+  Dependency dependency;
+  dependency.key = {entry.key, entry.key_span};
+  if (!is_name(entry.key)) {
+    diagnostics.error(Code::ManifestBadValue, entry.key_span, "`{0}` cannot be a dependency key", entry.key)
+        .note("source code writes the key, so it must be an identifier and not a keyword");
+  }
+  if (!entry.is_inline) {
+    diagnostics.error(Code::ManifestBadValue, entry.span, "a dependency must be an inline table")
+        .help(llvm::formatv("under `[dependencies]`, write `{0} = {{ {1} }`", entry.key,
+                            entry.key == "std" ? "open = true" : "path = \"…\""));
+    return dependency;
+  }
+
+  const size_t errors_before = diagnostics.error_count();
+  TableReader fields(entry, diagnostics);
+  for (const llvm::StringRef key : {"path", "git", "cpp", "via", "version", "rev"}) fields.string(key);
+  const bool is_well_typed = diagnostics.error_count() == errors_before;
+  dependency.open = fields.boolean("open");
+  dependency.is_public = fields.boolean("pub");
+  dependency.flags = fields.strings("flags").value_or(std::vector<Written>());
+  fields.strings("namespaces");
+  fields.report_unknown_keys();
+  require_companion(entry, "version", "git", diagnostics);
+  require_companion(entry, "rev", "git", diagnostics);
+  require_companion(entry, "namespaces", "cpp", diagnostics);
+
+  const TomlValue* source = find_source(entry, diagnostics);
+  if (entry.key == "std") dependency.source = Dependency::Source::std;
+  if (!source || !is_well_typed) return dependency;
+  dependency.location = {source->string, source->span};
+  if (source->key == "path") dependency.source = Dependency::Source::path;
+  if (source->key == "via") dependency.source = Dependency::Source::via;
+  if (source->key == "git") refuse_git(entry, dependency.location, diagnostics);
+  if (source->key == "cpp") check_recipe(dependency.location, document, diagnostics);
+  return dependency;
+}
+
+}  // namespace dz::tool

@@ -1,0 +1,126 @@
+#include "toolchain/project/manifest.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "frontend/frontend.h"
+#include "toolchain/project/dependency_entry.h"
+#include "toolchain/project/table_reader.h"
+
+namespace dz::tool {
+namespace {
+
+using Kind = TomlValue::Kind;
+
+// No source writes a module's name, so its segments may be keywords.
+bool is_module_name(llvm::StringRef name) {
+  return llvm::all_of(llvm::split(name, "::"),
+                      [](llvm::StringRef segment) { return !segment.empty() && is_name(segment.str() + "_0"); });
+}
+
+void read_module(const TomlValue& table, Manifest& manifest, Diagnostics& diagnostics) {
+  TableReader module(table, diagnostics);
+  module.require("name", "`name = \"game\"`");
+  module.require("sources", "`sources = [\"src/**/*.dz\"]`");
+  if (const std::optional<Written> name = module.string("name")) {
+    if (!is_module_name(name->text)) {
+      diagnostics.error(Code::ManifestBadValue, name->span, "`{0}` cannot be the name of a module", name->text)
+          .help("use an identifier, or several joined by `::`; write `_` in place of `-`");
+    } else if (name->text.size() > max_module_name_bytes) {
+      diagnostics.error(Code::ManifestBadValue, name->span, "a module's name has at most {0} bytes",
+                        max_module_name_bytes);
+    } else {
+      manifest.name = *name;
+    }
+  }
+  if (std::optional<std::vector<Written>> sources = module.strings("sources")) {
+    manifest.sources = std::move(*sources);
+    manifest.sources_span = table.find("sources")->span;
+  }
+  manifest.exclude = module.strings("exclude").value_or(std::vector<Written>());
+  module.string("version");
+  module.report_unknown_keys();
+}
+
+void read_build_target(const TomlValue& table, const Target& target, BuildTable& build, Diagnostics& diagnostics) {
+  if (!llvm::is_contained({"windows", "linux", "macos", "web"}, table.key)) {
+    diagnostics.error(Code::ManifestBadValue, table.key_span, "there is no platform `{0}`", table.key)
+        .help("write one of `windows`, `linux`, `macos` and `web`");
+    return;
+  }
+  if (!expect_kind(table, Kind::table, diagnostics)) return;
+  TableReader platform(table, diagnostics);
+  if (const std::optional<Written> cxx = platform.string("cxx"); cxx && table.key == target.os) build.cxx = cxx->text;
+  platform.report_unknown_keys();
+}
+
+BuildTable read_build(const TomlValue& table, const Target& target, Diagnostics& diagnostics) {
+  TableReader reader(table, diagnostics);
+  BuildTable build;
+  build.output =
+      static_cast<OutputKind>(reader.choice("output", {"executable", "static-lib", "shared-lib"}).value_or(0));
+  build.mode = static_cast<Mode>(reader.choice("optimize", mode_names).value_or(0));
+  build.cpp20 = reader.choice("cpp_standard", {"c++17", "c++20"}) == 1U;
+  reader.choice("type_info", {"none", "used", "all"});
+  const bool checks_trusted = reader.boolean("check_trusted");
+  build.track_memory = reader.boolean("track_memory") || checks_trusted;
+  build.cxx = reader.string("cxx").value_or(Written()).text;
+  if (const TomlValue* platforms = reader.table("target")) {
+    for (const TomlValue& platform : platforms->items) read_build_target(platform, target, build, diagnostics);
+  }
+  reader.report_unknown_keys();
+  return build;
+}
+
+void read_flag(const TomlValue& entry, Manifest& manifest, Diagnostics& diagnostics) {
+  if (llvm::is_contained(mode_flags, entry.key) || llvm::is_contained(os_flags, entry.key)) {
+    diagnostics.error(Code::ManifestBadValue, entry.key_span, "`{0}` is a built-in flag", entry.key);
+    return;
+  }
+  if (!is_name(entry.key)) {
+    diagnostics.error(Code::ManifestBadValue, entry.key_span, "`{0}` cannot be the name of a flag", entry.key)
+        .note("source code writes it, so it must be an identifier and not a keyword");
+    return;
+  }
+  FlagInput& flag = manifest.flags.emplace_back(entry.key, entry.boolean);
+  if (entry.kind == Kind::table) {
+    TableReader fields(entry, diagnostics);
+    flag.on = fields.boolean("default");
+    fields.string("doc");
+    fields.report_unknown_keys();
+  } else if (entry.kind != Kind::boolean) {
+    diagnostics.error(Code::ManifestBadValue, entry.span, "a flag must be `true`, `false` or a table")
+        .help(llvm::formatv("write `{0} = {{ default = false, doc = \"…\" }`", entry.key));
+  }
+}
+
+llvm::ArrayRef<TomlValue> members_of(const TomlValue* table) {
+  return table ? llvm::ArrayRef(table->items) : llvm::ArrayRef<TomlValue>();
+}
+
+}  // namespace
+
+std::optional<Manifest> read_manifest(const SourceFile& file, const Target& target, Diagnostics& diagnostics) {
+  const std::optional<TomlValue> document = parse_toml(file, diagnostics);
+  if (!document) return std::nullopt;
+
+  Manifest manifest;
+  TableReader top(*document, diagnostics);
+  top.require("module", "`[module]`, with a `name` and `sources`");
+  if (const TomlValue* module = top.table("module")) read_module(*module, manifest, diagnostics);
+  if (const TomlValue* build = top.table("build")) manifest.build = read_build(*build, target, diagnostics);
+  for (const TomlValue& entry : members_of(top.table("dependencies"))) {
+    manifest.dependencies.push_back(read_dependency(entry, *document, diagnostics));
+  }
+  for (const TomlValue& entry : members_of(top.table("names"))) {
+    if (!expect_kind(entry, Kind::string, diagnostics)) continue;
+    manifest.names.push_back({entry.key, entry.string, entry.key_span, entry.span});
+  }
+  for (const TomlValue& entry : members_of(top.table("flags"))) read_flag(entry, manifest, diagnostics);
+  if (const TomlValue* cpp = top.table("cpp"); cpp && !cpp->items.empty()) {
+    diagnostics.error(Code::Unsupported, cpp->key_span, "this release of `dz` does not support C and C++ libraries");
+  }
+  top.report_unknown_keys();
+  return manifest;
+}
+
+}  // namespace dz::tool

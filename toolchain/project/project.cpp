@@ -1,0 +1,107 @@
+#include "toolchain/project/project.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include "toolchain/project/flags.h"
+#include "toolchain/project/glob.h"
+#include "toolchain/project/module_graph.h"
+#include "toolchain/support/files.h"
+
+namespace dz::tool {
+namespace {
+
+std::optional<std::vector<GlobMatch>> expand(const Module& module, const Written& pattern, Diagnostics& diagnostics) {
+  llvm::Expected<std::vector<GlobMatch>> matches = expand_glob(module.folder, pattern.text);
+  if (matches) return std::move(*matches);
+  diagnostics.error(Code::ManifestBadValue, pattern.span, "the pattern is malformed: {0}",
+                    llvm::toString(matches.takeError()));
+  return std::nullopt;
+}
+
+std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& context) {
+  Diagnostics& diagnostics = context.diagnostics;
+  const size_t errors_before = diagnostics.error_count();
+  llvm::StringSet<> taken;  // or excluded
+  for (const Written& pattern : module.manifest.exclude) {
+    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, diagnostics);
+    if (!matches) continue;
+    for (const GlobMatch& match : *matches) taken.insert(match.real);
+  }
+
+  std::vector<SourcePaths> files;
+  std::vector<const Written*> idle_patterns;
+  for (const Written& pattern : module.manifest.sources) {
+    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, diagnostics);
+    if (!matches) continue;
+    if (matches->empty()) idle_patterns.push_back(&pattern);
+    for (const GlobMatch& match : *matches) {
+      if (!taken.insert(match.real).second) continue;
+      const std::string absolute = match.path.starts_with("../") ? match.real : join_path(module.folder, match.path);
+      files.push_back({shortened(absolute, context.working_folder), absolute, shortened(match.path, module.folder)});
+    }
+  }
+  std::ranges::sort(files, {}, &SourcePaths::relative);
+
+  if (!files.empty()) {
+    for (const Written* pattern : idle_patterns) {
+      diagnostics.warning(Code::NoSources, pattern->span, "`{0}` matches no file", pattern->text);
+    }
+  } else if (module.manifest.sources_span.valid() && diagnostics.error_count() == errors_before) {
+    diagnostics.error(Code::NoSources, module.manifest.sources_span, "the module has no source file")
+        .label(taken.empty() ? "nothing matches" : "nothing matches that is not excluded")
+        .note("patterns are relative to `" + module.folder + "`");
+  }
+  return files;
+}
+
+}  // namespace
+
+std::optional<Project> load_project(const ProjectRequest& request, const LoadContext& context) {
+  std::optional<ModuleGraph> graph = load_module_graph(request.path, context);
+  if (!graph) return std::nullopt;
+  const std::vector<FlagInput> std_defaults = (*graph)[ModuleId::std].manifest.flags;
+  settle_flags(*graph, request, context.diagnostics);
+
+  Project project;
+  const Module& root = *std::prev(graph->end());
+  project.folder = root.folder;
+  project.build = root.manifest.build;
+  project.build.mode = request.mode.value_or(project.build.mode);
+  project.input.built_in_flags = built_in_flags(project.build.mode, context.target);
+  project.input.pointer_bits = context.target.pointer_bits;
+  project.std_has_default_flags =
+      std::ranges::equal(std_defaults, (*graph)[ModuleId::std].manifest.flags, {}, &FlagInput::on, &FlagInput::on);
+  for (Module& module : *graph) {
+    project.source_paths.add(find_sources(module, context));
+    project.input.modules.add({.name = std::move(module.manifest.name.text),
+                               .is_library = module.manifest.build.output != OutputKind::executable,
+                               .files = {},
+                               .dependencies = std::move(module.dependencies),
+                               .names = std::move(module.manifest.names),
+                               .flags = std::move(module.manifest.flags)});
+  }
+  if (context.diagnostics.has_errors()) return std::nullopt;
+  return project;
+}
+
+bool read_sources(Project& project, const LoadContext& context) {
+  for (const ModuleId module : project.input.modules.ids()) {
+    for (SourcePaths paths : project.source_paths[module]) {
+      const uint32_t room =
+          Sources::max_total_bytes - std::min(context.sources.total_bytes(), Sources::max_total_bytes);
+      llvm::ErrorOr<std::string> bytes = context.log.read(paths.absolute, room);
+      if (bytes) {
+        if (!project.locations_relative_to.empty()) {
+          paths.absolute = shortened(paths.absolute, project.locations_relative_to);
+        }
+        project.input.modules[module].files.push_back(context.sources.add(std::move(paths), std::move(*bytes)));
+      } else {
+        context.diagnostics.error(Code::ManifestUnreadable, {}, "cannot read the source `{0}`: {1}", paths.shown,
+                                  bytes.getError().message());
+      }
+    }
+  }
+  return !context.diagnostics.has_errors();
+}
+
+}  // namespace dz::tool

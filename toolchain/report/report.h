@@ -1,0 +1,23 @@
+// Diagnostics as text: for people, and as JSON for tools.
+#pragma once
+
+#include <string>
+
+#include "frontend/base/diagnostics.h"
+
+namespace dz::tool {
+
+// With source excerpts, and a count of the errors at the end. The length is bounded, whatever the input.
+std::string render_for_people(const Diagnostics& diagnostics, const Sources& sources, bool colour);
+
+// One document, with one diagnostic to a line.
+std::string render_json(const Diagnostics& diagnostics, const Sources& sources);
+
+// "1 file", "2 files"
+inline std::string counted(size_t count, llvm::StringRef noun) {
+  return std::to_string(count) + " " + noun.str() + (count == 1 ? "" : "s");
+}
+
+inline llvm::StringRef severity_text(Severity severity) { return severity == Severity::error ? "error" : "warning"; }
+
+}  // namespace dz::tool

@@ -1,0 +1,42 @@
+// The files that a build read or made, each as it was at that moment. The no-op stamp is written from this.
+#pragma once
+
+#include <llvm/Support/ErrorOr.h>
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "toolchain/host/files.h"
+#include "toolchain/support/digest.h"
+
+namespace dz::tool {
+
+// Safe to use from several threads at once.
+class FileLog {
+ public:
+  struct Entry {
+    std::string identity;  // empty if the file could not be found
+    Digest content;        // empty if the identity is proof enough
+  };
+
+  llvm::ErrorOr<std::string> read(const std::string& path, uint64_t max_bytes = UINT64_MAX);
+  // Reads each file once, however often it is asked. Nothing if the file cannot be read.
+  std::optional<Digest> digest(const std::string& path);
+  // For a file that was just written, or found, to hold `bytes`.
+  void add(const std::string& path, llvm::StringRef bytes);
+  // For a folder, or a file that is only ever replaced whole. Returns the identity.
+  std::string watch(const std::string& path);
+
+  // Not while other threads add to it.
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+
+ private:
+  void record(const std::string& path, Entry entry);
+
+  std::mutex mutex_;
+  std::map<std::string, Entry> entries_;
+  std::map<std::string, std::optional<Digest>> digests_;
+};
+
+}  // namespace dz::tool

@@ -1,0 +1,105 @@
+#include "toolchain/support/files.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "toolchain/host/files.h"
+#include "toolchain/support/failure.h"
+
+namespace dz::tool {
+
+namespace fs = llvm::sys::fs;
+
+std::string join_path(llvm::StringRef folder, llvm::StringRef path) {
+  if (llvm::sys::path::is_absolute(path)) return path.str();
+  return (folder + (folder.empty() || folder.ends_with("/") ? "" : "/") + path).str();
+}
+
+llvm::ErrorOr<std::string> canonical(llvm::StringRef path) {
+  llvm::SmallString<256> real;
+  if (const std::error_code error = fs::real_path(path, real)) return error;
+  return real.str().str();
+}
+
+std::string shortened(llvm::StringRef path, llvm::StringRef folder) {
+  llvm::StringRef inside = path;
+  return (inside.consume_front(folder) && inside.consume_front("/") ? inside : path).str();
+}
+
+std::vector<std::string> names_in(llvm::StringRef folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    names.push_back(llvm::sys::path::filename(entry->path()).str());
+  }
+  return names;
+}
+
+llvm::Error make_folders(llvm::StringRef path) {
+  std::error_code error = fs::create_directories(path, /*IgnoreExisting=*/true, fs::all_all);
+  if (!error && !fs::is_directory(path)) error = std::make_error_code(std::errc::not_a_directory);
+  return error ? file_error("create the folder", path, error) : llvm::Error::success();
+}
+
+llvm::Error claim_folder(llvm::StringRef path) {
+  if (fs::is_directory(path)) return llvm::Error::success();
+  remove_path(path);
+  return make_folders(path);
+}
+
+llvm::Error publish(llvm::StringRef finished, llvm::StringRef path) {
+  std::error_code error = fs::rename(finished, path);
+  if (error == std::errc::is_a_directory) {
+    remove_path(path);
+    error = fs::rename(finished, path);
+  }
+  if (!error) return llvm::Error::success();
+  remove_path(finished);
+  return file_error("write", path, error);
+}
+
+llvm::Error write_file(llvm::StringRef path, llvm::StringRef bytes) {
+  const std::string temporary = temporary_beside(path);
+  std::error_code error;
+  llvm::raw_fd_ostream out(temporary, error, fs::CD_CreateNew);
+  if (error) return file_error("write", path, error);
+  out.SetUnbuffered();
+  out << bytes;
+  out.close();
+  if (!out.has_error()) return publish(temporary, path);
+  error = out.error();
+  out.clear_error();
+  remove_path(temporary);
+  return file_error("write", path, error);
+}
+
+llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef bytes) {
+  const llvm::ErrorOr<host::FileContent> existing = host::read_file(path, bytes.size());
+  if (existing && existing->bytes == bytes) return false;
+  if (llvm::Error error = write_file(path, bytes)) return error;
+  return true;
+}
+
+std::string temporary_beside(llvm::StringRef path) {
+  llvm::SmallString<32> name;
+  fs::createUniquePath("%%%%%%%%%%%%%%%%.tmp", name, /*MakeAbsolute=*/false);
+  return join_path(llvm::sys::path::parent_path(path), name);
+}
+
+// What cannot be removed is left: nothing stale is ever read, and a write that it obstructs reports that itself.
+void remove_path(llvm::StringRef path) {
+  if (fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file) {
+    std::ignore = fs::remove_directories(path);
+  } else {
+    std::ignore = fs::remove(path);
+  }
+}
+
+void remove_all_except(llvm::StringRef folder, llvm::function_ref<bool(llvm::StringRef name)> keep) {
+  for (const std::string& name : names_in(folder)) {
+    if (!keep(name)) remove_path(join_path(folder, name));
+  }
+}
+
+}  // namespace dz::tool

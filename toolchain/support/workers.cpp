@@ -1,0 +1,41 @@
+#include "toolchain/support/workers.h"
+
+#include <atomic>
+
+#include "toolchain/host/crash.h"
+
+namespace dz::tool {
+
+void Workers::for_each(size_t count, llvm::function_ref<void(size_t)> task) {
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    host::reserve_crash_stack();
+    for (size_t index = next++; index < count; index = next++) task(index);
+  };
+  llvm::ThreadPoolTaskGroup helpers(pool_);
+  for (size_t i = 1; i < std::min<size_t>(count, pool_.getMaxConcurrency()); ++i) helpers.async(work);
+  work();
+  helpers.wait();
+}
+
+llvm::Error Workers::try_for_each(size_t count, llvm::function_ref<llvm::Error(size_t)> task) {
+  std::mutex mutex;
+  std::atomic<size_t> first_failed = count;
+  std::optional<llvm::Error> first_error;
+  for_each(count, [&](size_t index) {
+    if (index > first_failed) return;
+    llvm::Error error = task(index);
+    if (!error) return;
+    const std::scoped_lock lock(mutex);
+    if (index > first_failed) {
+      llvm::consumeError(std::move(error));
+      return;
+    }
+    if (first_error) llvm::consumeError(std::move(*first_error));
+    first_error.emplace(std::move(error));
+    first_failed = index;
+  });
+  return first_error ? std::move(*first_error) : llvm::Error::success();
+}
+
+}  // namespace dz::tool
