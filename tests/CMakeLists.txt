@@ -1,12 +1,45 @@
 find_package(GTest REQUIRED)
 
-# tests/unit/<stage>_test.cpp and tests/unit/<stage>/*.cpp make the program unit_<stage>, which links that stage alone.
-foreach(stage base syntax expand declare check flow lower emit frontend)
-  file(GLOB sources CONFIGURE_DEPENDS unit/${stage}_*.cpp unit/${stage}/*.cpp)
+function(dz_add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  dz_use_common_headers(${name})
+endfunction()
+
+# Tests of the product run the install, which this brings up to date first.
+add_test(NAME install COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINARY_DIR}")
+set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
+
+# `labels` may hold `slow`, which `./dev test quick` leaves out.
+function(dz_add_product_test name program filter labels)
+  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 "--gtest_filter=${filter}")
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED installed LABELS "${labels}")
+endfunction()
+
+add_library(dz_test_harness STATIC harness/sandbox.cpp harness/findings.cpp)
+target_link_libraries(dz_test_harness PUBLIC llvm_support)
+set_source_files_properties(harness/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
+  "DZ_REPOSITORY=\"${PROJECT_SOURCE_DIR}\";DZ_INSTALL_FOLDER=\"${CMAKE_INSTALL_PREFIX}\";DZ_TEST_CACHE=\"${CMAKE_CURRENT_BINARY_DIR}/cache\"")
+dz_use_common_headers(dz_test_harness)
+
+# unit/<library>_*.cpp and unit/<library>/*.cpp make the program unit_<library>, which links dz_<library>.
+foreach(library base syntax expand declare check flow lower emit frontend clang_driver report project build)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${library}_*.cpp unit/${library}/*.cpp)
   if(sources)
-    add_executable(unit_${stage} ${sources})
-    target_link_libraries(unit_${stage} PRIVATE dz_${stage} GTest::gtest_main)
-    dz_use_common_headers(unit_${stage})
-    add_test(NAME unit.${stage} COMMAND unit_${stage} --gtest_brief=1)
+    dz_add_test_program(unit_${library} SOURCES ${sources} LIBRARIES dz_${library} dz_test_harness)
+    add_test(NAME unit.${library} COMMAND unit_${library} --gtest_brief=1)
   endif()
 endforeach()
+
+dz_add_test_program(language_tests SOURCES harness/language_tests.cpp LIBRARIES dz_test_harness)
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/language" language/*)
+list(REMOVE_ITEM areas README.md)
+foreach(area IN LISTS areas)
+  dz_add_product_test(language.debug.${area} language_tests "debug/${area}.*" "")
+  dz_add_product_test(language.release.${area} language_tests "release/${area}.*" slow)
+  dz_add_product_test(language.gcc.${area} language_tests "gcc/${area}.*" slow)
+endforeach()
+
+dz_add_test_program(bench_tests SOURCES bench/programs_test.cpp LIBRARIES dz_test_harness)
+dz_add_product_test(bench.programs bench_tests "*" slow)
