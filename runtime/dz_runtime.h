@@ -30,13 +30,74 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 
 #define DZ_COLD __attribute__((cold, noinline))
 
+// A function that has no Dazzle source, such as a move constructor.
+#ifdef __clang__
+#define DZ_GLUE __attribute__((nodebug)) inline
+#else
+#define DZ_GLUE inline
+#endif
+
+// Generated code stands between DZ_BEGIN_CODE and DZ_END_CODE. These warnings judge the Dazzle program rather than its
+// translation: an unused value, a comparison that always holds, arithmetic that wraps, an index that will panic.
+#define DZ_PRAGMA(text) _Pragma(#text)
+#define DZ_IGNORE(warning) DZ_PRAGMA(GCC diagnostic ignored warning)
+// clang-format off
+#ifdef __clang__
+#define DZ_IGNORE_OWN_WARNINGS                                                                                   \
+  DZ_IGNORE("-Wunknown-warning-option") DZ_IGNORE("-Wself-assign") DZ_IGNORE("-Wself-assign-field")              \
+  DZ_IGNORE("-Winteger-overflow") DZ_IGNORE("-Wconstant-conversion") DZ_IGNORE("-Wnull-dereference")             \
+  DZ_IGNORE("-Wbitwise-instead-of-logical") DZ_IGNORE("-Wreturn-stack-address") DZ_IGNORE("-Wxor-used-as-pow")   \
+  DZ_IGNORE("-Wparentheses-equality") DZ_IGNORE("-Wfor-loop-analysis") DZ_IGNORE("-Wliteral-range")
+#else
+#define DZ_IGNORE_OWN_WARNINGS                                                                                   \
+  DZ_IGNORE("-Wpragmas") DZ_IGNORE("-Woverflow") DZ_IGNORE("-Wdiv-by-zero") DZ_IGNORE("-Waddress")               \
+  DZ_IGNORE("-Wbool-compare") DZ_IGNORE("-Wreturn-local-addr") DZ_IGNORE("-Wnonnull-compare")
+#endif
+#define DZ_BEGIN_CODE                                                                                            \
+  DZ_PRAGMA(GCC diagnostic push) DZ_IGNORE_OWN_WARNINGS                                                          \
+  DZ_IGNORE("-Wunused-variable") DZ_IGNORE("-Wunused-parameter") DZ_IGNORE("-Wunused-but-set-variable")          \
+  DZ_IGNORE("-Wunused-but-set-parameter") DZ_IGNORE("-Wtype-limits") DZ_IGNORE("-Wtautological-compare")         \
+  DZ_IGNORE("-Winfinite-recursion") DZ_IGNORE("-Warray-bounds") DZ_IGNORE("-Wdangling-pointer")
+// clang-format on
+#define DZ_END_CODE DZ_PRAGMA(GCC diagnostic pop)
+
 namespace dz {
+struct Raw;  // storage that holds no value
+}  // namespace dz
+
+// Placement new, without <new>.
+DZ_HELPER void* operator new(size_t, dz::Raw* at) { return at; }
+
+namespace dz {
+
+// Access
+
+template <class T>
+DZ_HELPER constexpr T&& move(T& value) {
+  return static_cast<T&&>(value);
+}
+template <class T>
+DZ_HELPER constexpr void* addr(const T& value) {
+  return const_cast<T*>(&value);
+}
+template <class T>
+DZ_HELPER constexpr T* cast(const void* address) {
+  return static_cast<T*>(const_cast<void*>(address));
+}
+template <class T>
+DZ_HELPER T& obj(const void* address) {
+  return *cast<T>(address);
+}
+DZ_HELPER Raw* raw(const void* address) { return cast<Raw>(address); }
+
+// Layouts
 
 // `&str`, and `^str`, whose `ptr` may be null.
 struct Str {
   const uint8_t* ptr;
   size_t len;
 };
+#define DZ_TEXT(literal) (::dz::Str{reinterpret_cast<const uint8_t*>(literal), sizeof(literal) - 1})
 
 // `&[]T` is `Slice<const T>`, and `&mut []T` is `Slice<T>`.
 template <class T>
@@ -45,11 +106,93 @@ struct Slice {
   size_t len;
 };
 
-// `T?`, for a trivially copyable `T`.
+template <class T, size_t N>
+struct Array {
+  T items[N];
+};
+template <class T>
+struct Array<T, 0> {
+  static constexpr T* items = nullptr;
+};
+
+template <class T>
+struct Range {
+  T from;
+  T to;
+  bool inclusive;
+};
+
+// `T?`, for a trivially copyable `T`. A fallible function returns one too, and stores its error through a pointer.
 template <class T>
 struct Optional {
   T value;
   bool has;
+};
+
+// `T?`, for any other `T`. It also holds a temporary that is made on only some paths, or dies before its block ends.
+template <class T>
+struct Maybe {
+  union {
+    T value;
+  };
+  bool has;
+
+  DZ_HELPER Maybe() : has(false) {}
+  DZ_HELPER explicit Maybe(T&& payload) : value(dz::move(payload)), has(true) {}
+  DZ_GLUE Maybe(Maybe&& other) : has(other.has) {
+    if (has) new (raw(&value)) T(dz::move(other.value));
+    other.has = false;
+  }
+  DZ_GLUE Maybe(const Maybe& other) : has(other.has) {
+    if (has) new (raw(&value)) T(other.value);
+  }
+  DZ_HELPER ~Maybe() { reset(); }
+
+  DZ_HELPER Raw* fill() {
+    has = true;
+    return raw(&value);
+  }
+  // What a move leaves behind owns nothing, so it is not dropped.
+  DZ_HELPER T take() {
+    has = false;
+    return dz::move(value);
+  }
+  DZ_HELPER void reset() {
+    if (has) value.T::~T();
+    has = false;
+  }
+};
+
+// A reference or pointer to a trait. `Table` is the trait's struct of function pointers.
+template <class Table>
+struct Object {
+  void* object;
+  const Table* table;
+};
+
+template <class Super, class Table>
+DZ_HELPER Object<Super> upcast(Object<Table> from, const Super* Table::* super) {
+  return {from.object, from.object == nullptr ? nullptr : from.table->*super};
+}
+
+// An `Allocator` is one word: its first field points at its table.
+template <class Table>
+DZ_HELPER const Table* table_of(void* object) {
+  return static_cast<const Table*>(obj<const void*>(object));
+}
+
+// `view fn`
+template <class Result, class... Parameters>
+struct Closure {
+  Result (*code)(void* captures, Parameters...);
+  void* captures;
+
+  DZ_GLUE static Result call_function(void* function, Parameters... arguments) {
+    return reinterpret_cast<Result (*)(Parameters...)>(function)(dz::move(arguments)...);
+  }
+  DZ_HELPER static Closure of(Result (*function)(Parameters...)) {
+    return {&call_function, reinterpret_cast<void*>(function)};
+  }
 };
 
 struct SourceLocation {
@@ -66,8 +209,202 @@ struct Error {
   const SourceLocation* location;
 };
 
+// Panics
+
 // Flushes standard output, reports on standard error and aborts.
 [[noreturn]] DZ_COLD void dz_panic(Str message, SourceLocation at);
+[[noreturn]] DZ_COLD void panic_at(const char* message, const char* file, uint32_t line);
+[[noreturn]] DZ_COLD void panic_bounds(uint64_t index, bool is_signed, size_t length, const char* file, uint32_t line);
+[[noreturn]] DZ_COLD void panic_cut(size_t from, size_t to, size_t length, const char* file, uint32_t line);
+[[noreturn]] DZ_COLD void panic_static_cycle(const char* name, const char* file, uint32_t line);
+
+// `unreachable` inside `unsafe`.
+[[noreturn]] DZ_HELPER void assume_unreachable([[maybe_unused]] const char* file, [[maybe_unused]] uint32_t line) {
+#ifdef __OPTIMIZE__
+  __builtin_unreachable();
+#else
+  panic_at("reached `unreachable`", file, line);
+#endif
+}
+
+// Checked access. A negative index converts to one past any length.
+
+template <class T, class I>
+DZ_HELPER T& index(Slice<T> slice, I i, const char* file, uint32_t line) {
+  if (static_cast<uint64_t>(i) >= slice.len) panic_bounds(i, I(-1) < I(1), slice.len, file, line);
+  return slice.ptr[i];
+}
+template <class T, size_t N, class I>
+DZ_HELPER T& index(const Array<T, N>& array, I i, const char* file, uint32_t line) {
+  if (N == 0 || static_cast<uint64_t>(i) > N - 1) panic_bounds(i, I(-1) < I(1), N, file, line);
+  return const_cast<T&>(array.items[i]);
+}
+template <class T>
+DZ_HELPER Slice<T> cut(Slice<T> slice, size_t from, size_t to, const char* file, uint32_t line) {
+  if (from > to || to > slice.len) panic_cut(from, to, slice.len, file, line);
+  return {slice.ptr + from, to - from};
+}
+template <class Function>
+DZ_HELPER Function callable(Function function, const char* file, uint32_t line) {
+  if (function == nullptr) panic_at("call of a null function pointer", file, line);
+  return function;
+}
+
+// An empty `&[]T` or `&str` may have a null `ptr`, which in a `^[]T` or `^str` would mean that it is absent.
+template <class View>
+DZ_HELPER View present(View view) {
+  if (view.ptr == nullptr) view.ptr = reinterpret_cast<decltype(view.ptr)>(size_t{4096});
+  return view;
+}
+template <class T>
+DZ_HELPER Slice<const T> read_only(Slice<T> slice) {
+  return {slice.ptr, slice.len};
+}
+
+// Text
+
+DZ_HELPER bool equal(Str a, Str b) {
+  return a.len == b.len && (a.len == 0 || __builtin_memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+DZ_HELPER Str measure(const char* text) { return {cast<uint8_t>(text), __builtin_strlen(text)}; }
+DZ_HELPER Slice<const uint8_t> bytes_of(Str text) { return {text.ptr, text.len}; }
+DZ_HELPER Str text_of(Slice<const uint8_t> bytes) { return {bytes.ptr, bytes.len}; }
+
+// Arithmetic
+
+template <class T>
+DZ_HELPER T divide(T a, T b, const char* file, uint32_t line) {
+  if (b == 0) panic_at("division by zero", file, line);
+  return static_cast<T>(T(-1) < T(1) && b == T(-1) ? 0 - a : a / b);
+}
+template <class T>
+DZ_HELPER T remainder(T a, T b, const char* file, uint32_t line) {
+  if (b == 0) panic_at("remainder of a division by zero", file, line);
+  return static_cast<T>(T(-1) < T(1) && b == T(-1) ? 0 : a % b);
+}
+template <class T>
+DZ_HELPER T shift_left(T a, uint64_t count) {
+  return static_cast<T>(static_cast<uint64_t>(a) << (count % (8 * sizeof(T))));
+}
+template <class T>
+DZ_HELPER T shift_right(T a, uint64_t count) {
+  return static_cast<T>(a >> (count % (8 * sizeof(T))));
+}
+template <class T>
+DZ_HELPER int8_t compare(T a, T b) {
+  return static_cast<int8_t>(a < b ? -1 : b < a ? 1 : 0);
+}
+// The limits are compared as powers of two, which every float type holds exactly.
+template <class T, class Float>
+DZ_HELPER T to_integer(Float value) {
+  constexpr bool is_signed = T(-1) < T(1);
+  constexpr T greatest = static_cast<T>(~uint64_t{0} >> (64 - 8 * sizeof(T) + is_signed));
+  constexpr T least = static_cast<T>(~greatest);
+  constexpr Float past_greatest = static_cast<Float>(greatest / 2 + 1) * 2;
+  if (value > static_cast<Float>(least)) return value < past_greatest ? static_cast<T>(value) : greatest;
+  return value <= static_cast<Float>(least) ? least : 0;
+}
+DZ_HELPER char32_t to_char(uint64_t value) {
+  return value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF) ? 0xFFFD : static_cast<char32_t>(value);
+}
+
+// Building, replacing and dropping values
+
+// Selects the constructor that takes a value for each field.
+struct Fields {};
+// Selects among constructors that C++ could not tell apart.
+template <unsigned N>
+struct Overload {};
+
+template <class T>
+DZ_HELPER void destroy(T& place) {
+  if constexpr (__is_class(T)) place.~T();
+}
+template <class T>
+DZ_HELPER T move_out(T& place) {
+  return dz::move(place);
+}
+
+// Drops `place` and builds it again from `source`. If it is the base of a derived struct it stays that struct's.
+template <class T, class Source>
+DZ_GLUE void rebuild(T& place, Source&& source) {
+  if (&place == &source) return;
+  [[maybe_unused]] void* table;
+  if constexpr (__is_polymorphic(T)) __builtin_memcpy(&table, addr(place), sizeof table);
+  place.T::~T();
+  new (raw(&place)) T(static_cast<Source&&>(source));
+  if constexpr (__is_polymorphic(T)) __builtin_memcpy(addr(place), &table, sizeof table);
+}
+template <class T>
+DZ_HELPER void assign(T& place, T&& value) {
+  dz::rebuild(place, dz::move(value));
+}
+// `place = source.clone()`, where neither can own the other.
+template <class T>
+DZ_HELPER void assign_clone(T& place, const T& source) {
+  dz::rebuild(place, source);
+}
+// The same where one might.
+template <class T>
+DZ_HELPER void assign_clone_first(T& place, const T& source) {
+  if (&place != &source) dz::assign(place, T(source));
+}
+
+template <class T, size_t N>
+DZ_GLUE Array<T, N> filled(T (*make)()) {
+  Maybe<Array<T, N>> array;
+  for (T& item : array.value.items) new (raw(&item)) T(make());
+  return array.take();
+}
+
+// C leaves these undefined for a null pointer even when `size` is 0.
+DZ_HELPER void copy_bytes(void* to, const void* from, size_t size) {
+  if (size != 0) __builtin_memcpy(to, from, size);
+}
+DZ_HELPER void move_bytes(void* to, const void* from, size_t size) {
+  if (size != 0) __builtin_memmove(to, from, size);
+}
+
+template <class T>
+DZ_HELPER T blackbox(T value) {
+  __asm__ volatile("" : : "r"(&value) : "memory");
+  return dz::move(value);
+}
+
+template <class Action>
+struct Defer {
+  Action action;
+  DZ_HELPER ~Defer() { action(); }
+};
+template <class Action>
+Defer(Action) -> Defer<Action>;
+
+// A static that needs code. It has no constructor or destructor, so that it needs no global one either.
+template <class T>
+struct Static {
+  enum class State : uint8_t { unbuilt, building, ready, dropping, dropped };
+
+  alignas(T) unsigned char bytes[sizeof(T)];
+  State state;
+
+  DZ_HELPER T* get(T (*build)(), T (*reset)(), const char* name, const char* file, uint32_t line) {
+    if (state != State::ready) prepare(state == State::dropped ? reset : build, name, file, line);
+    return cast<T>(bytes);
+  }
+  DZ_COLD void prepare(T (*make)(), const char* name, const char* file, uint32_t line) {
+    if (state == State::dropping) return;
+    if (state == State::building) panic_static_cycle(name, file, line);
+    state = State::building;
+    new (raw(bytes)) T(make());
+    state = State::ready;
+  }
+  DZ_GLUE void drop() {
+    if (state != State::ready) return;
+    state = State::dropping;
+    dz::destroy(obj<T>(bytes));
+    state = State::dropped;
+  }
+};
 
 // Defined by the program: drops its statics.
 void drop_statics();
