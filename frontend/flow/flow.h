@@ -1,0 +1,13 @@
+// The checks that follow control through one body. They read no other body.
+#pragma once
+
+#include "frontend/base/diagnostics.h"
+#include "frontend/check/hir.h"
+#include "frontend/declare/program.h"
+
+namespace dz::flow {
+
+// Only for a body without type errors.
+void check(const declare::Program& program, const hir::Body& body, Diagnostics& diagnostics);
+
+}  // namespace dz::flow
