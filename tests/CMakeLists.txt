@@ -32,6 +32,14 @@ foreach(library base syntax expand declare check flow lower emit frontend clang_
   endif()
 endforeach()
 
+# The runtime is not part of dz, so its tests compile it themselves, and with its checks.
+file(GLOB sources CONFIGURE_DEPENDS unit/runtime/*.cpp)
+add_executable(unit_runtime ${sources} ../runtime/dz_runtime.cpp ../runtime/dz_native.cpp)
+target_include_directories(unit_runtime PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_options(unit_runtime PRIVATE -UNDEBUG -fwrapv)
+target_link_libraries(unit_runtime PRIVATE GTest::gtest_main)
+add_test(NAME unit.runtime COMMAND unit_runtime --gtest_brief=1)
+
 dz_add_test_program(language_tests SOURCES harness/language_tests.cpp LIBRARIES dz_test_harness)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/language" language/*)
 list(REMOVE_ITEM areas README.md)
