@@ -94,10 +94,12 @@ Diagnostic& Cursor::fail(Code code, Span span, const llvm::Twine& message) {
 }
 
 Diagnostic& Cursor::expected(Code code, const llvm::Twine& what) {
-  static constexpr TokenSet shown_as_written{name, stray_closer};
+  static constexpr TokenSet shown_as_written{name, stray_closer, TokenKind::literal};
+  const llvm::StringRef text = text_of(token().span);
+  const bool is_quoted = at(shown_as_written) && text.size() <= 40 && !text.starts_with("`");
   Span span = token().span;
   if ((at(line_end) || at(end_of_file)) && position_ != 0) span.begin = span.end = tokens_[position_ - 1].span.end;
-  const std::string found = at(shown_as_written) ? ("`" + text_of(span) + "`").str() : describe(kind_).str();
+  const std::string found = is_quoted ? ("`" + text + "`").str() : describe(kind_).str();
   Diagnostic& diagnostic = fail(code, span, "expected " + what + ", found " + found);
   return at(stray_closer) ? diagnostic.label("this closes no bracket") : diagnostic;
 }

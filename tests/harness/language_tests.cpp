@@ -16,6 +16,12 @@ struct Mode {
   std::string cxx_flags;
 };
 
+// A project's folder, or else the text of its one file.
+struct Source {
+  fs::path folder;
+  std::string text;
+};
+
 struct Expectation {
   std::string output;
   Words panic_texts;
@@ -38,8 +44,7 @@ void add_codes(std::optional<llvm::StringRef> marked, const std::string& place, 
   for (const llvm::StringRef code : codes) findings.insert(place + " " + code.str());
 }
 
-void read_marks(const fs::path& file, const std::string& name, bool is_main, Expectation& expected) {
-  const std::string text = read_text(file);
+void read_marks(const std::string& text, const std::string& name, bool is_main, Expectation& expected) {
   int number = 0;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     line.consume_back("\r");
@@ -54,29 +59,30 @@ void read_marks(const fs::path& file, const std::string& name, bool is_main, Exp
   }
 }
 
-Expectation expectation_of(const fs::path& source) {
+Expectation expectation_of(const Source& source) {
   Expectation expected;
-  if (!fs::is_directory(source)) {
-    read_marks(source, "main.dz", true, expected);
+  if (source.folder.empty()) {
+    read_marks(source.text, "main.dz", true, expected);
     return expected;
   }
-  for (const fs::path& file : fs::recursive_directory_iterator(source)) {
-    if (file.extension() == ".dz") read_marks(file, file.filename(), file == source / "src/main.dz", expected);
+  for (const fs::path& file : fs::recursive_directory_iterator(source.folder)) {
+    if (file.extension() != ".dz") continue;
+    read_marks(read_text(file), file.filename(), file == source.folder / "src/main.dz", expected);
   }
   return expected;
 }
 
 class LanguageCase : public testing::Test {
  public:
-  LanguageCase(fs::path source, Mode mode)
+  LanguageCase(Source source, Mode mode)
       : source_(std::move(source)), mode_(std::move(mode)), expected_(expectation_of(source_)) {}
 
   void TestBody() override {
-    if (fs::is_directory(source_)) {
-      sandbox_.copy_in(source_, "");
-    } else {
+    if (source_.folder.empty()) {
       sandbox_.write("dazzle.toml", manifest("sample"));
-      sandbox_.copy_in(source_, "src/main.dz");
+      sandbox_.write("src/main.dz", source_.text);
+    } else {
+      sandbox_.copy_in(source_.folder, "");
     }
     const bool has_findings = !expected_.errors.empty() || !expected_.warnings.empty();
     ASSERT_TRUE(has_findings || expected_.runs()) << "the case expects nothing";
@@ -107,28 +113,45 @@ class LanguageCase : public testing::Test {
     return sandbox_.dz(arguments);
   }
 
-  fs::path source_;
+  Source source_;
   Mode mode_;
   Expectation expected_;
   Sandbox sandbox_;
 };
 
-void register_cases(const fs::path& area, const fs::path& path) {
-  if (path.extension() != ".dz" && !fs::exists(path / "dazzle.toml")) {
-    if (!fs::is_directory(path)) return;
-    for (const fs::path& child : std::set<fs::path>(fs::directory_iterator(path), {})) register_cases(area, child);
-    return;
-  }
+void register_case(const std::string& area, const std::string& name, const fs::path& origin, const Source& source) {
   std::vector<Mode> modes = {{"debug", {}, ""}};
-  if (expectation_of(path).runs()) {
+  if (expectation_of(source).runs()) {
     modes.push_back({"release", {"--release"}, ""});
     modes.push_back({"gcc", {"--cxx", "g++"}, "-Werror"});
   }
-  const std::string name = path.lexically_relative(area).replace_extension();
   for (const Mode& mode : modes) {
-    const std::string suite = mode.name + "/" + area.filename().string();
-    testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, nullptr, path.c_str(), 1,
-                          [=] { return new LanguageCase(path, mode); });
+    const std::string suite = mode.name + "/" + area;
+    testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, nullptr, origin.c_str(), 1,
+                          [=] { return new LanguageCase(source, mode); });
+  }
+}
+
+void register_cases(const fs::path& area, const fs::path& path) {
+  const std::string name = path.lexically_relative(area).replace_extension();
+  if (path.extension() == ".dz") {
+    register_case(area.filename(), name, path, {{}, read_text(path)});
+  } else if (fs::exists(path / "dazzle.toml")) {
+    register_case(area.filename(), name, path, {path, {}});
+  } else if (fs::is_directory(path)) {
+    for (const fs::path& child : std::set<fs::path>(fs::directory_iterator(path), {})) register_cases(area, child);
+  }
+}
+
+// Each `dz` block of a page is a case, named after the line that it starts on.
+void register_examples(const std::string& area, const fs::path& page) {
+  constexpr llvm::StringLiteral opening = "\n```dz\n";
+  const std::string markdown = read_text(page);
+  const llvm::StringRef text = markdown;
+  for (size_t at = text.find(opening); at != llvm::StringRef::npos; at = text.find(opening, at)) {
+    at += opening.size();
+    const std::string name = "line_" + std::to_string(text.take_front(at).count('\n') + 1);
+    register_case(area, name, page, {{}, text.substr(at).split("\n```\n").first.str()});
   }
 }
 
@@ -139,5 +162,6 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const std::filesystem::directory_iterator areas(dz::test::repository() / "tests/language");
   for (const auto& area : std::set<std::filesystem::path>(areas, {})) dz::test::register_cases(area, area);
+  dz::test::register_examples("tour", dz::test::repository() / "docs/language.md");
   return RUN_ALL_TESTS();
 }
