@@ -24,7 +24,7 @@ set_source_files_properties(harness/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
 dz_use_common_headers(dz_test_harness)
 
 # unit/<library>_*.cpp and unit/<library>/*.cpp make the program unit_<library>, which links dz_<library>.
-foreach(library base syntax expand declare check flow lower emit frontend clang_driver report project build)
+foreach(library base syntax expand declare check flow lower emit frontend report project build)
   file(GLOB sources CONFIGURE_DEPENDS unit/${library}_*.cpp unit/${library}/*.cpp)
   if(sources)
     dz_add_test_program(unit_${library} SOURCES ${sources} LIBRARIES dz_${library} dz_test_harness)
@@ -52,3 +52,12 @@ endforeach()
 
 dz_add_test_program(bench_tests SOURCES bench/programs_test.cpp LIBRARIES dz_test_harness)
 dz_add_product_test(bench.programs bench_tests "*" slow)
+
+file(GLOB sources CONFIGURE_DEPENDS toolchain/*.cpp)
+dz_add_test_program(toolchain_tests SOURCES ${sources} LIBRARIES dz_test_harness)
+dz_add_product_test(toolchain.manifests toolchain_tests "Manifests.*:Manual.*" "")
+dz_add_product_test(toolchain.commands toolchain_tests "Commands.*" "")
+dz_add_product_test(toolchain.builds toolchain_tests "Builds.*" "")
+dz_add_product_test(toolchain.compilers toolchain_tests "Compilers.*" slow)
+# Whatever is left, so that a new suite is never forgotten.
+dz_add_product_test(toolchain.others toolchain_tests "-Manifests.*:Manual.*:Commands.*:Builds.*:Compilers.*" slow)

@@ -1,0 +1,43 @@
+// The manual's pages about the toolchain say what the toolchain does.
+#include <llvm/ADT/StringExtras.h>
+
+#include "tests/toolchain/fixture.h"
+
+namespace dz::test {
+namespace {
+
+using Manual = ProjectTest;
+
+// The text of the first fenced block that is marked `language`.
+std::string example(const std::string& page, const std::string& language) {
+  const std::string text = read_text(repository() / "docs" / page);
+  return llvm::StringRef(text).split("```" + language + "\n").second.split("```").first.str();
+}
+
+TEST_F(Manual, NamesEveryOption) {
+  const std::string page = read_text(repository() / "docs/cli.md");
+  const std::string help = dz({"check", "--help"}).out + dz({"run", "--help"}).out;
+  for (llvm::StringRef line : llvm::split(help, '\n')) {
+    if (line.consume_front("  --")) EXPECT_THAT(page, HasSubstr("`--" + line.split(' ').first.str()));
+  }
+}
+
+TEST_F(Manual, TheDiagnosticIsAsShown) {
+  write("dazzle.toml", manifest("game", "\n[build]\noptimize = \"fast\"\n"));
+  EXPECT_EQ(dz({"check"}).err, example("cli.md", "text"));
+  EXPECT_EQ(dz({"check", "--format=json"}).out, example("cli.md", "json"));
+}
+
+TEST_F(Manual, TheManifestLoads) {
+  write("dazzle.toml", example("projects.md", "toml"));
+  write_library("shapes");
+  write_library("physics", "shapes = { path = \"../shapes\", pub = true }\n[flags]\nTRACE = false");
+  write("libs/physics/src/path.dz", "pub struct Path { pub steps: i32 = 3 }\n");
+  write("src/main.dz", "fn main() {\n    let way = Path{}\n    println!(\"{}\", way.steps + shapes::seven())\n}\n");
+  const Result result = dz({"run"});
+  EXPECT_THAT(result, Prints("10\n"));
+  EXPECT_EQ(result.err, "");
+}
+
+}  // namespace
+}  // namespace dz::test
