@@ -67,9 +67,9 @@ void check_returns(const declare::Program& program, const hir::Body& body, hir::
                                       what.str(), declare::type_name(program, result))
                                .also({end - 1, end}, "control can get here");
 
-  const auto statements = body[block].node.try_as<hir::Block>().value_or(hir::Block{}).statements;
-  if (statements.empty()) return;
-  const hir::Expr& last = body[body.expr_lists[statements].back()];
+  const auto contents = body[block].node.try_as<hir::Block>();
+  if (!contents || contents->statements.empty()) return;
+  const hir::Expr& last = body[body.expr_lists[contents->statements].back()];
   if (last.type == result) {
     diagnostic.note("the last expression of a function is not its result")
         .suggest({"return it", false, {{{last.span.begin, last.span.begin}, "return "}}});

@@ -83,8 +83,9 @@ uint32_t Cursor::find_closing_angle() {
 Diagnostic& Cursor::report(Code code, Span span, const llvm::Twine& message) {
   ++faults_;
   const bool lexer_reported_it = token().kind == invalid || (is_cut_short_ && position_ == last_);
-  if (is_recovering_ || has_stopped_ || attempts_ != 0 || lexer_reported_it) return unreported_ = {};
-  return diagnostics_.add(code, Severity::error, span, message.str());
+  const bool is_held_back = is_recovering_ || has_stopped_ || attempts_ != 0 || lexer_reported_it;
+  if (is_held_back) unreported_ = {};
+  return (is_held_back ? unreported_ : diagnostics_).add(code, Severity::error, span, message.str());
 }
 
 Diagnostic& Cursor::fail(Code code, Span span, const llvm::Twine& message) {

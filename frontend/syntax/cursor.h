@@ -165,7 +165,7 @@ class Cursor {
 
   const SourceFile& file_;
   Diagnostics& diagnostics_;
-  Diagnostic unreported_{};
+  Diagnostics unreported_;  // holds the last error that was held back, for its caller to finish
   std::vector<Token> tokens_;
   std::vector<Payload> literals_;
   uint32_t last_;

@@ -8,6 +8,8 @@
 
 namespace dz::syntax {
 
+inline constexpr TokenSet loop_keywords{TokenKind::kw_while, TokenKind::kw_loop, TokenKind::kw_for};
+
 using Nodes = llvm::SmallVector<NodeId, 8>;
 
 struct Parser : Cursor {
@@ -15,7 +17,7 @@ struct Parser : Cursor {
       : Cursor(file, std::move(tokens), diagnostics), tree(tree), names(names) {}
 
   // A node that reaches from `begin` to the last token read.
-  NodeId finish(uint32_t begin, Payload payload) const { return tree.add(span_from(begin), payload); }
+  NodeId finish(uint32_t begin, const Payload& payload) const { return tree.add(span_from(begin), payload); }
   NodeList list(llvm::ArrayRef<NodeId> nodes) const { return nodes.empty() ? NodeList{} : tree.add_list(nodes); }
   // Stands for something that is missing here.
   NodeId missing() const { return finish(begin(), Error{}); }
@@ -124,6 +126,8 @@ NodeList parse_arguments(Parser& p);
 // ---- parse_atoms.cpp ----
 
 NodeId parse_atom(Parser& p);
+// Whether the token at `index`, which follows a path, is the `{` of a struct literal.
+bool opens_struct_literal(const Parser& p, uint32_t index);
 
 // ---- parse_macros.cpp ----
 

@@ -150,7 +150,7 @@ class Lexer {
         line_ != previous_line_ && !joins_next_line.contains(previous_) && !joins_previous_line.contains(kind);
     previous_ = kind;
     previous_line_ = line_;
-    return result_.tokens.emplace_back(Token{text_.span(start, at_), value, kind, follows_line_end});
+    return result_.tokens.emplace_back(text_.span(start, at_), value, kind, follows_line_end);
   }
 
   void new_line() {

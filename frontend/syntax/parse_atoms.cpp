@@ -14,15 +14,9 @@ NodeId parse_literal_entry(Parser& p) {
   return p.finish(field.span.begin, Named{field, parse_expression(p)});
 }
 
-// `{ name :` can also start a block, but only with a labelled loop.
-bool at_named_fields(const Parser& p) {
-  static constexpr TokenSet loop_keywords{kw_while, kw_loop, kw_for};
-  return p.ahead(1).kind == name && p.ahead(2).kind == colon && !loop_keywords.contains(p.ahead(3).kind);
-}
-
 // type [ "{" [ list(entry) ] "}" ]
 NodeId continue_struct_literal(Parser& p, NodeId type) {
-  if (!p.at(open_brace) || (p.in_head() && !at_named_fields(p))) return type;
+  if (!opens_struct_literal(p, p.position())) return type;
   const uint32_t begin = p.tree.span(type).begin;
   const NodeId result =
       p.finish(begin, StructLiteral{type, parse_comma_group(p, MayBeEmpty::yes, parse_literal_entry)});
@@ -82,10 +76,9 @@ NodeId parse_closure(Parser& p) {
 
 NodeId report_missing_expression(Parser& p) {
   static constexpr TokenSet jumps{kw_return, kw_break, kw_continue};
-  static constexpr TokenSet loops{kw_while, kw_loop, kw_for};
   Diagnostic& diagnostic = p.expected(Code::ExpectedExpression, "an expression");
   if (p.at(jumps)) diagnostic.help("a jump is a statement, or the clause of an `or`");
-  if (p.at(loops)) diagnostic.help("a loop is a statement and has no value");
+  if (p.at(loop_keywords)) diagnostic.help("a loop is a statement and has no value");
   if (p.at(star) || p.at(caret)) diagnostic.help("a pointer is read with `^` after it: `pointer^`");
   if (p.at(discard)) diagnostic.help("to discard a value, write `let _ = value`");
   return p.missing();
@@ -94,6 +87,13 @@ NodeId report_missing_expression(Parser& p) {
 NodeId one_token(Parser& p, Payload payload) { return p.tree.add(p.advance(), payload); }
 
 }  // namespace
+
+// In a head the brace starts the block, unless `name :` follows: a block can start so only with a labelled loop.
+bool opens_struct_literal(const Parser& p, uint32_t index) {
+  if (p.kind_at(index) != open_brace) return false;
+  return !p.in_head() || (p.token_at(index + 1).kind == name && p.token_at(index + 2).kind == colon &&
+                          !loop_keywords.contains(p.token_at(index + 3).kind));
+}
 
 NodeId parse_atom(Parser& p) {
   const uint32_t begin = p.begin();

@@ -79,7 +79,7 @@ bool* modifier_flag(Function& function, TokenKind modifier) {
 
 // function = { modifier } "fn" NAME [tparams] signature [block]
 NodeId parse_function(Parser& p, Header header, uint32_t begin) {
-  Function function{};
+  Function function{HeaderId::none, SignatureId::none};
   while (bool* flag = modifier_flag(function, p.kind())) {
     if (*flag) p.report(Code::ExpectedToken, p.token().span, describe(p.kind()) + " is written twice");
     *flag = true;

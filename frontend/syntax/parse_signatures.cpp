@@ -165,7 +165,7 @@ NodeId parse_param(Parser& p, SignatureOf owner) {
 // [ "view" | "ref" ] NAME [ ":" bounds ] [ "=" type ]
 NodeId parse_type_param(Parser& p) {
   const uint32_t begin = p.begin();
-  TypeParam param{};
+  TypeParam param{HeaderId::none, {}};
   if (p.next_kind() == name && p.eat_word(NameId::view)) {
     param.form = TypeParamForm::view;
   } else if (p.next_kind() == name && p.eat_word(NameId::ref)) {

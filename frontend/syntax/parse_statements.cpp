@@ -6,8 +6,6 @@ namespace {
 
 using enum TokenKind;
 
-constexpr TokenSet loop_keywords{kw_while, kw_loop, kw_for};
-
 NodeId parse_statement(Parser& p);
 
 constexpr BodyForm statement_list{parse_statement};
@@ -140,7 +138,11 @@ If parse_if_branch(Parser& p) {
 // Whether `names "(" binder ")"` or `"." NAME "(" binder ")"` is next.
 bool at_payload_label(const Parser& p) {
   uint32_t ahead = 0;
-  const auto pass = [&](TokenKind kind) { return p.ahead(ahead).kind == kind && ++ahead != 0; };
+  const auto pass = [&](TokenKind kind) {
+    const bool is_next = p.ahead(ahead).kind == kind;
+    if (is_next) ++ahead;
+    return is_next;
+  };
   const bool has_dot = pass(dot);
   if (!pass(name) && !pass(kw_self_type)) return false;
   while (!has_dot && pass(colon_colon)) {

@@ -22,9 +22,9 @@ NodeList parse_type_args(Parser& p) {
 }
 
 // Empty if they do not parse, or if `may_follow` refuses the token after them.
-NodeList try_type_args(Parser& p, llvm::function_ref<bool(TokenKind)> may_follow) {
+NodeList try_type_args(Parser& p, llvm::function_ref<bool(uint32_t index)> may_follow) {
   const uint32_t closer = p.find_closing_angle();
-  if (closer == no_index || !may_follow(p.kind_at(closer + 1))) return {};
+  if (closer == no_index || !may_follow(closer + 1)) return {};
   const Checkpoint checkpoint(p.tree);
   const Cursor::Attempt attempt = p.begin_attempt();
   const NodeList args = parse_type_args(p);
@@ -41,10 +41,11 @@ NodeList parse_segment_args(Parser& p, NameId segment, PathIn place) {
                                              comma,      semicolon,   line_end,    end_of_file};
   switch (place) {
     case PathIn::type: return parse_type_args(p);
-    case PathIn::cast: return is_primitive(segment) ? NodeList{} : try_type_args(p, [](TokenKind) { return true; });
+    case PathIn::cast: return is_primitive(segment) ? NodeList{} : try_type_args(p, [](uint32_t) { return true; });
     case PathIn::expression:
-      return try_type_args(
-          p, [&](TokenKind next) { return after_expression.contains(next) || (next == open_brace && !p.in_head()); });
+      return try_type_args(p, [&](uint32_t next) {
+        return after_expression.contains(p.kind_at(next)) || opens_struct_literal(p, next);
+      });
     case PathIn::plain_names: return {};
   }
   return {};
@@ -150,7 +151,7 @@ NodeId parse_type(Parser& p) { return parse_type(p, PathIn::type); }
 NodeId parse_cast_type(Parser& p) { return parse_type(p, PathIn::cast); }
 
 NodeList try_method_type_args(Parser& p) {
-  return try_type_args(p, [](TokenKind next) { return next == open_paren; });
+  return try_type_args(p, [&](uint32_t next) { return p.kind_at(next) == open_paren; });
 }
 
 }  // namespace dz::syntax

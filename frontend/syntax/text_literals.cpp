@@ -43,7 +43,7 @@ std::optional<uint32_t> take_braced_scalar(llvm::StringRef& rest) {
 }
 
 uint32_t take_plain_character(llvm::StringRef& rest) {
-  const Character character = decode_character(rest.data());
+  const Character character = decode_character(rest.begin());
   rest = rest.drop_front(character.bytes);
   return character.code_point;
 }
@@ -71,11 +71,11 @@ const char* escape_help(char letter) {
 }
 
 std::optional<uint32_t> take_character(const SourceText& text, llvm::StringRef& rest, Diagnostics& diagnostics) {
-  const char* const start = rest.data();
+  const char* const start = rest.begin();
   if (!rest.consume_front("\\")) return take_plain_character(rest);
   const std::optional<uint32_t> value = take_escape(rest);
   if (!value) {
-    diagnostics.error(Code::BadEscape, text.span(start, rest.data()), "this escape is not valid")
+    diagnostics.error(Code::BadEscape, text.span(start, rest.begin()), "this escape is not valid")
         .help(escape_help(start[1]));
   }
   return value;

@@ -12,6 +12,7 @@ function(dz_use_unicode_tables target)
     COMMAND write_unicode_tables ${folder}/unicode_tables.inc
     DEPENDS write_unicode_tables
     VERBATIM)
-  target_sources(${target} PRIVATE ${folder}/unicode_tables.inc)
+  add_custom_target(dz_unicode_tables DEPENDS ${folder}/unicode_tables.inc)
+  add_dependencies(${target} dz_unicode_tables)
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()

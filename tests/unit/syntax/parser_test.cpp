@@ -63,6 +63,7 @@ TEST(Parser, LineEnds) {
 }
 
 TEST(Parser, Heads) {
+  EXPECT_EQ(body("if c == Cell<u8>{ v: 1 } { go }"), "DZ0210@1");
   EXPECT_EQ(body("if m == .Fast { go }"), "(If (Binary == m .Fast) (Block go))");
   EXPECT_EQ(body("if a or return { b }"), "(If (Or a (Return)) (Block b))");
   EXPECT_EQ(body("if a or { e -> b } { c }"), "(If (Or a error: e (Block b)) (Block c))");
