@@ -147,12 +147,10 @@ class Build {
 
   llvm::Expected<std::string> cache_entry(const Digest& sources) const {
     const Digest contents = Hasher().add(compiler_->identity()).add(sources).finish();
-    if (std::optional<std::string> entry = open_cache_entry(workshop_.environment.cache_folder(), contents)) {
-      return std::move(*entry);
-    }
+    if (auto entry = open_cache_entry(workshop_.environment.cache_folder(), contents)) return std::move(*entry);
     const std::string spare = join_path(folder_.objects(), spare_cache_name);
     if (llvm::Error error = claim_folder(spare)) return error;
-    if (std::optional<std::string> entry = open_cache_entry(spare, contents)) return std::move(*entry);
+    if (auto entry = open_cache_entry(spare, contents)) return std::move(*entry);
     return file_error("write in", spare, std::make_error_code(std::errc::permission_denied));
   }
 

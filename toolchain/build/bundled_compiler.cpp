@@ -1,9 +1,13 @@
 // Clang and lld inside `dz`, against the install's sysroot.
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
 #include <mutex>
 
 #include "clang-driver/driver.h"
 #include "toolchain/build/compiler.h"
 #include "toolchain/support/failure.h"
+#include "toolchain/support/files.h"
 
 namespace dz::tool {
 namespace {
@@ -40,6 +44,23 @@ class BundledCompiler : public Compiler {
   }
 
   llvm::Expected<std::string> link(const LinkStep& step) override {
+    const llvm::StringRef folder = llvm::sys::path::parent_path(step.output);
+    if (!folder.contains('%')) return run_lld(step);
+
+    // lld puts a random digit for each `%` in the paths of its temporary files, so it must not see this folder's name.
+    llvm::SmallString<128> working_folder;
+    std::error_code error = llvm::sys::fs::current_path(working_folder);
+    if (!error) error = llvm::sys::fs::set_current_path(folder);
+    if (error) return file_error("enter", folder, error);
+    llvm::Expected<std::string> result =
+        run_lld({step.inputs, shortened(step.output, folder), shortened(step.lto_cache, folder)});
+    error = llvm::sys::fs::set_current_path(working_folder);
+    if (error) return llvm::joinErrors(result.takeError(), file_error("enter", working_folder, error));
+    return result;
+  }
+
+ private:
+  llvm::Expected<std::string> run_lld(const LinkStep& step) const {
     std::vector<std::string> arguments = common_flags();
     // Clang insists that the linker it is told of exists, though it will not be asked to run it.
     llvm::append_values(arguments, "-fuse-ld=lld", "--ld-path=" + install_.executable, "-o", step.output);
@@ -61,7 +82,6 @@ class BundledCompiler : public Compiler {
     return std::move(outcome.messages);
   }
 
- private:
   void append_for_target(std::vector<std::string>& flags, llvm::ArrayRef<std::string> templates) const {
     constexpr llvm::StringLiteral placeholder = "{sysroot}";
     for (std::string flag : templates) {
@@ -86,8 +106,11 @@ class BundledCompiler : public Compiler {
                         "-fno-color-diagnostics");
     // A type's debug information must not depend on which unit has its constructor.
     flags.emplace_back("-fstandalone-debug");
-    // Generated code has no warning, and looking for one takes time.
-    if (settings_.user_flags.empty()) flags.emplace_back("-w");
+    if (settings_.user_flags.empty()) {
+      flags.emplace_back("-w");  // generated code has no warning, and looking for one takes time
+    } else {
+      flags.emplace_back("-idirafter.");  // where `-include` would look by itself if the source were a file
+    }
     llvm::append_range(flags, settings_.user_flags);
     return flags;
   }

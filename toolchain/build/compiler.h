@@ -37,9 +37,9 @@ struct CompiledObject {
 };
 
 struct LinkStep {
-  std::vector<std::string> inputs;
+  std::vector<std::string> inputs;  // all paths are absolute
   std::string output;
-  std::string lto_cache;  // a folder
+  std::string lto_cache;  // a folder beside the output
 };
 
 // A Failure with DZ0803 means that the compiler is missing or refused, and one with DZ0804 that it crashed.

@@ -32,8 +32,9 @@ void evict(const std::string& entries_folder, uint64_t limit_bytes) {
 
 std::optional<std::string> open_cache_entry(llvm::StringRef cache_folder, const Digest& contents,
                                             uint64_t limit_bytes) {
-  if (cache_folder.empty()) return std::nullopt;
-  const std::string entries_folder = join_path(cache_folder, "objects");
+  llvm::SmallString<128> cache(cache_folder);
+  if (cache.empty() || fs::make_absolute(cache)) return std::nullopt;
+  const std::string entries_folder = join_path(cache, "objects");
   std::string folder = join_path(entries_folder, contents);
   if (!fs::is_directory(folder)) evict(entries_folder, limit_bytes);
   if (llvm::errorToBool(claim_folder(folder)) || !fs::can_write(folder)) return std::nullopt;

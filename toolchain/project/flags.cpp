@@ -56,6 +56,7 @@ void settle_flags(ModuleGraph& graph, const ProjectRequest& request, Diagnostics
 
 std::vector<FlagInput> built_in_flags(Mode mode, const Target& target) {
   std::vector<FlagInput> flags;
+  flags.reserve(mode_flags.size() + os_flags.size());
   for (const llvm::StringRef name : mode_flags) flags.push_back({name.str(), false});
   flags[static_cast<size_t>(mode)].on = true;
   for (const llvm::StringRef name : os_flags) flags.push_back({name.str(), name == target.os_flag});

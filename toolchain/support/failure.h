@@ -23,10 +23,7 @@ class Failure : public llvm::ErrorInfo<Failure> {
 
 // Notes that are empty are left out.
 inline llvm::Error failure(Code code, std::string message, llvm::ArrayRef<std::string> notes = {}) {
-  Diagnostic diagnostic{};
-  diagnostic.code = code;
-  diagnostic.severity = Severity::error;
-  diagnostic.message = std::move(message);
+  Diagnostic diagnostic{code, Severity::error, std::move(message), {}, {}, {}, {}, {}};
   for (const std::string& note : notes) {
     if (!note.empty()) diagnostic.note(note);
   }

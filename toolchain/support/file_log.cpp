@@ -38,7 +38,7 @@ std::string FileLog::watch(const std::string& path) {
 // The first sight of a file is the one kept: if it changes during the build, the next build must notice.
 void FileLog::record(const std::string& path, Entry entry) {
   const std::scoped_lock lock(mutex_);
-  entries_.try_emplace(path, std::move(entry));
+  entries_.emplace(path, std::move(entry));
 }
 
 }  // namespace dz::tool
