@@ -25,7 +25,7 @@ struct Declaration {
   ScopeId scope = ScopeId::none;  // where the names inside it resolve
   Visibility visibility = Visibility::module;
   // For an item declared in a block: the function around it, and a number that sets it apart from that function's
-  // other block-level items of this name.
+  // other block-level items of this name. In a block outside any function it has only the number, which starts at 1.
   FunctionId enclosing = FunctionId::none;
   uint32_t ordinal = 0;
 };
@@ -38,8 +38,9 @@ struct Generic {
   Span span;
   uint32_t index = 0;  // in each Generics list that holds it
   bool is_view = false;
-  bool is_ref = false;  // implies `is_view`
-  TypeList bounds;      // trait types
+  bool is_ref = false;    // implies `is_view`
+  bool of_trait = false;  // `Self` or a trait's own: it takes views though it is not treated as one
+  TypeList bounds;        // trait types; an impl's include those that its target implies
   TypeId default_type = TypeId::none;
 };
 
@@ -52,6 +53,36 @@ struct Initializer {
   syntax::NodeId node = syntax::NodeId::none;
   ScopeId scope = ScopeId::none;
   TypeId type = TypeId::error;
+};
+
+struct TieStep {
+  syntax::TieStep::Form form;
+  TypeId subject;             // what the step applies to: for a field or tie, the struct that declares it
+  uint32_t index = 0;         // of the field, tuple part or tie; `no_index` for `@home`
+  TypeId key = TypeId::none;  // of `@[T]`
+};
+
+// A path of a `tie`, `in`, `kills` or `sends`. That of a `tie` starts at `self`, and its first step is a field.
+struct TiePath {
+  Span span;
+  uint32_t parameter = 0;  // the root, unless it is a static
+  StaticId static_root = StaticId::none;
+  std::vector<TieStep> steps;
+};
+
+struct Tie {
+  syntax::TieForm form;
+  NameId name = NameId::none;  // of a named one
+  Span span;
+  syntax::NodeId node = syntax::NodeId::none;
+  std::vector<TiePath> places;
+};
+
+struct Clauses {
+  std::vector<TiePath> result_ties;
+  std::vector<std::pair<uint32_t, TiePath>> parameter_ties;
+  std::vector<TiePath> kills;
+  std::vector<std::pair<TiePath, TiePath>> sends;  // source, target
 };
 
 struct Field {
@@ -85,6 +116,7 @@ struct Nominal : Declaration {
   TypeId base = TypeId::none;
   std::vector<Field> fields;  // its own
   std::vector<FunctionId> constructors;
+  std::vector<Tie> ties;  // its own
   ImplId drop = ImplId::none;
   ImplId clone = ImplId::none;
   ImplId allocator = ImplId::none;
@@ -119,6 +151,7 @@ struct Function : Declaration {
   TypeId result = TypeId::void_;
   FunctionId implements = FunctionId::none;  // the trait's method, for one in an impl
   FunctionId overrides = FunctionId::none;
+  ClausesId clauses = ClausesId::none;  // none if it writes no `in`, `kills` or `sends`
 
   bool has_receiver : 1 = false;
   bool has_body : 1 = false;
@@ -130,13 +163,16 @@ struct Function : Declaration {
   bool is_inline : 1 = false;
   bool is_test : 1 = false;
   bool is_bench : 1 = false;
+  bool is_main_thread : 1 = false;
+  bool is_exported : 1 = false;
+  bool has_c_linkage : 1 = false;  // `#[export(c)]`
 };
 
 struct AssociatedType {
   NameId name = NameId::none;
   Span span;
-  TraitId trait = TraitId::none;
-  uint32_t index = 0;  // in the trait's list
+  TraitId trait = TraitId::none;  // none for the `Target` of a `ref` parameter
+  uint32_t index = 0;             // in the trait's list
   bool is_view = false;
   TypeList bounds;
 };
@@ -146,6 +182,7 @@ struct Trait : Declaration {
   TypeList supertraits;
   std::vector<AssociatedTypeId> associated_types;
   std::vector<FunctionId> methods;
+  bool is_inheritable = true;  // its methods use `Self` only behind reference and pointer parameters
 };
 
 struct Impl : Declaration {
@@ -167,6 +204,7 @@ struct UntypedNumber {
   bool is_float = false;
   bool is_negative = false;  // of an integer
   bool overflows = false;    // an integer that needs more than 64 bits
+  bool is_infinite = false;  // a float that folding made so, as `1.0 / 0.0`
   uint64_t magnitude = 0;    // of an integer
   double as_f64 = 0;         // of a float
   float as_f32 = 0;

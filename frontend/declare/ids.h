@@ -40,6 +40,7 @@ enum class StaticId : uint32_t { none = no_index };
 enum class GenericId : uint32_t { none = no_index };  // a type parameter
 enum class AssociatedTypeId : uint32_t { none = no_index };
 enum class InitializerId : uint32_t { none = no_index };
+enum class ClausesId : uint32_t { none = no_index };
 enum class ScopeId : uint32_t { none = no_index };
 
 }  // namespace dz::declare

@@ -43,6 +43,7 @@ struct Program {
   Store<GenericId, Generic> generics;
   Store<AssociatedTypeId, AssociatedType> associated_types;
   Store<InitializerId, Initializer> initializers;
+  Store<ClausesId, Clauses> clauses;
   LangItems lang;
   FunctionId main = FunctionId::none;  // none for a library
   std::unique_ptr<Tables> tables;
@@ -51,7 +52,8 @@ struct Program {
 // Fills an empty Program from its trees, and reports every fault that lies outside a body or an initializer.
 void declare(Program& program, const Host& host, Diagnostics& diagnostics);
 
-// Reports the imports and dependencies that no look-up has used. Call it after all bodies are checked.
+// Reports the imports and dependencies that no look-up has used, and an associated type that a look-up found to be
+// defined by itself. Call it after all bodies are checked.
 void report_unused(const Program& program, Diagnostics& diagnostics);
 
 }  // namespace dz::declare

@@ -10,6 +10,8 @@ namespace dz::declare {
 
 // The number type that a suffix or a built-in name stands for, `bool`, `char`, `void`, `str` and `cstr` too; else none.
 TypeId primitive_named(NameId name);
+// The other way round, for one of those types.
+NameId primitive_name(TypeId type);
 
 UntypedNumber untyped_number(const syntax::IntLiteral& literal);
 UntypedNumber untyped_number(const syntax::FloatLiteral& literal);

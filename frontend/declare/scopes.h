@@ -20,8 +20,9 @@ struct Scope {
   NominalId nominal = NominalId::none;
   TraitId trait = TraitId::none;
   ImplId impl = ImplId::none;
-  bool has_items = false;    // it is a block that declares some
-  bool hides_outer = false;  // it surrounds a block's items
+  FunctionId function = FunctionId::none;  // whose signature or body this is in
+  bool has_items = false;                  // it is a block that declares some
+  bool hides_outer = false;                // it surrounds a block's items
 };
 
 const Scope& scope_of(const Program& program, ScopeId scope);

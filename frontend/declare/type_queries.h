@@ -37,7 +37,7 @@ llvm::SmallVector<FieldPlace, 8> all_fields(const Program& program, TypeId type)
 // The constructor that default initialisation runs: the one that can be called without arguments, if any.
 FunctionId default_constructor(const Program& program, const Nominal& nominal);
 
-// A parameter or projection is never plain, and is cloneable only by a bound.
+// A parameter or projection is never plain, and is cloneable only by a bound. It counts as having no `Drop`.
 bool is_plain(const Program& program, TypeId type);
 bool is_cloneable(const Program& program, TypeId type);
 bool has_drop(const Program& program, TypeId type);
@@ -45,6 +45,16 @@ bool is_view(const Program& program, TypeId type);
 
 // Not `str`, `cstr`, a slice or a trait, which stand only behind a reference or pointer.
 bool is_sized(const Program& program, TypeId type);
+
+// A `&T` or `&mut T` that cannot be re-aimed and has no default: not text and not a slice.
+bool is_true_reference(const Program& program, TypeId type);
+
+// A parameter or a projection.
+bool is_opaque(const Program& program, TypeId type);
+
+// Whether `test` holds for `type` or for any type written inside it. Each is tried once.
+bool any_part(const Program& program, TypeId type, llvm::function_ref<bool(TypeId)> test);
+bool mentions(const Program& program, TypeId type, GenericId generic);
 
 // As source spells it, without modules: `List<&[]u8>`. Cut short with `…` past a few thousand bytes.
 std::string type_name(const Program& program, TypeId type);

@@ -1,0 +1,111 @@
+// Refuses a type that holds itself by value, or that is too large.
+//
+// A search over declarations finds the cycles. For each it learns which parameters it holds by value, so `Slot<Node>`
+// leads to `Node` while `List<Node>` does not. A cycle through an associated type shows only in an instance, where
+// `structure_of` finds it.
+#include <llvm/ADT/SmallBitVector.h>
+
+#include "frontend/declare/declarer.h"
+#include "frontend/declare/structure.h"
+#include "frontend/declare/type_queries.h"
+
+namespace dz::declare {
+namespace {
+
+class CycleSearch {
+ public:
+  explicit CycleSearch(Declarer& declarer)
+      : declarer_(declarer), program_(declarer.program), marks_(declarer.program.nominals.size()) {}
+
+  void visit(NominalId id) {
+    if (marks_[id].progress != Progress::waiting) return;
+    Nominal& nominal = program_.nominals[id];
+    marks_[id].progress = Progress::running;
+    marks_[id].held_parameters.resize(nominal.generics.size());
+    if (nominal.base != TypeId::none && !enter(id, nominal.base, nominal.span)) nominal.base = TypeId::none;
+    for (Field& field : nominal.fields) {
+      if (!enter(id, field.type, field.span)) field.type = TypeId::error;
+    }
+    for (Variant& variant : nominal.variants) {
+      if (variant.payload != TypeId::none && !enter(id, variant.payload, variant.span)) variant.payload = TypeId::error;
+    }
+    marks_[id].progress = Progress::done;
+  }
+
+ private:
+  struct Mark {
+    Progress progress = Progress::waiting;
+    llvm::SmallBitVector held_parameters;
+  };
+
+  // False if `type`, which `owner` holds at `span`, was reported and must be cut out.
+  bool enter(NominalId owner, TypeId type, Span span) {
+    const Type& shape = program_.types[type];
+    if (shape.kind == TypeKind::parameter) marks_[owner].held_parameters.set(program_.generics[shape.generic()].index);
+    const bool is_nominal = shape.kind == TypeKind::nominal;
+    if (!is_nominal && shape.kind != TypeKind::array && shape.kind != TypeKind::tuple &&
+        shape.kind != TypeKind::optional) {
+      return true;
+    }
+    if (is_nominal && marks_[shape.nominal()].progress == Progress::running) {
+      report_cycle(owner, shape.nominal(), span);
+      return false;
+    }
+    if (depth_ == max_value_depth) {
+      declarer_.diagnostics.error(Code::TypeTooLarge, span, "values lie more than {0} deep inside each other here",
+                                  max_value_depth);
+      return false;
+    }
+    ++depth_;
+    if (is_nominal) visit(shape.nominal());
+    const bool is_sound = llvm::all_of(llvm::enumerate(shape.args), [&](const auto& arg) {
+      return (is_nominal && !marks_[shape.nominal()].held_parameters[arg.index()]) || enter(owner, arg.value(), span);
+    });
+    --depth_;
+    return is_sound;
+  }
+
+  void report_cycle(NominalId owner, NominalId outer, Span span) {
+    const Nominal& holder = program_.nominals[outer];
+    const std::string name = type_name(program_, holder.self_type);
+    declarer_.diagnostics.error(Code::TypeMismatch, span, "`{0}` contains itself, so it would have no size", name)
+        .also(outer == owner ? Span{} : holder.span, "declared here")
+        .help(llvm::formatv("hold it through a `Box<{0}>`, a container or a pointer", name));
+  }
+
+  Declarer& declarer_;
+  Program& program_;
+  Store<NominalId, Mark> marks_;
+  uint32_t depth_ = 0;
+};
+
+}  // namespace
+
+void check_containment(Declarer& declarer) {
+  CycleSearch search(declarer);
+  for (const NominalId id : declarer.program.nominals.ids()) search.visit(id);
+}
+
+bool is_oversized(const Program& program, TypeId type) {
+  const Structure structure = structure_of(program, type);
+  return structure.is_endless || structure.least_bytes > max_type_bytes;
+}
+
+// A type with a part that is too large by itself is not reported, since that part was.
+void check_sizes(Declarer& declarer) {
+  const Program& program = declarer.program;
+  const auto too_large = [&](TypeId type) { return is_oversized(program, type); };
+  const Nominal* first = nullptr;
+  for (const Nominal& nominal : program.nominals) {
+    if (!too_large(nominal.self_type)) continue;
+    if (first == nullptr) first = &nominal;
+    if (llvm::any_of(parts_of(program, nominal.self_type), too_large)) continue;
+    report_oversized(declarer.site(nominal.scope), nominal.span, nominal.self_type);
+  }
+  // In a cycle through an associated type, every type has such a part.
+  if (first != nullptr && !declarer.diagnostics.has_errors()) {
+    report_oversized(declarer.site(first->scope), first->span, first->self_type);
+  }
+}
+
+}  // namespace dz::declare

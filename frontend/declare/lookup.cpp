@@ -1,0 +1,299 @@
+// Looks up a bare name, level by level, and a name in another module.
+#include "frontend/declare/lookup.h"
+
+#include "frontend/declare/scalars.h"
+#include "frontend/declare/tables.h"
+#include "frontend/declare/type_queries.h"
+
+namespace dz::declare {
+namespace {
+
+// Present but an error when the name is bound to something that was reported.
+using Found = std::optional<Entity>;
+
+Entity type_entity(TypeId type) { return {Entity::Kind::type, no_index, type}; }
+
+bool suits(const Entity& entity, NameUse use) {
+  using enum Entity::Kind;
+  if (use != NameUse::prefix) return entity.kind != module;
+  return entity.kind != function && entity.kind != constant && entity.kind != static_;
+}
+
+Found in_scopes(const Program& program, ScopeId from, syntax::Ident name, NameUse use, const Site* site) {
+  const Scope& start = scope_of(program, from);
+  if (name.id == NameId::Self) {
+    if (start.impl != ImplId::none) return type_entity(program.impls[start.impl].target);
+    return start.self_type == TypeId::none ? Found() : type_entity(start.self_type);
+  }
+  bool sees_generics = true;
+  for (ScopeId id = from; id != ScopeId::none; id = scope_of(program, id).parent) {
+    const Scope& scope = scope_of(program, id);
+    sees_generics &= !scope.hides_outer;
+    if (scope.has_items) {
+      const auto item = program.tables->block_items.find({id, name.id});
+      if (item != program.tables->block_items.end() && suits(item->second.entity, use)) return item->second.entity;
+    }
+    if (!sees_generics) continue;
+    for (const GenericId generic : llvm::ArrayRef(scope.generics).take_back(scope.own_generics)) {
+      if (program.generics[generic].name == name.id) return type_entity(program.types.parameter(generic));
+    }
+  }
+  const TypeId associated = project_self(program, start, name, site);
+  return associated == TypeId::none ? Found() : type_entity(associated);
+}
+
+// The constants and functions of the enclosing type.
+Found in_own_type(const Program& program, ScopeId from, NameId name) {
+  const Scope& scope = scope_of(program, from);
+  const TypeId self = scope.impl != ImplId::none ? program.impls[scope.impl].target : scope.self_type;
+  if (self == TypeId::none) return {};
+  const Member member = find_member(program, self, name);
+  const bool is_function = member.kind == Member::Kind::function;
+  if ((!is_function && member.kind != Member::Kind::constant) || !can_access(program, from, member)) return {};
+  return Entity{is_function ? Entity::Kind::function : Entity::Kind::constant, member.index, member.owner,
+                program.types[self].nominal()};
+}
+
+// Levels 2 to 4, then dependency keys.
+Found in_module(const Program& program, const Scope& scope, NameId name, NameUse use) {
+  const ModuleTable& module = program.tables->modules[scope.module];
+  if (const auto item = module.items.find(name); item != module.items.end() && suits(item->second.entity, use)) {
+    return item->second.entity;
+  }
+  const Import* import = program.tables->files[scope.file].imports.lookup(name);
+  if (import != nullptr && suits(import->entity, use)) {
+    import->use.mark();
+    return import->entity;
+  }
+  if (const auto chosen = module.chosen.find(name); chosen != module.chosen.end() && suits(chosen->second, use)) {
+    return chosen->second;
+  }
+  if (use != NameUse::prefix) return {};
+  const ModuleId dependency = use_dependency(program, scope.module, name);
+  return dependency == ModuleId::none ? Found() : Entity{Entity::Kind::module, index_of(dependency)};
+}
+
+Found built_in(const Program& program, NameId name) {
+  if (const TypeId primitive = primitive_named(name); primitive != TypeId::none) return type_entity(primitive);
+  for (const NominalId id : {program.lang.error, program.lang.source_location}) {
+    if (id != NominalId::none && program.nominals[id].name == name) return type_entity(program.nominals[id].self_type);
+  }
+  return {};
+}
+
+void report_ambiguous(const Site& site, syntax::Ident name, const DependencyInput& first,
+                      const DependencyInput& second) {
+  const llvm::StringRef text = site.program.names[name.id];
+  site.diagnostics
+      .error(Code::AmbiguousName, name.span, "`{0}` is exported by both `{1}` and `{2}`", text, first.key, second.key)
+      .help(llvm::formatv("write `{1}::{0}` or `{2}::{0}`, import one of them, or choose one under `[names]`", text,
+                          first.key, second.key));
+}
+
+Found in_opened(const Program& program, ModuleId from, syntax::Ident name, NameUse use, const Site* site) {
+  const DependencyInput* source = nullptr;
+  Found found;
+  for (const auto& [index, dependency] : llvm::enumerate(program.input.modules[from].dependencies)) {
+    if (!dependency.open || dependency.module == ModuleId::none) continue;
+    const auto& items = program.tables->modules[dependency.module].items;
+    const auto item = items.find(name.id);
+    if (item == items.end() || !item->second.is_public || !suits(item->second.entity, use)) continue;
+    // `Error` is declared in `std` but belongs to the language, so another module's hides it.
+    if (dependency.module == ModuleId::std && built_in(program, name.id)) continue;
+    program.tables->modules[from].dependency_uses[index].mark();
+    if (source != nullptr && source->module != dependency.module && site != nullptr) {
+      report_ambiguous(*site, name, *source, dependency);
+      return Entity{};
+    }
+    source = &dependency;
+    found = item->second.entity;
+  }
+  return found;
+}
+
+Found find(const Program& program, ScopeId from, syntax::Ident name, NameUse use, const Site* site) {
+  const Scope& scope = scope_of(program, from);
+  if (const Found found = in_scopes(program, from, name, use, site)) return found;
+  // A type's own members hide module names in its methods and constructors. Elsewhere in its body they come last.
+  const Function* function = scope.function == FunctionId::none ? nullptr : &program.functions[scope.function];
+  const bool members_first = function != nullptr && (function->has_receiver || function->is_constructor);
+  if (use == NameUse::value && members_first) {
+    if (const Found found = in_own_type(program, from, name.id)) return found;
+  }
+  if (const Found found = in_module(program, scope, name.id, use)) return found;
+  if (const Found found = in_opened(program, scope.module, name, use, site)) return found;
+  if (const Found found = built_in(program, name.id)) return found;
+  return use == NameUse::value ? in_own_type(program, from, name.id) : Found();
+}
+
+void add_exports(const ModuleTable& module, llvm::SmallVectorImpl<NameId>& names) {
+  for (const auto& [name, item] : module.items) {
+    if (item.is_public) names.push_back(name);
+  }
+}
+
+llvm::SmallVector<NameId> names_in_scope(const Program& program, const Scope& scope, NameUse use) {
+  const Tables& tables = *program.tables;
+  llvm::SmallVector<NameId> names = llvm::to_vector(tables.modules[scope.module].items.keys());
+  llvm::append_range(names, tables.files[scope.file].imports.keys());
+  if (use == NameUse::prefix) llvm::append_range(names, tables.modules[scope.module].keys.keys());
+  for (const GenericId generic : scope.generics) names.push_back(program.generics[generic].name);
+  for (const DependencyInput& dependency : program.input.modules[scope.module].dependencies) {
+    if (dependency.open && dependency.module != ModuleId::none) add_exports(tables.modules[dependency.module], names);
+  }
+  if (use != NameUse::value) {
+    for (uint32_t id = index_of(NameId::void_); id <= index_of(NameId::cstr); ++id) {
+      names.push_back(static_cast<NameId>(id));
+    }
+  }
+  return names;
+}
+
+// Says so if the name exists but is out of reach from here.
+bool explain_out_of_reach(Diagnostic& error, const Program& program, const Scope& scope, NameId name) {
+  const llvm::StringRef text = program.names[name];
+  for (const Scope* outer = &scope; outer->parent != ScopeId::none; outer = &scope_of(program, outer->parent)) {
+    if (llvm::none_of(outer->generics, [&](GenericId id) { return program.generics[id].name == name; })) continue;
+    error.note("an item declared in a block cannot use the type parameters of the function around it");
+    return true;
+  }
+  bool lists_std = scope.module == ModuleId::std;
+  for (const DependencyInput& dependency : program.input.modules[scope.module].dependencies) {
+    if (dependency.module == ModuleId::none) continue;
+    lists_std |= dependency.module == ModuleId::std;
+    if (dependency.key == text) {
+      error.note(llvm::formatv("`{0}` is a dependency; name one of its items, as `{0}::name`", text));
+      return true;
+    }
+    const Item item = program.tables->modules[dependency.module].items.lookup(name);
+    if (!item.entity || (!item.is_public && dependency.module == ModuleId::std)) continue;
+    if (item.is_public) {
+      error.help(llvm::formatv("write `{0}::{1}`, or add `import {0}::{{ {1} }`", dependency.key, text));
+    } else {
+      error.also(item.span, llvm::formatv("`{0}` declares it, but not `pub`", dependency.key));
+    }
+    return true;
+  }
+  if (lists_std || (text != "std" && !program.tables->modules[ModuleId::std].items.lookup(name).is_public))
+    return false;
+  error.help("add `std = { open = true }` under `[dependencies]` in dazzle.toml");
+  return true;
+}
+
+void report_unknown_name(const Site& site, syntax::Ident name, NameUse use, llvm::ArrayRef<NameId> locals) {
+  const Program& program = site.program;
+  const Scope& scope = scope_of(program, site.scope);
+  if (name.id == NameId::Self) {
+    site.diagnostics.error(Code::UnknownName, name.span, "`Self` means nothing outside a type, a trait or an `impl`");
+    return;
+  }
+  if (program.tables->modules[scope.module].has_syntax_errors) return;
+  if (scope.impl != ImplId::none && program.impls[scope.impl].trait == TypeId::error && program.tables->impls_indexed &&
+      program.tables->associated_names.contains(name.id)) {
+    return;  // it may be an associated type of the trait that was reported
+  }
+  const char* what = use == NameUse::value ? "" : use == NameUse::type ? "a type " : "a type or dependency ";
+  Diagnostic& error =
+      site.diagnostics.error(Code::UnknownName, name.span, "cannot find {0}`{1}` here", what, program.names[name.id]);
+  if (explain_out_of_reach(error, program, scope, name.id)) return;
+  if (name.id >= NameId::print && name.id <= NameId::panic) {
+    error.help(llvm::formatv("it is a macro: write `{0}!(…)`", program.names[name.id]));
+    return;
+  }
+  if (!worth_suggesting(site.diagnostics)) return;
+  llvm::SmallVector<NameId> candidates = names_in_scope(program, scope, use);
+  llvm::append_range(candidates, locals);
+  suggest_nearest(error, program.names, name, candidates);
+}
+
+}  // namespace
+
+Entity find_lexical(const Program& program, ScopeId scope, NameId name) {
+  return in_scopes(program, scope, {name, {}}, NameUse::value, nullptr).value_or(Entity{});
+}
+
+Entity find_name(const Program& program, ScopeId scope, NameId name) {
+  return find(program, scope, {name, {}}, NameUse::value, nullptr).value_or(Entity{});
+}
+
+Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::ArrayRef<NameId> locals) {
+  Found found = find(site.program, site.scope, name, use, &site);
+  if (!found && use == NameUse::prefix) found = find(site.program, site.scope, name, NameUse::type, &site);
+  if (!found) report_unknown_name(site, name, use, locals);
+  return found.value_or(Entity{});
+}
+
+ModuleId use_dependency(const Program& program, ModuleId from, NameId key) {
+  const ModuleTable& table = program.tables->modules[from];
+  const auto index = table.keys.find(key);
+  if (index == table.keys.end()) return ModuleId::none;
+  table.dependency_uses[index->second].mark();
+  return program.input.modules[from].dependencies[index->second].module;
+}
+
+Entity find_export(const Site& site, ModuleId module, syntax::Ident name, Code missing, bool is_prefix) {
+  const Program& program = site.program;
+  const ModuleTable& table = program.tables->modules[module];
+  const ModuleInput& input = program.input.modules[module];
+  const Item item = table.items.lookup(name.id);
+  const auto key = table.keys.find(name.id);
+  const DependencyInput* inner = key == table.keys.end() ? nullptr : &input.dependencies[key->second];
+
+  const bool item_wins = item.is_public && (!is_prefix || suits(item.entity, NameUse::prefix));
+  if (!item_wins && inner != nullptr && inner->is_public) return {Entity::Kind::module, index_of(inner->module)};
+  if (item.is_public) return item.entity;
+
+  const llvm::StringRef text = program.names[name.id];
+  if (item.entity) {
+    site.diagnostics.error(Code::HiddenItem, name.span, "`{0}` is not visible outside `{1}`", text, input.name)
+        .also(item.span, "declared here, without `pub`");
+  } else if (inner != nullptr) {
+    site.diagnostics.error(Code::HiddenItem, name.span, "`{0}` is a private dependency of `{1}`", text, input.name)
+        .also(inner->span, "listed here, without `pub = true`");
+  } else if (!table.has_syntax_errors) {
+    Diagnostic& error = site.diagnostics.error(missing, name.span, "`{0}` has no item `{1}`", input.name, text);
+    llvm::SmallVector<NameId> candidates;
+    if (worth_suggesting(site.diagnostics)) add_exports(table, candidates);
+    suggest_nearest(error, program.names, name, candidates);
+  }
+  return {};
+}
+
+void suggest_nearest(Diagnostic& diagnostic, const Names& names, syntax::Ident written,
+                     llvm::ArrayRef<NameId> candidates) {
+  constexpr size_t longest_compared = 64;
+  const llvm::StringRef text = names[written.id];
+  if (text.size() > longest_compared) return;
+  const auto limit = static_cast<unsigned>(std::min<size_t>((text.size() + 1) / 3, 3));
+  std::optional<std::pair<unsigned, llvm::StringRef>> best;  // ties go by text, so the order of candidates is no matter
+  for (const NameId candidate : candidates) {
+    if (candidate == written.id || candidate == NameId::none) continue;
+    const llvm::StringRef other = names[candidate];
+    const std::pair rank{text.edit_distance_insensitive(other, true, limit + 1), other};
+    if (rank.first <= limit && (!best || rank < *best)) best = rank;
+  }
+  if (!best) return;
+  diagnostic.help(llvm::formatv("did you mean `{0}`?", best->second))
+      .suggest({llvm::formatv("change it to `{0}`", best->second), false, {{written.span, best->second.str()}}});
+}
+
+llvm::StringRef describe(const Program& program, const Entity& entity) {
+  const Nominal* nominal = nullptr;
+  switch (entity.kind) {
+    case Entity::Kind::module: return "a module";
+    case Entity::Kind::trait: return "a trait";
+    case Entity::Kind::function: return "a function";
+    case Entity::Kind::constant: return "a constant";
+    case Entity::Kind::static_: return "a static";
+    case Entity::Kind::variant: return "a variant";
+    case Entity::Kind::error:
+    case Entity::Kind::other_member: return "a member";
+    case Entity::Kind::generic_type: nominal = &program.nominals[entity.nominal()]; break;
+    case Entity::Kind::type: nominal = nominal_of(program, entity.type); break;
+  }
+  if (nominal == nullptr) return program.types[entity.type].kind == TypeKind::parameter ? "a type parameter" : "a type";
+  if (nominal->kind == Nominal::Kind::struct_) return "a struct";
+  return nominal->kind == Nominal::Kind::union_ ? "a union" : "an enum";
+}
+
+}  // namespace dz::declare
