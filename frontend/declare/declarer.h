@@ -94,9 +94,9 @@ void resolve_ties(Declarer& declarer);
 void check_interfaces(Declarer& declarer);
 
 // Each gives the part of a declaration, resolving it first if `declare` is running and has not reached it.
-llvm::ArrayRef<TypeId> declared_bounds(const Program& program, GenericId generic);
-llvm::ArrayRef<TypeId> declared_bounds(const Program& program, AssociatedTypeId associated);
-llvm::ArrayRef<TypeId> declared_supertraits(const Program& program, TraitId trait);
+const TypeList& declared_bounds(const Program& program, GenericId generic);
+const TypeList& declared_bounds(const Program& program, AssociatedTypeId associated);
+const TypeList& declared_supertraits(const Program& program, TraitId trait);
 TypeId declared_default(const Program& program, GenericId generic);
 TypeId declared_base(const Program& program, NominalId nominal);
 TypeId declared_backing(const Program& program, NominalId enumeration);

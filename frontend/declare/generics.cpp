@@ -56,7 +56,7 @@ void limit_supertraits(Declarer& declarer, Trait& trait) {
 
 }  // namespace
 
-llvm::ArrayRef<TypeId> declared_bounds(const Program& program, GenericId id) {
+const TypeList& declared_bounds(const Program& program, GenericId id) {
   if (Declarer* declarer = program.tables->declarer) {
     Pending& pending = declarer->generics[id].bounds;
     declarer->once(pending, [&](const Site& site) {
@@ -67,7 +67,7 @@ llvm::ArrayRef<TypeId> declared_bounds(const Program& program, GenericId id) {
   return program.generics[id].bounds;
 }
 
-llvm::ArrayRef<TypeId> declared_bounds(const Program& program, AssociatedTypeId id) {
+const TypeList& declared_bounds(const Program& program, AssociatedTypeId id) {
   if (Declarer* declarer = program.tables->declarer) {
     Pending& pending = declarer->associated_bounds[id];
     declarer->once(pending, [&](const Site& site) {
@@ -81,7 +81,7 @@ llvm::ArrayRef<TypeId> declared_bounds(const Program& program, AssociatedTypeId 
   return program.associated_types[id].bounds;
 }
 
-llvm::ArrayRef<TypeId> declared_supertraits(const Program& program, TraitId id) {
+const TypeList& declared_supertraits(const Program& program, TraitId id) {
   if (Declarer* declarer = program.tables->declarer) {
     declarer->once(declarer->supertraits[id], [&](const Site& site) {
       Trait& trait = declarer->program.traits[id];

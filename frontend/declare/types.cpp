@@ -88,7 +88,8 @@ TypeId Types::intern(const Type& shape) const {
   if (found != TypeId::error) return found;
 
   Type type = shape;
-  type.args = shape.args.copy(index_->args);
+  auto* args = index_->args.Allocate<TypeId>(shape.args.size());
+  type.args = {args, llvm::copy(shape.args, args)};
   type.has_parameter = type.kind == TypeKind::parameter || type.kind == TypeKind::projection;
   type.has_error = false;
   type.depth = 0;
