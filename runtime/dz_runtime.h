@@ -32,10 +32,14 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 
 // A function that has no Dazzle source, such as a move constructor.
 #ifdef __clang__
-#define DZ_GLUE __attribute__((nodebug)) inline
+#define DZ_SOURCELESS __attribute__((nodebug))
 #else
-#define DZ_GLUE inline
+#define DZ_SOURCELESS
 #endif
+#define DZ_GLUE DZ_SOURCELESS inline
+
+// Unlike `thread_local`, it promises that there is no initialiser to call before an access.
+#define DZ_THREAD_LOCAL __thread
 
 // Generated code stands between DZ_BEGIN_CODE and DZ_END_CODE. These warnings judge the Dazzle program rather than its
 // translation: an unused value, a comparison that always holds, arithmetic that wraps, an index that will panic.
@@ -87,6 +91,14 @@ DZ_HELPER constexpr T* cast(const void* address) {
 template <class T>
 DZ_HELPER T& obj(const void* address) {
   return *cast<T>(address);
+}
+template <class Base>
+DZ_HELPER Base& base(Base& derived) {
+  return derived;
+}
+template <class Base>
+DZ_HELPER const Base& base(const Base& derived) {
+  return derived;
 }
 DZ_HELPER Raw* raw(const void* address) { return cast<Raw>(address); }
 
@@ -181,7 +193,11 @@ DZ_HELPER const Table* table_of(void* object) {
   return static_cast<const Table*>(obj<const void*>(object));
 }
 
-// `view fn`
+// `fn`
+template <class Signature>
+using Fn = Signature*;
+
+// `view fn`. `captures` points at the addresses of the captured variables.
 template <class Result, class... Parameters>
 struct Closure {
   Result (*code)(void* captures, Parameters...);
@@ -194,6 +210,11 @@ struct Closure {
     return {&call_function, reinterpret_cast<void*>(function)};
   }
 };
+
+template <class T>
+DZ_HELPER T& captured(void* captures, size_t index) {
+  return obj<T>(cast<void*>(captures)[index]);
+}
 
 struct SourceLocation {
   const char* file;
@@ -244,6 +265,8 @@ DZ_HELPER Slice<T> cut(Slice<T> slice, size_t from, size_t to, const char* file,
   if (from > to || to > slice.len) panic_cut(from, to, slice.len, file, line);
   return {slice.ptr + from, to - from};
 }
+// The end of `..=last`. It stays out of range where adding one would wrap.
+DZ_HELPER size_t after(size_t last) { return last + 1 == 0 ? last : last + 1; }
 template <class Function>
 DZ_HELPER Function callable(Function function, const char* file, uint32_t line) {
   if (function == nullptr) panic_at("call of a null function pointer", file, line);
@@ -325,6 +348,11 @@ DZ_HELPER T move_out(T& place) {
   return dz::move(place);
 }
 
+template <class T>
+DZ_HELPER void relocate(T& to, T& from) {
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(T));
+}
+
 // Drops `place` and builds it again from `source`. If it is the base of a derived struct it stays that struct's.
 template <class T, class Source>
 DZ_GLUE void rebuild(T& place, Source&& source) {
@@ -350,9 +378,9 @@ DZ_HELPER void assign_clone_first(T& place, const T& source) {
   if (&place != &source) dz::assign(place, T(source));
 }
 
-template <class T, size_t N>
-DZ_GLUE Array<T, N> filled(T (*make)()) {
-  Maybe<Array<T, N>> array;
+template <class Items, class T>
+DZ_GLUE Items filled(T (*make)()) {
+  Maybe<Items> array;
   for (T& item : array.value.items) new (raw(&item)) T(make());
   return array.take();
 }

@@ -1,0 +1,50 @@
+// Joins pieces into the text of a file: what some definitions need declared, and the definitions themselves.
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "frontend/emit/graph.h"
+
+namespace dz::emit {
+
+class Splice {
+ public:
+  // A unit for the bundled compiler stands alone, and its classes declare only the methods that it uses.
+  static Splice for_unit(const Graph& graph, llvm::ArrayRef<PieceId> own) { return {graph, own, ModuleId::none}; }
+  // A module's header leaves other modules' own pieces to their headers, and guards the pieces that modules share.
+  static Splice for_module(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module) {
+    return {graph, own, module};
+  }
+
+  // The other modules whose headers the declarations need.
+  llvm::ArrayRef<ModuleId> included() const { return included_.getArrayRef(); }
+  std::string declarations() const;
+  std::string definitions() const;
+
+ private:
+  Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module);
+
+  bool is_readable() const { return module_ != ModuleId::none; }
+  bool goes_with_users(const Vertex& vertex) const;
+  void need(PieceId id);
+  void need_type(PieceId id);
+  std::string specifiers(const Vertex& vertex) const;
+
+  const Graph& graph_;
+  const llvm::ArrayRef<PieceId> own_;
+  const ModuleId module_;
+
+  llvm::DenseSet<PieceId> needed_;
+  std::vector<PieceId> pending_;  // uses that need not come before their user
+  llvm::SmallSetVector<ModuleId, 8> included_;
+  std::vector<PieceId> forwards_;
+  std::vector<PieceId> enums_;  // before all other types, whose methods may name any of them
+  std::vector<PieceId> types_;
+  std::vector<PieceId> prototypes_;
+  std::vector<PieceId> constants_;
+  std::vector<PieceId> inlined_;
+  llvm::DenseMap<PieceId, std::vector<PieceId>> methods_;
+};
+
+}  // namespace dz::emit

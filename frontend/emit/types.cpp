@@ -1,0 +1,168 @@
+// The definitions of structs, unions, enums, tuples and trait tables.
+//
+// A type's text has no `#line` and names no ordinary method, so editing a body or adding a method leaves it unchanged.
+#include "frontend/declare/type_queries.h"
+#include "frontend/emit/body.h"
+#include "frontend/emit/piece.h"
+
+namespace dz::emit {
+namespace {
+
+using declare::Nominal;
+
+void add_member(std::string& text, std::initializer_list<llvm::StringRef> parts) {
+  text += "    ";
+  append(text, parts);
+  text += '\n';
+}
+
+std::string write_enum(Speller& speller, const Nominal& nominal, llvm::StringRef name) {
+  std::string text = concat({"enum class ", name, " : ", speller.type(nominal.backing), " {\n"});
+  uint64_t next = 0;
+  for (const declare::Variant& variant : nominal.variants) {
+    const std::string value =
+        variant.value == next ? "" : " = " + integer_literal(nominal.backing, variant.value).str();
+    add_member(text, {speller.mangler.identifier_of(variant.name), value, ","});
+    next = variant.value + 1;
+  }
+  return text + "};\n";
+}
+
+void write_table(Speller& speller, TypeId trait, std::string& text) {
+  const Program& program = speller.program;
+  add_member(text, {"uint64_t dz_id;"});
+  for (const auto [i, super] : llvm::enumerate(supertraits_of(program, trait, trait))) {
+    add_member(text, {"const ", speller.type(super), "* dz_super", std::to_string(i), ";"});
+  }
+  for (const FunctionId id : lower::table_methods(program, trait)) {
+    const lower::Signature signature = signature_of(program, lower::table_thunk(program, id, trait, trait));
+    std::string parameters;
+    for (const auto& parameter : signature.parameters)
+      append(parameters, {parameters.empty() ? "" : ", ", speller.type(parameter.type)});
+    const llvm::StringRef name =
+        speller.mangler.member_of(program.traits[program.types[trait].trait()], program.functions[id].name);
+    add_member(text, {speller.type(signature.result), " (*", name, ")(", parameters, ");"});
+  }
+}
+
+struct Parameter {
+  std::string declaration;
+  std::string forwarded;
+};
+
+Parameter parameter(Speller& speller, TypeId type, llvm::StringRef name) {
+  if (speller.shapes.is_trivial(type)) return {concat({speller.type(type), " ", name}), name.str()};
+  return {concat({speller.type(type), "&& ", name}), concat({"dz::move(", name, ")"})};
+}
+
+llvm::StringRef constructor_prefix(Speller& speller, TypeId type) {
+  return speller.shapes.is_trivial(type) ? "DZ_HELPER constexpr " : "DZ_HELPER ";
+}
+
+// The constructor that a literal calls. It takes every field, the bases' too.
+void write_fields_constructor(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
+  const Program& program = speller.program;
+  const TypeId base = base_of(program, type);
+  std::string parameters = "dz::Fields";
+  std::string base_arguments = base != TypeId::none && speller.shapes.is_class(base) ? "dz::Fields{}" : "";
+  std::string initializers;
+  const auto add = [&](const Parameter& field, llvm::StringRef member, bool is_own) {
+    append(parameters, {", ", field.declaration});
+    if (is_own) {
+      append(initializers, {", ", member, "(", field.forwarded, ")"});
+    } else {
+      append(base_arguments, {base_arguments.empty() ? "" : ", ", field.forwarded});
+    }
+  };
+  if (const TypeId root = lower::allocator_root(program, type); root != TypeId::none) {
+    add({"const void* dz_table", "dz_table"}, "dz_table", root == type);
+  }
+  for (const declare::FieldPlace& field : all_fields(program, type)) {
+    const llvm::StringRef member = speller.field(field.owner, field.index);
+    add(parameter(speller, field_type(program, field.owner, field.index), member), member, field.owner == type);
+  }
+  if (base != TypeId::none) initializers = concat({", ", speller.type(base), "{", base_arguments, "}", initializers});
+  if (!initializers.empty()) initializers.replace(0, 1, "\n        :");
+  add_member(text, {constructor_prefix(speller, type), name, "(", parameters, ")", initializers, " {}"});
+}
+
+void write_special_members(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
+  lower::Shapes& shapes = speller.shapes;
+  const Nominal& nominal = *nominal_of(speller.program, type);
+  if (shapes.is_trivial(type)) {
+    add_member(text, {name, "() = default;"});
+    return;
+  }
+  if (!shapes.has_destructor(type) && !shapes.has_mover(type) && nominal.clone == declare::ImplId::none) return;
+  add_member(text, {shapes.has_mover(type) ? "inline " : "", name, "(", name, "&&) noexcept",
+                    shapes.has_mover(type) ? ";" : " = default;"});
+  const char* const copy = shapes.has_copier(type)               ? ";"
+                           : is_cloneable(speller.program, type) ? " = default;"
+                                                                 : " = delete;";
+  add_member(text, {name, "(const ", name, "&)", copy});
+  if (shapes.has_destructor(type)) add_member(text, {nominal.is_polymorphic ? "virtual ~" : "~", name, "();"});
+  // A virtual destructor names this, though nothing is ever deleted. The global one would need the C++ library.
+  if (nominal.is_polymorphic) add_member(text, {"static void operator delete(void*) {}"});
+}
+
+void write_struct(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
+  const Program& program = speller.program;
+  const Nominal* nominal = nominal_of(program, type);
+  const bool has_base = nominal != nullptr && nominal->base != TypeId::none;
+  if (nominal != nullptr && nominal->allocator != declare::ImplId::none) add_member(text, {"const void* dz_table;"});
+  const lower::TypeList parts = lower::parts_of(program, type);
+  for (const auto [i, field] : llvm::enumerate(llvm::ArrayRef(parts).drop_front(has_base ? 1 : 0))) {
+    add_member(text, {speller.type(field), " ", speller.field(type, i), ";"});
+  }
+  if (!speller.shapes.is_class(type)) return;
+  if (!parts.empty()) text += '\n';
+  write_fields_constructor(speller, type, name, text);
+  write_special_members(speller, type, name, text);
+  for (const FunctionId id : nominal->functions) {
+    if (!program.functions[id].is_virtual) continue;
+    const Item method = Item::of(program, ItemKind::function, id, program.types[type].args);
+    const lower::Signature signature = signature_of(program, method);
+    for (const auto& each : signature.parameters) speller.hide(each.name);
+    add_member(text, {member_declaration(speller, method, signature), ";"});
+  }
+}
+
+void write_union(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
+  const TypeId kind = speller.program.nominals[nominal_of(speller.program, type)->kind_enum].self_type;
+  const lower::TypeList payloads = lower::parts_of(speller.program, type);
+  add_member(text, {speller.type(kind), " kind;"});
+  add_member(text, {"union {"});
+  for (const auto [i, payload] : llvm::enumerate(payloads))
+    add_member(text, {"    ", speller.type(payload), " ", speller.variant(type, i), ";"});
+  add_member(text, {"};\n"});
+  for (const auto [i, payload] : llvm::enumerate(payloads)) {
+    const Parameter value = parameter(speller, payload, "dz_payload");
+    add_member(text, {constructor_prefix(speller, type), "explicit ", name, "(", value.declaration, ") : kind(",
+                      speller.enumerator(kind, i), "), ", speller.variant(type, i), "(", value.forwarded, ") {}"});
+  }
+  write_special_members(speller, type, name, text);
+}
+
+}  // namespace
+
+void write_type(Speller& speller, Piece& piece) {
+  const TypeId type = piece.item.type;
+  const Nominal* nominal = nominal_of(speller.program, type);
+  piece.form = Piece::Form::type;
+  piece.name = speller.mangler.name_of(type);
+  if (is_enum(speller.program, type)) {
+    piece.definition = write_enum(speller, *nominal, piece.name);
+    return;
+  }
+  piece.is_open = true;
+  const bool has_base = nominal != nullptr && nominal->base != TypeId::none;
+  piece.definition =
+      concat({"struct ", piece.name, has_base ? " : " + speller.type(base_of(speller.program, type)) : "", " {\n"});
+  if (speller.program.types[type].kind == declare::TypeKind::trait) {
+    write_table(speller, type, piece.definition);
+  } else {
+    (is_union(speller.program, type) ? write_union : write_struct)(speller, type, piece.name, piece.definition);
+  }
+}
+
+}  // namespace dz::emit

@@ -1,0 +1,99 @@
+// `if`, `&&`, `||` and `switch`.
+#include "frontend/declare/type_queries.h"
+#include "frontend/lower/frame.h"
+
+namespace dz::lower {
+namespace {
+
+NodeId lower_arm_body(Frame& f, const hir::Arm& arm, NodeId subject) {
+  Builder& b = f.b;
+  if (arm.bound == hir::LocalId::none) return lower_value(f, arm.body);
+  const At at(b, f.body.locals[arm.bound].span.valid() ? f.body.locals[arm.bound].span.begin : b.position);
+  const hir::ExprId label = f.body.expr_lists[arm.labels].front();
+  const NodeId payload = b.payload(subject, f.body[label].node.as<hir::EnumValue>().variant);
+  const ir::LocalId bound = f.local(arm.bound);
+  const declare::Type& type = b.types[b.definition.locals[bound].type];
+  const NodeId binding = b.let(bound, type.is_address() ? b.address(payload, type.is_mut) : b.read(payload));
+  return b.prepend(binding, lower_value(f, arm.body));
+}
+
+// C++ cannot switch on text, so this is a chain of `else if`, built from its end.
+NodeId lower_text_switch(Frame& f, hir::Switch statement, TypeId type) {
+  Builder& b = f.b;
+  Nodes statements;
+  const NodeId subject = b.keep(lower_value(f, statement.subject), statements);
+  NodeId rest = NodeId::none;
+  for (const hir::Arm& arm : llvm::reverse(f.body.arms[statement.arms])) {
+    const NodeId body = lower_value(f, arm.body);
+    const At at(b, f.body[arm.body].span.begin);
+    NodeId matches = NodeId::none;
+    for (const hir::ExprId label : f.body.expr_lists[arm.labels]) {
+      const NodeId equal = b.binary(BinaryOp::equal, subject, lower_value(f, label));
+      matches = matches == NodeId::none ? equal
+                                        : b.add(Op::branch, TypeId::bool_, {matches, b.boolean(true), equal}, 0,
+                                                ir::BranchForm::logical_or);
+    }
+    rest = matches == NodeId::none ? body : b.branch(type, matches, body, rest);
+  }
+  return b.sequence(statements, rest);
+}
+
+}  // namespace
+
+NodeId lower_if(Frame& f, hir::If statement, TypeId type) {
+  Builder& b = f.b;
+  const NodeId condition = lower_value(f, statement.condition);
+  const auto lower_otherwise = [&] {
+    return statement.otherwise == hir::ExprId::none ? NodeId::none : lower_value(f, statement.otherwise);
+  };
+  // The branch that an instance never takes must make no instances.
+  if (const std::optional<uint64_t> known = b.scalar_of(condition)) {
+    const NodeId taken = *known != 0 ? lower_value(f, statement.then) : lower_otherwise();
+    return taken == NodeId::none ? b.sequence({}) : taken;
+  }
+  const NodeId then = lower_value(f, statement.then);
+  return b.branch(type, condition, then, lower_otherwise());
+}
+
+NodeId lower_logical(Frame& f, hir::Binary binary) {
+  Builder& b = f.b;
+  const bool is_and = binary.op == BinaryOp::logical_and;
+  const NodeId left = lower_value(f, binary.left);
+  if (const std::optional<uint64_t> known = b.scalar_of(left)) {
+    return (*known != 0) == is_and ? lower_value(f, binary.right) : left;
+  }
+  const NodeId right = lower_value(f, binary.right);
+  return is_and ? b.add(Op::branch, TypeId::bool_, {left, right, b.boolean(false)}, 0, ir::BranchForm::logical_and)
+                : b.add(Op::branch, TypeId::bool_, {left, b.boolean(true), right}, 0, ir::BranchForm::logical_or);
+}
+
+NodeId lower_switch(Frame& f, hir::Switch statement, TypeId type) {
+  Builder& b = f.b;
+  const TypeId subject_type = f.type_of(statement.subject);
+  if (b.types[subject_type].is_address()) return lower_text_switch(f, statement, type);
+
+  Nodes statements;
+  Nodes operands;
+  NodeId subject = NodeId::none;
+  if (is_union(b.program, subject_type)) {
+    subject = b.keep_place(lower_place(f, statement.subject), statements);
+    const TypeId kind = b.program.nominals[nominal_of(b.program, subject_type)->kind_enum].self_type;
+    operands.push_back(b.part(subject, Part::kind, kind));
+  } else {
+    operands.push_back(lower_value(f, statement.subject));
+  }
+  const bool is_bool = subject_type == TypeId::bool_;  // which C++ compilers warn of
+  if (is_bool) operands[0] = b.cast(operands[0], TypeId::i32);
+  for (const hir::Arm& arm : f.body.arms[statement.arms]) {
+    const At at(b, f.body[arm.body].span.begin);
+    Nodes parts;
+    for (const hir::ExprId label : f.body.expr_lists[arm.labels]) {
+      parts.push_back(is_bool ? b.cast(lower_value(f, label), TypeId::i32) : lower_value(f, label));
+    }
+    parts.push_back(lower_arm_body(f, arm, subject));
+    operands.push_back(b.add(Op::arm, TypeId::void_, parts));
+  }
+  return b.sequence(statements, b.add(Op::switch_, type, operands, 0, statement.exhaustive));
+}
+
+}  // namespace dz::lower

@@ -1,0 +1,162 @@
+// Finds instantiation that never ends, such as `f<T>` calling `f<List<T>>`.
+//
+// Only lowering can tell, since a folded condition may cut the chain. But a chain can grow only where generic code
+// outside `std` wraps a parameter in another type and passes that on, so most programs need no lowering here.
+#include <llvm/ADT/DenseSet.h>
+
+#include "frontend/declare/type_queries.h"
+#include "frontend/lower/lower.h"
+
+namespace dz::lower {
+namespace {
+
+using declare::TypeKind;
+
+constexpr uint32_t most_nested_instances = 64;
+constexpr size_t most_instances = 2'000'000;
+
+bool wraps_parameter(const Program& program, TypeId type) {
+  return program.types[type].has_parameter && program.types[type].kind != TypeKind::parameter;
+}
+
+// Whether some type argument inside `type` wraps a parameter.
+bool has_growing_argument(const Program& program, TypeId type) {
+  const declare::Type& shape = program.types[type];
+  if (!shape.has_parameter) return false;
+  const bool takes_arguments = shape.kind == TypeKind::nominal || shape.kind == TypeKind::trait;
+  return shape.kind == TypeKind::projection || llvm::any_of(shape.args, [&](TypeId arg) {
+           return takes_arguments ? wraps_parameter(program, arg) : has_growing_argument(program, arg);
+         });
+}
+
+bool body_may_grow(const Program& program, const hir::Body& body) {
+  const auto wraps = [&](Run<TypeId> args) {
+    return llvm::any_of(body.type_lists[args], [&](TypeId arg) { return wraps_parameter(program, arg); });
+  };
+  return llvm::any_of(body.exprs, [&](const hir::Expr& expr) {
+    if (const auto call = expr.node.try_as<hir::Call>(); call && wraps(call->callee.type_args)) return true;
+    if (const auto value = expr.node.try_as<hir::FunctionValue>(); value && wraps(value->callee.type_args)) return true;
+    if (const auto update = expr.node.try_as<hir::CompoundAssign>(); update && wraps(update->callee.type_args))
+      return true;
+    if (const auto query = expr.node.try_as<hir::TypeQuery>(); query && has_growing_argument(program, query->type))
+      return true;
+    return has_growing_argument(program, expr.type);
+  });
+}
+
+bool may_grow(const Program& program, const hir::Bodies& bodies) {
+  const auto grows = [&](TypeId type) { return type != TypeId::none && has_growing_argument(program, type); };
+  for (const declare::Nominal& nominal : program.nominals) {
+    if (nominal.module == ModuleId::std || nominal.generics.empty()) continue;
+    if (grows(nominal.base)) return true;
+    for (const declare::Field& field : nominal.fields) {
+      if (grows(field.type)) return true;
+      if (field.default_value != declare::InitializerId::none &&
+          body_may_grow(program, bodies.initializers[field.default_value])) {
+        return true;
+      }
+    }
+  }
+  return llvm::any_of(program.functions.ids(), [&](FunctionId id) {
+    const declare::Function& function = program.functions[id];
+    if (function.module == ModuleId::std || function.generics.empty()) return false;
+    return grows(function.result) || body_may_grow(program, bodies.functions[id]) ||
+           llvm::any_of(function.parameters, [&](const declare::Parameter& parameter) {
+             return grows(parameter.type) || (parameter.default_value != declare::InitializerId::none &&
+                                              body_may_grow(program, bodies.initializers[parameter.default_value]));
+           });
+  });
+}
+
+// Walks the items depth first, so that a chain that branches as it grows is still cut after a few steps.
+class Walk {
+ public:
+  Walk(const Program& program, const hir::Bodies& bodies, Diagnostics& diagnostics)
+      : program_(program), lowering_(program, bodies), shapes_(program), diagnostics_(diagnostics) {}
+
+  bool from(Item root) {
+    if (!enter(root)) return false;
+    while (!path_.empty()) {
+      Step& step = path_.back();
+      if (step.next == step.definition.uses.size()) {
+        --nesting_[generic_of(step.definition.item)];
+        path_.pop_back();
+      } else if (!enter(step.definition.uses[step.next++])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  struct Step {
+    ir::Definition definition;
+    size_t next = 0;
+  };
+
+  // What all instances of one declaration share.
+  Item generic_of(Item item) const {
+    if (item.declaration != no_index) return {item.kind, item.declaration};
+    const TypeId type = item.kind == ItemKind::table ? item.args(program_)[0] : item.type;
+    const bool is_generic = type != TypeId::none && program_.types[type].kind == TypeKind::nominal;
+    return is_generic ? Item{item.kind, program_.types[type].declaration} : item;
+  }
+
+  // Instances of one declaration may nest freely while their arguments stay shallow: `List<A>` drops an `A`, which
+  // drops a `List<B>`, and so on through any number of types.
+  bool enter(Item item) {
+    if (!seen_.insert(item).second) return true;
+    const uint32_t depth = item.type == TypeId::none ? 0 : program_.types[item.type].depth;
+    const bool too_deep = ++nesting_[generic_of(item)] > most_nested_instances && depth > most_nested_instances;
+    if (too_deep || seen_.size() > most_instances) {
+      report(too_deep);
+      return false;
+    }
+    path_.push_back({lower_item(lowering_, shapes_, item)});
+    return true;
+  }
+
+  // At the last step of the chain that the program wrote.
+  Span culprit() const {
+    for (const Step& step : llvm::reverse(path_)) {
+      const declare::Declaration* declaration = declaration_of(program_, step.definition.item);
+      if (declaration == nullptr || declaration->module == ModuleId::std) continue;
+      for (const ir::Node& node : step.definition.nodes) {
+        const bool names_item = node.op == ir::Op::call || node.op == ir::Op::item_address;
+        if (names_item && node.data + 1 == step.next && node.position != 0) return {node.position, node.position + 1};
+      }
+      if (step.definition.item.kind != ItemKind::function || &step != &path_.back()) return declaration->span;
+    }
+    return {};
+  }
+
+  void report(bool too_deep) {
+    if (too_deep) {
+      diagnostics_.error(Code::InstanceTooDeep, culprit(), "instantiation keeps growing")
+          .label("each instance needs another with larger type arguments")
+          .note(llvm::formatv("the limit is {0} nested instances", most_nested_instances));
+    } else {
+      diagnostics_.error(Code::InstanceTooDeep, culprit(), "the program needs more than {0} instances", most_instances);
+    }
+  }
+
+  const Program& program_;
+  Lowering lowering_;
+  Shapes shapes_;
+  Diagnostics& diagnostics_;
+  std::vector<Step> path_;
+  llvm::DenseSet<Item> seen_;
+  llvm::DenseMap<Item, uint32_t> nesting_;
+};
+
+}  // namespace
+
+void check_growth(const Program& program, const hir::Bodies& bodies, Diagnostics& diagnostics) {
+  if (!may_grow(program, bodies)) return;
+  Walk walk(program, bodies, diagnostics);
+  for (const Item root : find_roots(program).of_program) {
+    if (!walk.from(root)) return;
+  }
+}
+
+}  // namespace dz::lower

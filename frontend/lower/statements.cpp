@@ -1,0 +1,173 @@
+// Blocks, assignments, returns and closures.
+#include <llvm/Support/ErrorHandling.h>
+
+#include "frontend/lower/frame.h"
+
+namespace dz::lower {
+namespace {
+
+using hir::Kind;
+
+NodeId lower_block(Frame& f, hir::ExprId expr) {
+  Builder& b = f.b;
+  const auto block = f.body[expr].node.as<hir::Block>();
+  const uint32_t outer_managed = b.managed_temporaries;
+  const uint32_t outer_kept = b.block_temporaries;
+  Nodes operands;
+  for (const hir::ExprId statement : f.body.expr_lists[block.statements]) {
+    const uint32_t kept = b.block_temporaries;
+    operands.push_back(lower_value(f, statement));
+    b.definition.nodes[operands.back()].keeps_temporaries = b.block_temporaries != kept;
+  }
+  const NodeId value = block.value == hir::ExprId::none ? NodeId::none : lower_value(f, block.value);
+  // With nothing to drop, `{ x }` is `x`.
+  if (operands.empty() && value != NodeId::none && b.managed_temporaries == outer_managed) return value;
+  b.managed_temporaries = outer_managed;
+  b.block_temporaries = outer_kept;
+  operands.push_back(value);
+  return b.add(Op::block, f.type_of(expr), operands, f.body[expr].span.end - 1);
+}
+
+// The temporaries of a head last until its whole construct ends, and no longer.
+NodeId with_head_scope(Builder& b, llvm::function_ref<NodeId()> lower) {
+  const uint32_t outer_managed = b.managed_temporaries;
+  const uint32_t outer_kept = b.block_temporaries;
+  const NodeId construct = lower();
+  if (b.managed_temporaries == outer_managed) return construct;
+  b.managed_temporaries = outer_managed;
+  b.block_temporaries = outer_kept;
+  return b.block({}, construct);
+}
+
+bool is_same_place(const ir::Definition& definition, NodeId a, NodeId b) {
+  const ir::Node& x = definition[a];
+  const ir::Node& y = definition[b];
+  if (x.op != y.op || x.data != y.data) return false;
+  return x.op == Op::local ||
+         (x.op == Op::field && is_same_place(definition, definition.operand(a), definition.operand(b)));
+}
+
+NodeId store(Builder& b, NodeId place, NodeId value) {
+  const TypeId type = b.type_of(place);
+  if (b.type_of(value) == TypeId::never) return value;
+  if (b.shapes.is_trivial(type)) return b.assign(place, value);
+  if (b[value].op == Op::move && is_same_place(b.definition, place, b.definition.operand(value))) return b.sequence({});
+  Operands operands;
+  Helper helper = Helper::assign;
+  if (b[value].op == Op::copy) {
+    helper = may_own_itself(b.program, type) ? Helper::assign_clone_first : Helper::assign_clone;
+    value = b.address(b.definition.operand(value), false);
+  }
+  operands.add(1, value);
+  operands.add(0, b.address(place, true));
+  return b.add_slotted(Op::helper, TypeId::void_, operands, 0, static_cast<uint8_t>(helper));
+}
+
+NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
+  Builder& b = f.b;
+  NodeId value = lower_value(f, assign.value);
+  if (b.type_of(value) == TypeId::never) return value;
+  NodeId place = lower_written_place(f, assign.place);
+  const bool is_built_in = assign.callee.function == FunctionId::none;
+  if (is_built_in && b[b.binary(assign.op, place, value)].op == Op::binary) {
+    return b.add(Op::update, TypeId::void_, {value, place}, 0, assign.op);
+  }
+  Nodes statements;
+  value = b.keep(value, statements);
+  place = b.keep_place(place, statements);
+  const NodeId result = is_built_in ? b.binary(assign.op, place, value)
+                                    : call(b, f.site(), assign.callee.function, f.concrete(assign.callee.type_args),
+                                           {b.address(place, false), b.move(value)});
+  statements.push_back(store(b, place, result));
+  return b.sequence(statements);
+}
+
+NodeId return_success(Frame& f, NodeId value) {
+  Builder& b = f.b;
+  if (f.exit.error_slot == NodeId::none) return b.return_value(value);
+  return b.return_value(value == NodeId::none ? b.boolean(true) : b.add(Op::build, f.exit.result, value));
+}
+
+NodeId lower_return(Frame& f, hir::Return statement) {
+  if (statement.value == hir::ExprId::none) return return_success(f, NodeId::none);
+  const NodeId value = lower_value(f, statement.value);
+  if (f.b.type_of(value) != TypeId::void_) return return_success(f, value);
+  return f.b.sequence(value, return_success(f, NodeId::none));
+}
+
+}  // namespace
+
+NodeId lower_statement(Frame& f, hir::ExprId expr) {
+  Builder& b = f.b;
+  const hir::Node& node = f.body[expr].node;
+  const TypeId type = f.type_of(expr);
+  switch (node.kind()) {
+    case Kind::let: {
+      const auto let = node.as<hir::Let>();
+      const NodeId value = lower_value(f, let.value);
+      return b.let(f.local(let.local), value);
+    }
+    case Kind::assign: {
+      const auto assign = node.as<hir::Assign>();
+      const NodeId value = lower_value(f, assign.value);
+      return store(b, lower_written_place(f, assign.place), value);
+    }
+    case Kind::compound_assign: return lower_compound_assign(f, node.as<hir::CompoundAssign>());
+    case Kind::block: return lower_block(f, expr);
+    case Kind::defer:
+      return b.add(Op::defer, TypeId::void_, b.prepend({}, lower_value(f, node.as<hir::Defer>().statement)));
+    case Kind::if_: return lower_if(f, node.as<hir::If>(), type);
+    case Kind::if_let: return with_head_scope(b, [&] { return lower_if_let(f, node.as<hir::IfLet>(), type); });
+    case Kind::or_: return lower_or(f, node.as<hir::Or>(), type);
+    case Kind::switch_: return with_head_scope(b, [&] { return lower_switch(f, node.as<hir::Switch>(), type); });
+    case Kind::while_: return lower_while(f, node.as<hir::While>());
+    case Kind::for_: return with_head_scope(b, [&] { return lower_for(f, node.as<hir::For>()); });
+    case Kind::jump: {
+      const auto jump = node.as<hir::Jump>();
+      return b.add(Op::jump, TypeId::never, {}, f.first_loop + index_of(jump.loop), jump.is_continue);
+    }
+    case Kind::return_: return lower_return(f, node.as<hir::Return>());
+    case Kind::fail: return lower_fail(f, node.as<hir::Fail>());
+    case Kind::propagate: return return_failure(f);
+    case Kind::unreachable:
+      return node.as<hir::Unreachable>().in_unsafe
+                 ? b.helper(Helper::assume_unreachable, TypeId::never)
+                 : b.helper(Helper::panic, TypeId::never, b.c_string("reached `unreachable`"));
+    default: llvm_unreachable("not a statement");
+  }
+}
+
+NodeId lower_function_block(Frame& f, hir::ExprId expr) {
+  Builder& b = f.b;
+  const NodeId block = b.prepend({}, lower_value(f, expr));
+  if (f.exit.error_slot == NodeId::none || f.exit.result != TypeId::bool_) return block;
+  const ir::Node node = b[block];
+  const At at(b, static_cast<uint32_t>(node.data));
+  Nodes statements(b.definition.operands(node));
+  if (statements.back() == NodeId::none) statements.pop_back();
+  statements.push_back(return_success(f, NodeId::none));
+  return b.block(statements);
+}
+
+NodeId lower_closure(Frame& f, hir::Closure closure, TypeId type) {
+  Builder& b = f.b;
+  const declare::Type& shape = b.types[type];
+  Nodes operands;
+  for (const hir::LocalId parameter : f.body.local_lists[closure.parameters]) {
+    operands.push_back(b.local(f.local(parameter)));
+  }
+  Exit exit{returned_type(b.program, shape.result(), shape.is_fallible)};
+  b.uses.handle(exit.result);
+  if (shape.is_fallible) {
+    exit.error_slot = b.local(b.new_local(error_slot_type(b.program), ir::Local::Access::fixed));
+    operands.push_back(exit.error_slot);
+  }
+  const size_t parameter_count = operands.size();
+  for (const hir::LocalId capture : f.body.local_lists[closure.captures]) operands.push_back(b.local(f.local(capture)));
+  std::swap(f.exit, exit);
+  operands.push_back(lower_function_block(f, closure.body));
+  std::swap(f.exit, exit);
+  return b.add(Op::closure, type, operands, parameter_count);
+}
+
+}  // namespace dz::lower
