@@ -71,6 +71,22 @@ TEST_F(Builds, FilesOfARemovedModuleGo) {
   EXPECT_FALSE(exists("build/cpp/a.cpp"));
 }
 
+TEST_F(Builds, WhatIsNotOursIsNeverRemoved) {
+  write("mine/notes.cpp", "");
+  fs::create_directories(path("build/obj"));
+  fs::create_directory_symlink(path("mine"), path("build/cpp"));
+  fs::create_directory_symlink(path("mine"), path("build/obj/dz"));
+  ASSERT_THAT(dz({"build"}), Succeeds());
+  EXPECT_THAT(written_since({}, "mine"), ElementsAre("notes.cpp"));
+
+  write("build/cpp/Makefile", "");
+  write("build/bin/level.map", "");
+  write("src/main.dz", program_printing("two"));
+  ASSERT_THAT(dz({"build"}), Succeeds());
+  EXPECT_TRUE(exists("build/cpp/Makefile"));
+  EXPECT_TRUE(exists("build/bin/level.map"));
+}
+
 TEST_F(Builds, NothingChangedDoesNothingButRepeatTheWarnings) {
   write("dazzle.toml", manifest("game", "[editor]\n"));
   const Result first = dz({"build"});

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
@@ -56,7 +57,10 @@ llvm::Expected<size_t> write_cpp_folder(const std::string& folder, llvm::ArrayRe
     log.add(path, file.text);
     names.insert(file.name);
   }
-  remove_all_except(folder, [&](llvm::StringRef name) { return names.contains(name); });
+  // What another build system keeps beside the sources, such as its objects, is not ours to remove.
+  remove_all_except(folder, [&](llvm::StringRef name) {
+    return names.contains(name) || !llvm::is_contained({".h", ".cpp", ".tmp"}, llvm::sys::path::extension(name));
+  });
   log.watch(folder);
   return written;
 }

@@ -31,7 +31,7 @@ llvm::Expected<std::vector<emit::File>> read_runtime(const Workshop& workshop);
 
 Digest digest_of_files(llvm::ArrayRef<emit::File> files);
 
-// Makes `folder` hold exactly these files and the runtime's, and gives the number that had to be written.
+// Makes `folder` hold these files, the runtime's and no other C++, and gives the number that had to be written.
 llvm::Expected<size_t> write_cpp_folder(const std::string& folder, llvm::ArrayRef<emit::File> files,
                                         llvm::ArrayRef<emit::File> runtime, FileLog& log);
 

@@ -8,8 +8,15 @@
 #include "toolchain/support/failure.h"
 
 namespace dz::tool {
+namespace {
 
 namespace fs = llvm::sys::fs;
+
+bool is_plain_folder(llvm::StringRef path) {
+  return fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file;
+}
+
+}  // namespace
 
 std::string join_path(llvm::StringRef folder, llvm::StringRef path) {
   if (llvm::sys::path::is_absolute(path)) return path.str();
@@ -43,7 +50,7 @@ llvm::Error make_folders(llvm::StringRef path) {
 }
 
 llvm::Error claim_folder(llvm::StringRef path) {
-  if (fs::is_directory(path)) return llvm::Error::success();
+  if (is_plain_folder(path)) return llvm::Error::success();
   remove_path(path);
   return make_folders(path);
 }
@@ -89,7 +96,7 @@ std::string temporary_beside(llvm::StringRef path) {
 
 // What cannot be removed is left: nothing stale is ever read, and a write that it obstructs reports that itself.
 void remove_path(llvm::StringRef path) {
-  if (fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file) {
+  if (is_plain_folder(path)) {
     std::ignore = fs::remove_directories(path);
   } else {
     std::ignore = fs::remove(path);

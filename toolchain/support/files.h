@@ -20,7 +20,7 @@ std::string shortened(llvm::StringRef path, llvm::StringRef folder);
 std::vector<std::string> names_in(llvm::StringRef folder);
 
 llvm::Error make_folders(llvm::StringRef path);
-// For a folder that `dz` owns: a file that stands in its place is removed.
+// For a folder that `dz` owns: a file or a link that stands in its place is removed.
 llvm::Error claim_folder(llvm::StringRef path);
 // Moves a finished file into a place that `dz` owns, replacing whatever is there.
 llvm::Error publish(llvm::StringRef finished, llvm::StringRef path);
