@@ -87,24 +87,22 @@ void check_containment(Declarer& declarer) {
 }
 
 bool is_oversized(const Program& program, TypeId type) {
+  if (program.tables->has_endless_declaration) return false;
   const Structure structure = structure_of(program, type);
   return structure.is_endless || structure.least_bytes > max_type_bytes;
 }
 
-// A type with a part that is too large by itself is not reported, since that part was.
+// A type with a part that is too large by itself is not reported, since that part was. An endless type is slow to find
+// and makes all around it endless, so only the first is reported.
 void check_sizes(Declarer& declarer) {
   const Program& program = declarer.program;
   const auto too_large = [&](TypeId type) { return is_oversized(program, type); };
-  const Nominal* first = nullptr;
   for (const Nominal& nominal : program.nominals) {
     if (!too_large(nominal.self_type)) continue;
-    if (first == nullptr) first = &nominal;
-    if (llvm::any_of(parts_of(program, nominal.self_type), too_large)) continue;
+    const bool is_endless = structure_of(program, nominal.self_type).is_endless;
+    if (!is_endless && llvm::any_of(parts_of(program, nominal.self_type), too_large)) continue;
     report_oversized(declarer.site(nominal.scope), nominal.span, nominal.self_type);
-  }
-  // In a cycle through an associated type, every type has such a part.
-  if (first != nullptr && !declarer.diagnostics.has_errors()) {
-    report_oversized(declarer.site(first->scope), first->span, first->self_type);
+    declarer.tables.has_endless_declaration = is_endless;
   }
 }
 

@@ -43,15 +43,15 @@ void break_supertrait_cycles(Declarer& declarer) {
   }
 }
 
-void limit_supertraits(Declarer& declarer, Trait& trait) {
-  if (trait.supertraits.empty()) return;
-  if (bounds_of(declarer.program, declarer.program.types.parameter(trait.generics.front())).size() < max_supertraits) {
+// Every trait below one with too many supertraits has too many, so only the first is reported.
+void limit_supertraits(Declarer& declarer) {
+  const Program& program = declarer.program;
+  for (const Trait& trait : program.traits) {
+    if (bounds_of(program, program.types.parameter(trait.generics.front())).size() < max_supertraits) continue;
+    declarer.diagnostics.error(Code::NestingTooDeep, trait.span, "`{0}` has more than {1} supertraits in all",
+                               declarer.text(trait.name), max_supertraits - 2);
     return;
   }
-  declarer.diagnostics.error(Code::NestingTooDeep, trait.span,
-                             "`{0}` has too many supertraits: the limit is {1} in all", declarer.text(trait.name),
-                             max_supertraits - 2);
-  trait.supertraits.clear();
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ void resolve_generics_and_traits(Declarer& declarer) {
   Program& program = declarer.program;
   for (const TraitId id : program.traits.ids()) declared_supertraits(program, id);
   break_supertrait_cycles(declarer);
-  for (Trait& trait : program.traits) limit_supertraits(declarer, trait);
+  limit_supertraits(declarer);
   for (const AssociatedTypeId id : program.associated_types.ids()) declared_bounds(program, id);
   for (const GenericId id : program.generics.ids()) {
     const ScopeId scope = declarer.generics[id].bounds.scope;

@@ -29,8 +29,8 @@ void declare(Program& program, const Host& /*host*/, Diagnostics& diagnostics) {
 
   program.tables->declarer = nullptr;
   program.tables->types_complete = true;
-  run_type_checks(declarer);
   check_sizes(declarer);
+  run_type_checks(declarer);
   check_impls(declarer);
   resolve_ties(declarer);
   check_interfaces(declarer);

@@ -11,6 +11,7 @@ namespace {
 constexpr uint64_t saturated_bytes = (uint64_t{1} << 40U) - 1;
 // Generic structs can multiply the distinct types inside a value far faster than its depth grows.
 constexpr uint32_t max_distinct_parts = 1U << 18U;
+constexpr uint32_t max_distinct_parts_after_error = 256;
 
 uint64_t own_bytes(const Program& program, TypeId type) {
   const Type& shape = program.types[type];
@@ -85,7 +86,7 @@ std::optional<Structure> sum_up(const Program& program, TypeId type, uint32_t de
 
 Structure structure_of(const Program& program, TypeId type) {
   assert(program.tables->types_complete);
-  uint32_t budget = max_distinct_parts;
+  uint32_t budget = program.tables->has_endless_declaration ? max_distinct_parts_after_error : max_distinct_parts;
   if (const std::optional<Structure> sum = sum_up(program, type, 0, budget)) return *sum;
   constexpr Structure endless{.is_endless = true};
   program.tables->structures.set(type, std::bit_cast<uint64_t>(endless));

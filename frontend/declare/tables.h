@@ -140,6 +140,8 @@ struct Tables {
   bool impls_indexed = false;
   // Every field, base and impl is settled, so that facts about types may be worked out and cached.
   bool types_complete = false;
+  // A declaration was reported as endless, so no further effort goes into the sizes of types.
+  bool has_endless_declaration = false;
 };
 
 }  // namespace dz::declare
