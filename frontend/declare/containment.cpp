@@ -79,6 +79,22 @@ class CycleSearch {
   uint32_t depth_ = 0;
 };
 
+// Code reaches statics by 32-bit offsets, so they and the code must fit in 2 GiB together.
+void check_total_of_statics(Declarer& declarer) {
+  constexpr uint64_t max_static_mebibytes = 1536;
+  uint64_t total = 0;
+  for (const Static& variable : declarer.program.statics) {
+    const uint64_t bytes = structure_of(declarer.program, variable.type).least_bytes;
+    total += bytes > max_type_bytes ? 0 : bytes;  // such a type is reported by itself
+    if (total <= max_static_mebibytes << 20U) continue;
+    declarer.diagnostics
+        .error(Code::TypeTooLarge, variable.span, "with `{0}`, the program's statics pass the limit of {1} MiB",
+               declarer.text(variable.name), max_static_mebibytes)
+        .help("keep the data in a `List`");
+    return;
+  }
+}
+
 }  // namespace
 
 void check_containment(Declarer& declarer) {
@@ -104,6 +120,7 @@ void check_sizes(Declarer& declarer) {
     report_oversized(declarer.site(nominal.scope), nominal.span, nominal.self_type);
     declarer.tables.has_endless_declaration = is_endless;
   }
+  check_total_of_statics(declarer);
 }
 
 }  // namespace dz::declare
