@@ -1,0 +1,65 @@
+#include "frontend/check/check.h"
+
+#include "frontend/check/expressions.h"
+
+namespace dz::check {
+namespace {
+
+// A guess that spares most bodies every reallocation.
+void reserve_for(Context& c, NodeId root) {
+  constexpr uint32_t source_bytes_per_expr = 5;
+  const Span span = c.tree.span(root);
+  c.body.exprs.reserve((span.end - span.begin) / source_bytes_per_expr + 2);
+}
+
+// `declare` has reported any name that is repeated.
+void declare_parameter(Context& c, NameId name, Span span, TypeId type) {
+  if (name == NameId::discard) name = NameId::none;
+  const LocalId local = c.body.locals.add({name, span, type, false});
+  if (name == NameId::self) {
+    c.self = local;
+  } else if (name != NameId::none) {
+    c.locals.bind(name, local, c.scope);
+  }
+}
+
+NodeId body_of(const syntax::Tree& tree, NodeId function) {
+  if (const auto constructor = tree.try_as<syntax::Constructor>(function)) return constructor->body;
+  return tree.as<syntax::Function>(function).body;
+}
+
+}  // namespace
+
+hir::Body check_function(const Program& program, FunctionId id, Diagnostics& diagnostics) {
+  const declare::Function& function = program.functions[id];
+  Context c(program, function.scope, diagnostics);
+  const NodeId body = body_of(c.tree, function.node);
+  reserve_for(c, body);
+  c.body.function = id;
+  c.in_unsafe = function.is_unsafe;
+  c.frame.result = function.is_constructor ? TypeId::void_ : function.result;
+  c.frame.is_fallible = function.is_fallible;
+  if (function.is_constructor)
+    declare_parameter(c, NameId::self, function.span, c.types.reference(function.result, true));
+  for (const declare::Parameter& parameter : function.parameters) {
+    declare_parameter(c, parameter.name, parameter.span, parameter.type);
+  }
+  c.body.parameter_count = c.body.locals.size();
+  if (function.is_constructor) {
+    check_base_initialiser(c, function);
+    find_fields_to_bind(c, function);
+  }
+  c.body.root = check_block(c, body, TypeId::void_);
+  return std::move(c.body);
+}
+
+hir::Body check_initializer(const Program& program, declare::InitializerId id, Diagnostics& diagnostics) {
+  const declare::Initializer& initializer = program.initializers[id];
+  Context c(program, initializer.scope, diagnostics);
+  c.frame.of = Frame::Of::initializer;
+  c.in_parameter_default = initializer.of == declare::Initializer::Of::parameter;
+  c.body.root = check_as(c, initializer.node, initializer.type);
+  return std::move(c.body);
+}
+
+}  // namespace dz::check

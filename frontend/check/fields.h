@@ -1,0 +1,15 @@
+// Finding a struct's members by name.
+#pragma once
+
+#include "frontend/check/context.h"
+#include "frontend/declare/members.h"
+
+namespace dz::check {
+
+// Nothing if there is no such field (DZ0505) or it is hidden (DZ0506).
+declare::Member find_field(const Context& c, TypeId type, Ident name);
+
+// Reports DZ0506 unless this code may name the field or function.
+bool require_access(const Context& c, const declare::Member& member, Ident name);
+
+}  // namespace dz::check

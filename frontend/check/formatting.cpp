@@ -1,0 +1,160 @@
+// `println!` and its kin, and `error(...)`.
+#include "frontend/check/conversions.h"
+#include "frontend/check/expressions.h"
+#include "frontend/check/format_string.h"
+#include "frontend/check/places.h"
+#include "frontend/declare/impls.h"
+
+namespace dz::check {
+namespace {
+
+using Macro = hir::Format::Macro;
+
+bool is_built_in(const Context& c, TypeId type) {
+  return is_number(type) || type == TypeId::bool_ || type == TypeId::char_ || takes_string_literal(c, type);
+}
+
+// A pointer or a trait object is written as its target.
+TypeId written_type(const Context& c, TypeId type) {
+  if (takes_string_literal(c, type)) return c.types.reference(c.types[type].inner(), false);
+  if (is_pointer(c, type) && target_kind(c, type) == TypeKind::slice) return type;
+  return is_pointer(c, type) || is_object(c, type) ? c.types[type].inner() : type;
+}
+
+bool is_formattable(const Context& c, TypeId type) {
+  if (is_built_in(c, type)) return true;
+  const TypeId format = c.types.trait(c.program.lang.format);
+  if (c.types[type].kind == TypeKind::trait) return llvm::is_contained(bounds_of(c.program, type), format);
+  return type != TypeId::never && type != TypeId::void_ && implements(c.program, type, format);
+}
+
+void report_not_formattable(const Context& c, ExprId argument, TypeId written) {
+  const TypeId type = c.type_of(argument);
+  Diagnostic& diagnostic = c.error(Code::NotFormattable, c.span_of(argument), "`{0}` cannot be formatted", type)
+                               .label(c.words("`{0}` does not implement `Format`", written));
+  if (is_pointer(c, type)) {
+    diagnostic.help("`{:p}` writes the address");
+  } else if (is_opaque(c.program, type)) {
+    diagnostic.help(c.words("add the bound `{0}: Format`", type));
+  } else if (is_optional(c, type)) {
+    diagnostic.help("take its value out with `or` or `if let`");
+  } else if (is_enum(c.program, type)) {
+    diagnostic.help(c.words("write `impl Format for {0}`, or cast it to an integer", type));
+  }
+}
+
+// What is wrong with a placeholder for a built-in type, or nothing.
+llvm::StringRef spec_fault(const hir::FormatPiece& piece, TypeId type) {
+  if ((piece.style == 'x' || piece.style == 'X') && !is_integer(type)) return "hex is for integers";
+  if (piece.style == '.' && !is_float(type)) return "a precision is for floats";
+  return piece.zero_fill && !is_number(type) ? "filling with zeros is for numbers" : "";
+}
+
+void check_piece(const Context& c, const hir::FormatPiece& piece, Macro macro) {
+  if (c.is_poisoned(piece.argument)) return;
+  const TypeId type = c.type_of(piece.argument);
+  const Span span = c.span_of(piece.argument);
+  if (piece.style == 'p') {
+    if (!is_pointer(c, type)) c.error(Code::BadFormatString, span, "`{{:p}` is for pointers, but this is `{0}`", type);
+    return;
+  }
+  const TypeId written = written_type(c, type);
+  if (macro == Macro::error && (!is_built_in(c, type) || is_pointer(c, type))) {
+    c.error(Code::NotFormattable, span, "`error(...)` cannot format `{0}`", type)
+        .note(
+            "it never allocates, so it takes only numbers, `bool`, `char`, `&str`, `&cstr`, and pointers under `{:p}`");
+  } else if (!is_formattable(c, written)) {
+    report_not_formattable(c, piece.argument, written);
+  } else if (const llvm::StringRef fault = spec_fault(piece, written); is_built_in(c, written) && !fault.empty()) {
+    c.error(Code::BadFormatString, span, "its placeholder does not suit this `{0}`: {1}", type, fault);
+  }
+}
+
+std::optional<FormatString> parse_first(const Context& c, llvm::ArrayRef<NodeId> args, Span span) {
+  const NodeId first = args.empty() ? NodeId::none : without_parens(c.tree, args.front());
+  if (first != NodeId::none && c.tree.is<syntax::Error>(first)) return std::nullopt;
+  if (first == NodeId::none || !c.tree.is<syntax::StringLiteral>(first)) {
+    c.error(Code::BadFormatString, first == NodeId::none ? span : c.tree.span(first),
+            "a string literal is needed as the format")
+        .help(args.empty() ? "an empty format is `\"\"`" : "put `\"{}\"` before this argument");
+    return std::nullopt;
+  }
+  FormatString format = parse_format_string(c.program.names, c.tree.as<syntax::StringLiteral>(first).text);
+  if (format.fault.empty()) return format;
+  c.error(Code::BadFormatString, c.tree.span(first), "{0}", format.fault);
+  return std::nullopt;
+}
+
+// `args` start with the format string.
+ExprId check_formatted(Context& c, hir::Format node, llvm::ArrayRef<NodeId> args, TypeId type, Span span) {
+  std::optional<FormatString> format = parse_first(c, args, span);
+  llvm::SmallVector<ExprId, 6> values;
+  for (const NodeId arg : args.drop_front(args.empty() ? 0 : 1)) {
+    values.push_back(check_operand(c, arg, format ? TypeId::none : TypeId::error));
+  }
+  if (!format) return c.add(node, type, span);
+  if (node.macro == Macro::panic && values.size() == format->placeholders + 1 &&
+      is_instance(c, c.type_of(values.back()), c.program.lang.source_location)) {
+    node.extra = values.pop_back_val();
+  }
+  if (values.size() != format->placeholders) {
+    if (llvm::any_of(values, [&](ExprId value) { return c.is_poisoned(value); })) return c.add(node, type, span);
+    const bool has_surplus = values.size() > format->placeholders;
+    c.error(Code::BadFormatString, has_surplus ? c.span_of(values[format->placeholders]) : c.tree.span(args.front()),
+            "the format has {0}, but is given {1}", counted(format->placeholders, "placeholder"),
+            counted(values.size(), "argument"));
+    return c.add(node, type, span);
+  }
+  for (const auto [piece, value] : llvm::zip(format->pieces, values)) {
+    piece.argument = as_place(c, value);
+    check_piece(c, piece, node.macro);
+  }
+  node.pieces = c.body.pieces.add(format->pieces);
+  return c.add(node, type, span);
+}
+
+ExprId check_error_code(Context& c, NodeId node) {
+  const ExprId code = check_operand(c, node, TypeId::u32);
+  if (is_enum(c.program, c.type_of(code))) return c.add(hir::Cast{code}, TypeId::u32, c.span_of(code));
+  if (converts(c, code, TypeId::u32)) return code;
+  c.error(Code::TypeMismatch, c.span_of(code), "the code of an error is an enum value or a `u32`, but this is `{0}`",
+          c.type_of(code));
+  return c.invalid(c.span_of(code));
+}
+
+Macro macro_named(NameId name) {
+  switch (name) {
+    case NameId::print: return Macro::print;
+    case NameId::println: return Macro::println;
+    case NameId::eprint: return Macro::eprint;
+    case NameId::eprintln: return Macro::eprintln;
+    case NameId::format: return Macro::format;
+    default: return Macro::panic;
+  }
+}
+
+}  // namespace
+
+ExprId check_format(Context& c, NodeId node) {
+  const auto call = c.tree.as<syntax::FormatCall>(node);
+  const Macro macro = macro_named(call.macro.id);
+  TypeId type = macro == Macro::panic ? TypeId::never : TypeId::void_;
+  if (macro == Macro::format) type = c.program.nominals[c.program.lang.string].self_type;
+  return check_formatted(c, {macro, {}, ExprId::none}, c.tree[call.args], type, c.tree.span(node));
+}
+
+ExprId check_error_call(Context& c, NodeId node) {
+  const Span span = c.tree.span(node);
+  llvm::ArrayRef<NodeId> args = c.tree[c.tree.as<syntax::ErrorCall>(node).args];
+  hir::Format format{Macro::error, {}, ExprId::none};
+  if (args.size() > 1 && !c.tree.is<syntax::StringLiteral>(without_parens(c.tree, args.front()))) {
+    format.extra = check_error_code(c, args.consume_front());
+  }
+  const ExprId error = check_formatted(c, format, args, c.program.nominals[c.program.lang.error].self_type, span);
+  if (c.frame.is_fallible) return error;
+  c.error(Code::NeedsContext, span, "`error(...)` is only for a function that can fail")
+      .help("declare the result with `!->`");
+  return c.invalid(span);
+}
+
+}  // namespace dz::check

@@ -1,0 +1,236 @@
+// `while`, `loop`, `for`, `break` and `continue`.
+#include "frontend/check/bindings.h"
+#include "frontend/check/calls.h"
+#include "frontend/check/conversions.h"
+#include "frontend/check/places.h"
+
+namespace dz::check {
+namespace {
+
+using Over = hir::For::Over;
+
+struct CheckedLoop {
+  OpenLoop loop;
+  ExprId body;
+};
+
+CheckedLoop check_loop_body(Context& c, NameId label, NodeId body, Statements opening) {
+  c.loops.push_back({label, static_cast<hir::LoopId>(c.body.loop_count++)});
+  const ExprId block = check_block(c, body, TypeId::void_, std::move(opening));
+  return {c.loops.pop_back_val(), block};
+}
+
+// What a `for` walks, and the type of what each pass gives.
+struct Walk {
+  Over over = Over::range;
+  ExprId head = ExprId::none;
+  TypeId item = TypeId::error;
+};
+
+// What the bindings of the items ask of the sequence.
+struct Needs {
+  bool writes = false;
+  bool takes = false;  // an element, or a part of one, that is not plain
+};
+
+Needs needs_of(const Context& c, llvm::ArrayRef<NodeId> binders, TypeId sequence) {
+  const bool is_array = c.types[sequence].kind == TypeKind::array;
+  const TypeId element = is_array ? c.types[sequence].inner() : TypeId::error;
+  const llvm::ArrayRef<TypeId> parts = c.types[element].args;
+  const bool is_taken_apart =
+      binders.size() > 1 && c.types[element].kind == TypeKind::tuple && parts.size() == binders.size();
+  Needs needs;
+  for (size_t index = 0; index < binders.size(); ++index) {
+    const syntax::Binding binding = binding_of(c, binders[index]);
+    needs.writes |= is_for_writing(binding);
+    if (!is_array || is_discard(binding) || is_by_reference(binding)) continue;
+    needs.takes |= !is_plain(c.program, is_taken_apart ? parts[index] : element);
+  }
+  return needs;
+}
+
+ExprId call_on(Context& c, FunctionId method, ExprId receiver) {
+  const declare::Function& function = c.program.functions[method];
+  Candidate candidate{method, open_solution(function.generics, c.types[c.type_of(receiver)].args)};
+  CallSite site{.span = c.span_of(receiver), .receiver = receiver};
+  return call_candidate(c, candidate, site);
+}
+
+Walk walk_slice(Context& c, ExprId sequence, Needs needs) {
+  const TypeId type = seen_type(c, sequence);
+  const bool is_list = is_instance(c, type, c.program.lang.list);
+  const TypeId element = is_slice(c, type) ? slice_element(c, type) : c.types[type].inner();
+  const bool can_write = is_slice(c, type) ? c.types[type].is_mut : is_writable(c, sequence);
+  // Elements that are themselves `&mut` stay so only if they are reached through a `&mut`.
+  const bool has_views = is_view(c.program, element);
+  if (needs.writes && !can_write && !has_views && !is_slice(c, type)) {
+    require_writable(c, sequence, "write to the elements of");
+    return {};
+  }
+  const bool is_mut = can_write && (needs.writes || has_views);
+  const declare::LangItems& lang = c.program.lang;
+  const ExprId head = is_list ? call_on(c, is_mut ? lang.list_as_mut_slice : lang.list_as_slice, sequence)
+                              : convert(c, sequence, slice_of(c, element, is_mut));
+  return {Over::slice, head, c.types.reference(element, is_mut)};
+}
+
+Walk walk_iterator(const Context& c, ExprId head) {
+  if (c.is_poisoned(head)) return {};
+  const declare::Trait& iterate = c.program.traits[c.program.lang.iterate];
+  const NameId item = c.program.associated_types[iterate.associated_types.front()].name;
+  const TypeId iterator = without_references(c, c.type_of(head));
+  return {Over::iterator, head, associated_type(c.program, iterator, c.types.trait(c.program.lang.iterate), item)};
+}
+
+void report_not_a_sequence(const Context& c, ExprId head) {
+  const TypeId type = c.type_of(head);
+  Diagnostic& diagnostic = c.error(Code::TypeMismatch, c.span_of(head), "`for` cannot walk `{0}`", type);
+  if (is_integer(type)) {
+    diagnostic.help("to count up to it, write a range: `0..n`");
+  } else if (is_opaque(c.program, type)) {
+    diagnostic.help(c.words("add the bound `{0}: Iterable` or `{0}: Iterate`", type));
+  } else if (is_pointer(c, type) || is_optional(c, type)) {
+    diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
+  } else {
+    diagnostic.note("it walks a range, an array, a slice, text, or a type that implements `Iterate` or `Iterable`");
+  }
+}
+
+Walk walk_by_trait(Context& c, ExprId written, ExprId head, Needs needs) {
+  const declare::LangItems& lang = c.program.lang;
+  const TypeId type = c.type_of(head);
+  if (const auto iterate = implementations_of(c.program, type, lang.iterate); !iterate.empty()) {
+    const bool is_in_place = written != head && is_writable(c, head);
+    return walk_iterator(c, is_in_place ? borrow(c, head, true, c.span_of(written)) : value_of(c, head));
+  }
+  if (needs.writes) {
+    if (const auto iterable = implementations_of(c.program, type, lang.iterable_mut); !iterable.empty()) {
+      if (!require_writable(c, head, "write to the elements of")) return {};
+      return walk_iterator(c, call_trait_method(c, iterable.front(), head, {}, c.span_of(head)));
+    }
+  }
+  if (const auto iterable = implementations_of(c.program, type, lang.iterable); !iterable.empty()) {
+    return walk_iterator(c, call_trait_method(c, iterable.front(), head, {}, c.span_of(head)));
+  }
+  report_not_a_sequence(c, head);
+  return {};
+}
+
+Walk walk(Context& c, ExprId written, llvm::ArrayRef<NodeId> binders) {
+  ExprId head = look_through(c, written);
+  if (c.is_poisoned(head)) return {};
+  if (is_pointer(c, c.type_of(head)) && target_kind(c, c.type_of(head)) == TypeKind::array) {
+    require_unsafe(c, c.span_of(head), "walking an array through a pointer");
+    head = pointee_of(c, head, c.span_of(head));
+  }
+  const TypeId type = c.type_of(head);
+  const Type& shape = c.types[type];
+  const declare::LangItems& lang = c.program.lang;
+  if (shape.kind == TypeKind::range) return {Over::range, head, shape.inner()};
+  if (is_text(type)) return {Over::text, convert(c, head, TypeId::text), TypeId::char_};
+  if (is_instance(c, type, lang.string)) return {Over::text, call_on(c, lang.string_as_str, head), TypeId::char_};
+  const Needs needs = needs_of(c, binders, type);
+  if (needs.takes && is_owned(c, head)) {
+    const ExprId array = value_of(c, head);
+    return {Over::owned_array,
+            c.kind_of(array) == hir::Kind::move ? array : c.add(hir::Temporary{array, false}, type, c.span_of(head)),
+            shape.inner()};
+  }
+  if (shape.kind == TypeKind::array || is_slice(c, type) || is_instance(c, type, lang.list))
+    return walk_slice(c, head, needs);
+  return walk_by_trait(c, written, head, needs);
+}
+
+// The `xs` of `xs.indexed()`, or none.
+NodeId indexed_sequence(const Context& c, NodeId head) {
+  const auto call = c.tree.try_as<syntax::Call>(without_parens(c.tree, head));
+  const auto member = call && call->args.empty() ? c.tree.try_as<syntax::Member>(call->callee) : std::nullopt;
+  return member && member->name.id == NameId::indexed && member->type_args.empty() ? member->object : NodeId::none;
+}
+
+// With one binder, the counter and the item stay together as the tuple that `Iterable::indexed` gives.
+ExprId call_indexed(Context& c, ExprId sequence, Span span) {
+  CallSite site{.span = span, .name = {NameId::indexed, span}, .receiver = look_through(c, sequence)};
+  const TypeId type = c.type_of(site.receiver);
+  if (c.is_poisoned(type) || find_member(c.program, type, NameId::indexed) ||
+      !find_trait_methods(c, type, NameId::indexed).empty()) {
+    return require_infallible(c, call_method(c, site));
+  }
+  c.error(Code::BadBinder, span, "`.indexed()` adds a binding for the counter").help("bind both: `for i, item in ...`");
+  return c.invalid(span);
+}
+
+void report_jump(const Context& c, Ident label, llvm::StringRef keyword, Span span) {
+  const auto is_meant = [&](const OpenLoop& loop) { return !label.present() || loop.label == label.id; };
+  if (llvm::any_of(c.loops, is_meant)) {
+    c.error(Code::BadJump, span, "`{0}` cannot leave a {1}", keyword, c.frame.in_defer ? "`defer`" : "closure");
+  } else if (!label.present()) {
+    c.error(Code::BadJump, span, "`{0}` is not inside a loop", keyword);
+  } else {
+    llvm::SmallVector<NameId> labels;
+    for (const OpenLoop& loop : c.loops) {
+      if (loop.label != NameId::none) labels.push_back(loop.label);
+    }
+    declare::suggest_nearest(
+        c.error(Code::BadJump, label.span, "no loop around this `{0}` is labelled `{1}`", keyword, label.id),
+        c.program.names, label, labels);
+  }
+}
+
+}  // namespace
+
+ExprId check_while(Context& c, NodeId node) {
+  const Span span = c.tree.span(node);
+  if (const auto endless = c.tree.try_as<syntax::Loop>(node)) {
+    const auto [loop, body] = check_loop_body(c, endless->label.id, endless->body, {});
+    return c.add(hir::While{loop.id, ExprId::none, body}, loop.is_left ? TypeId::void_ : TypeId::never, span);
+  }
+  const auto written = c.tree.as<syntax::While>(node);
+  const ExprId condition = check_condition(c, written.condition);
+  const auto [loop, body] = check_loop_body(c, written.label.id, written.body, {});
+  return c.add(hir::While{loop.id, condition, body}, TypeId::void_, span);
+}
+
+ExprId check_for(Context& c, NodeId node) {
+  const auto written = c.tree.as<syntax::For>(node);
+  llvm::ArrayRef<NodeId> binders = c.tree[written.binders];
+  const NodeId indexed = indexed_sequence(c, written.sequence);
+  ExprId sequence = check_expr(c, indexed == NodeId::none ? written.sequence : indexed);
+  NodeId counter_binder = NodeId::none;
+  if (indexed != NodeId::none && binders.size() > 1) {
+    counter_binder = binders.consume_front();
+  } else if (indexed != NodeId::none) {
+    sequence = call_indexed(c, sequence, c.tree.span(written.sequence));
+  }
+  const Walk items = walk(c, sequence, binders);
+
+  const Locals::Scope scope(c.locals);
+  Statements opening;
+  const LocalId counter = counter_binder == NodeId::none
+                              ? LocalId::none
+                              : bind_given(c, binding_of(c, counter_binder), TypeId::usize, opening);
+  LocalId item = LocalId::none;
+  if (binders.size() == 1) {
+    item = bind_given(c, binding_of(c, binders.front()), items.item, opening);
+  } else if (!binders.empty()) {
+    item = bind_parts(c, binders, items.item, c.tree.span(binders.front()).to(c.tree.span(binders.back())), opening);
+  }
+  const auto [loop, body] = check_loop_body(c, written.label, written.body, std::move(opening));
+  const ExprId head = items.head == ExprId::none ? c.invalid(c.span_of(sequence)) : items.head;
+  return c.add(hir::For{items.over, loop.id, head, counter, item, body}, TypeId::void_, c.tree.span(node));
+}
+
+ExprId check_jump(Context& c, NodeId node) {
+  const Span span = c.tree.span(node);
+  const bool is_continue = c.tree.is<syntax::Continue>(node);
+  const Ident label = is_continue ? c.tree.as<syntax::Continue>(node).label : c.tree.as<syntax::Break>(node).label;
+  for (OpenLoop& loop : llvm::reverse(llvm::MutableArrayRef(c.loops).drop_front(c.frame.first_loop))) {
+    if (label.present() && loop.label != label.id) continue;
+    loop.is_left |= !is_continue;
+    return c.add(hir::Jump{loop.id, is_continue}, TypeId::never, span);
+  }
+  report_jump(c, label, is_continue ? "continue" : "break", span);
+  return c.add(hir::Invalid{}, TypeId::never, span);
+}
+
+}  // namespace dz::check
