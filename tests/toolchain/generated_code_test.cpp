@@ -1,5 +1,9 @@
 // Promises about the generated code that only the built program can show.
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <regex>
+#include <set>
 
 #include "tests/toolchain/fixture.h"
 
@@ -85,6 +89,90 @@ TEST_F(GeneratedCode, AShippingProgramHoldsNoPathOfThisMachine) {
   const std::string program = read("build/bin/game");
   EXPECT_EQ(program.find(path()), std::string::npos);
   EXPECT_EQ(program.find(install_folder()), std::string::npos);
+}
+
+TEST_F(GeneratedCode, NamesAreKeptAndInstancesAreGuarded) {
+  write("dazzle.toml", manifest("game", "geo = { path = \"libs/geo\" }"));
+  write("libs/geo/dazzle.toml", manifest("maps::geo"));
+  write("libs/geo/src/lib.dz", "pub struct Point { pub x: i32 }\npub struct Queue<T> { pub first: T }\n");
+  write("src/main.dz", R"(struct Leg {
+    pub start: geo::Point
+    pub class: u32
+    pub fn is_long(&self) -> bool { return class > 90 }
+}
+fn main() { println!("{} {}", Leg{}.is_long(), geo::Queue<i64>{ first: 3 }.first) }
+)");
+  ASSERT_THAT(dz({"run"}), Prints("false 3\n"));
+  const std::string header = read("build/cpp/game.h");
+  EXPECT_THAT(header, HasSubstr("namespace dz { namespace game {"));
+  EXPECT_THAT(header, HasSubstr("struct Leg {\n    ::dz::maps::geo::Point start;\n    uint32_t class_;\n\n"
+                                "    bool is_long() const;\n};"));
+  EXPECT_THAT(header, testing::ContainsRegex("#define [A-Za-z0-9_]*Queue__i64\nstruct Queue__i64 \\{"));
+  EXPECT_THAT(read("build/cpp/maps_geo.h"), Not(HasSubstr("Queue__i64")));
+  EXPECT_THAT(read("build/cpp/game.cpp"),
+              HasSubstr("#line 4 \"" + path("src/main.dz").string() + "\"\n    return this->class_ > 90;"));
+}
+
+TEST_F(GeneratedCode, Cpp20UsesDesignatedInitialisers) {
+  write("dazzle.toml", manifest("game", "[build]\ncpp_standard = \"c++20\""));
+  ASSERT_THAT(dz({"run"}), Prints("17\n"));
+  EXPECT_THAT(read("build/cpp/game.cpp"), HasSubstr("Crate{.weight = 5}"));
+}
+
+TEST_F(GeneratedCode, TheFilesOfStdAreTheSameInEveryProgram) {
+  ASSERT_THAT(dz({"cpp"}), Succeeds());
+  const Times before = times("build/cpp");
+  write("src/main.dz", R"(fn main() {
+    let mut names = List<String>()
+    names.insert(0, String("a"))
+    names.reverse()
+    let mut bytes = List<u8>()
+    bytes.resize(3)
+    println!("{} {}", names.remove(0), bytes.swap_remove(1))
+}
+)");
+  ASSERT_THAT(dz({"run", "--cxx", "g++"}), Prints("a 0\n"));
+  EXPECT_THAT(written_since(before, "build/cpp"), ElementsAre("game.cpp", "game.h"));
+}
+
+TEST_F(GeneratedCode, ThereIsNoGlobalConstructor) {
+  write("src/main.dz", R"(union Note { Quiet {} Say { text: const &str } }
+struct Log { pub lines: List<String> }
+const NOTES: [1]Note = [.Say{ text: "a" }]
+static LAST: Note = .Say{ text: "b" }
+static LOG: Log = Log{}
+fn main() { println!("{} {}", NOTES[0].kind() == LAST.kind(), LOG.lines.len()) }
+)");
+  for (const char* compiler : {"bundled", "g++"}) {
+    ASSERT_THAT(dz({"run", "--cxx", compiler}), Prints("true 0\n"));
+    EXPECT_THAT(run({"llvm-nm-22", "build/bin/game"}).out,
+                testing::AllOf(HasSubstr("main"), Not(HasSubstr("_GLOBAL__sub_I"))));
+  }
+}
+
+// Modules share `namespace dz` with the runtime, so this tries every word of its headers.
+TEST_F(GeneratedCode, AModuleMayHaveAnyNameThatTheRuntimeUses) {
+  std::set<std::string> names = {"dz_runtime", "Game", "a::b", "a_b", "a"};
+  for (const char* header : {"dz_runtime.h", "dz_prelude.h"}) {
+    const std::string text = read_text(repository() / "runtime" / header);
+    const std::regex declared(R"((?:struct|class|using) (\w+)|(\w+)\()");
+    for (std::sregex_iterator it(text.begin(), text.end(), declared), end; it != end; ++it) {
+      const std::string name = (*it)[1].str() + (*it)[2].str();
+      if (name != "if" && name != "for" && name != "return") names.insert(name);
+    }
+  }
+  std::string dependencies;
+  std::string sum = "0";
+  for (const auto [i, name] : llvm::enumerate(names)) {
+    const std::string key = "m" + std::to_string(i);
+    write(key + "/dazzle.toml", manifest(name));
+    write(key + "/src/lib.dz", "pub fn b() -> i32 { return 1 }\n");
+    dependencies += llvm::formatv("{0} = {{ path = \"{0}\" }\n", key);
+    sum += " + " + key + "::b()";
+  }
+  write("dazzle.toml", manifest("game", dependencies));
+  write("src/main.dz", "fn main() { println!(\"{}\", " + sum + ") }\n");
+  EXPECT_THAT(dz({"run", "--no-line-directives"}), Prints(std::to_string(names.size()) + "\n"));
 }
 
 }  // namespace
