@@ -46,7 +46,8 @@ class Writer {
       statements_.push_back(b_.types[b_.type_of(place)].kind == TypeKind::pointer ? write_pointer(place)
                                                                                   : write(place));
     }
-    if (has_spec) send(lang().formatter_end_argument, {});
+    // A program's own `format` may set a spec, which must not reach the next placeholder.
+    if (has_spec || may_set_spec(b_.type_of(place))) send(lang().formatter_end_argument, {});
   }
 
   void send(FunctionId method, llvm::ArrayRef<NodeId> arguments) {
@@ -55,6 +56,11 @@ class Writer {
 
  private:
   const declare::LangItems& lang() const { return b_.program.lang; }
+
+  bool may_set_spec(TypeId type) const {
+    if (b_.types[type].is_address()) type = b_.types[type].inner();
+    return type > TypeId::const_text && type != b_.program.nominals[lang().string].self_type;
+  }
 
   NodeId method_call(FunctionId method, llvm::ArrayRef<NodeId> arguments) {
     Operands operands{formatter_};
