@@ -63,7 +63,7 @@ void check_returns(const declare::Program& program, const hir::Body& body, hir::
   if (result == TypeId::void_ || result == TypeId::error || body[block].type == TypeId::never) return;
   const uint32_t end = body[block].span.end;
   Diagnostic& diagnostic = diagnostics
-                               .error(Code::MissingReturn, span, "{0} can reach its end without returning a `{1}`",
+                               .error(Code::MissingReturn, span, "{0} can reach its end without returning a value of type `{1}`",
                                       what.str(), declare::type_name(program, result))
                                .also({end - 1, end}, "control can get here");
 
@@ -71,7 +71,7 @@ void check_returns(const declare::Program& program, const hir::Body& body, hir::
   if (!contents || contents->statements.empty()) return;
   const hir::Expr& last = body[body.expr_lists[contents->statements].back()];
   if (last.type == result) {
-    diagnostic.note("the last expression of a function is not its result")
+    diagnostic.help("the last expression of a function is not its result: write `return` before it")
         .suggest({"return it", false, {{{last.span.begin, last.span.begin}, "return "}}});
   } else if (const auto loop = last.node.try_as<hir::While>(); loop && loop->condition != hir::ExprId::none) {
     diagnostic.note("a `while` is taken to end, whatever its condition; a `loop` ends only at a `break`");

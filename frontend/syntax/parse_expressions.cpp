@@ -230,7 +230,9 @@ NodeId reject_assignment(Parser& p, NodeId left) {
   if (!assignment_at(p)) return left;
   Diagnostic& diagnostic =
       p.report(Code::AssignmentInExpression, p.token().span, "an assignment is a statement and has no value");
-  if (p.at(equal) && p.in_head()) diagnostic.suggest({"compare with `==`", false, {{p.token().span, "=="}}});
+  if (p.at(equal) && p.in_head()) {
+diagnostic.help("to compare, write `==`").suggest({"compare with `==`", false, {{p.token().span, "=="}}});
+}
   while (assignment_at(p)) {
     p.advance();
     continue_or(p, parse_binary(p, Level::none));
