@@ -62,10 +62,11 @@ void check_returns(const declare::Program& program, const hir::Body& body, hir::
                    const llvm::Twine& what, Span span, Diagnostics& diagnostics) {
   if (result == TypeId::void_ || result == TypeId::error || body[block].type == TypeId::never) return;
   const uint32_t end = body[block].span.end;
-  Diagnostic& diagnostic = diagnostics
-                               .error(Code::MissingReturn, span, "{0} can reach its end without returning a value of type `{1}`",
-                                      what.str(), declare::type_name(program, result))
-                               .also({end - 1, end}, "control can get here");
+  Diagnostic& diagnostic =
+      diagnostics
+          .error(Code::MissingReturn, span, "{0} can reach its end without returning a value of type `{1}`", what.str(),
+                 declare::type_name(program, result))
+          .also({end - 1, end}, "control can get here");
 
   const auto contents = body[block].node.try_as<hir::Block>();
   if (!contents || contents->statements.empty()) return;

@@ -234,7 +234,8 @@ class MoveChecker {
     diagnostic.note(is_parameter ? "`" + type + "` is a type parameter, so using it by value always moves it"
                                  : "`" + type + "` is not plain data, so using it by value moves it");
     if (declare::is_cloneable(program_, place.type)) {
-      diagnostic.help(("to keep the value, move a copy: `" + text_of(moved) + ".clone()`").str()).suggest({"move a copy instead", false, {{{place.span.end, place.span.end}, ".clone()"}}});
+      diagnostic.help(("to keep the value, move a copy: `" + text_of(moved) + ".clone()`").str())
+          .suggest({"move a copy instead", false, {{{place.span.end, place.span.end}, ".clone()"}}});
     }
   }
 

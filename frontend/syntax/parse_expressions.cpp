@@ -231,8 +231,8 @@ NodeId reject_assignment(Parser& p, NodeId left) {
   Diagnostic& diagnostic =
       p.report(Code::AssignmentInExpression, p.token().span, "an assignment is a statement and has no value");
   if (p.at(equal) && p.in_head()) {
-diagnostic.help("to compare, write `==`").suggest({"compare with `==`", false, {{p.token().span, "=="}}});
-}
+    diagnostic.help("to compare, write `==`").suggest({"compare with `==`", false, {{p.token().span, "=="}}});
+  }
   while (assignment_at(p)) {
     p.advance();
     continue_or(p, parse_binary(p, Level::none));
