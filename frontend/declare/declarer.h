@@ -94,19 +94,19 @@ void resolve_ties(Declarer& declarer);
 void check_interfaces(Declarer& declarer);
 
 // Each gives the part of a declaration, resolving it first if `declare` is running and has not reached it.
-const TypeList& declared_bounds(const Program& program, GenericId generic);
-const TypeList& declared_bounds(const Program& program, AssociatedTypeId associated);
-const TypeList& declared_supertraits(const Program& program, TraitId trait);
-TypeId declared_default(const Program& program, GenericId generic);
-TypeId declared_base(const Program& program, NominalId nominal);
-TypeId declared_backing(const Program& program, NominalId enumeration);
-TypeId declared_choice(const Program& program, ImplId impl, uint32_t index);
+const TypeList& declared_bounds(const Program& program, GenericId id);
+const TypeList& declared_bounds(const Program& program, AssociatedTypeId id);
+const TypeList& declared_supertraits(const Program& program, TraitId id);
+TypeId declared_default(const Program& program, GenericId id);
+TypeId declared_base(const Program& program, NominalId id);
+TypeId declared_backing(const Program& program, NominalId id);
+TypeId declared_choice(const Program& program, ImplId id, uint32_t index);
 // These two give nothing if the value depends on itself, which has then been reported at `use`.
-const Const* declared_constant(const Program& program, ConstId constant, Span use);
-std::optional<uint64_t> declared_value(const Program& program, NominalId enumeration, uint32_t variant, Span use);
+const Const* declared_constant(const Program& program, ConstId id, Span use);
+std::optional<uint64_t> declared_value(const Program& program, NominalId enumeration, uint32_t index, Span use);
 
 // Pairs what an impl writes with what its trait declares, and reports what is missing, surplus or repeated.
-void match_impl_members(Declarer& declarer, ImplId impl);
+void match_impl_members(Declarer& declarer, ImplId id);
 
 const syntax::Signature& signature_of(const Program& program, const Function& function);
 

@@ -92,7 +92,8 @@ TypeList with_supertraits(const Program& program, TypeId self, llvm::ArrayRef<Ty
     if (all.size() < max_supertraits && seen.insert(trait).second) all.push_back(trait);
   };
   llvm::for_each(traits, add);
-  for (size_t done = 0; done < all.size(); ++done) llvm::for_each(supertraits_of(program, self, all[done]), add);
+  size_t done = 0;  // `all` grows as it is read
+  while (done < all.size()) llvm::for_each(supertraits_of(program, self, all[done++]), add);
   return all;
 }
 

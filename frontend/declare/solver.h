@@ -31,7 +31,7 @@ class Solver {
 
   TypeId substitute(TypeId type, llvm::ArrayRef<TypeId> args, Memo& memo);
   TypeId choice_of(const ImplMatch& match, uint32_t index);
-  std::optional<ImplMatch> try_impl(ImplId impl, TypeId type, TypeId trait);
+  std::optional<ImplMatch> try_impl(ImplId id, TypeId type, TypeId trait);
   std::optional<ImplMatch> find_written(TypeId type, TypeId trait);
   bool holds(Goal goal);
   bool prove_cloneable(TypeId type);

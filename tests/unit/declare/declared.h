@@ -68,6 +68,7 @@ class Declared {
     }
     std::ranges::sort(paths);
     std::vector<FileId> files;
+    files.reserve(paths.size());
     for (const std::string& path : paths) files.push_back(sources_.add({}, test::read_text(path)));
     return files;
   }
