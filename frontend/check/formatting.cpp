@@ -50,13 +50,14 @@ llvm::StringRef spec_fault(const hir::FormatPiece& piece, TypeId type) {
   return piece.zero_fill && !is_number(type) ? "filling with zeros is for numbers" : "";
 }
 
-void check_piece(const Context& c, const hir::FormatPiece& piece, Macro macro) {
-  if (c.is_poisoned(piece.argument)) return;
+// False if it reported.
+bool check_piece(const Context& c, const hir::FormatPiece& piece, Macro macro) {
+  if (c.is_poisoned(piece.argument)) return false;
   const TypeId type = c.type_of(piece.argument);
   const Span span = c.span_of(piece.argument);
   if (piece.style == 'p') {
     if (!is_pointer(c, type)) c.error(Code::BadFormatString, span, "`{{:p}` is for pointers, but this is `{0}`", type);
-    return;
+    return is_pointer(c, type);
   }
   const TypeId written = written_type(c, type);
   if (macro == Macro::error && (!is_built_in(c, type) || is_pointer(c, type))) {
@@ -67,7 +68,19 @@ void check_piece(const Context& c, const hir::FormatPiece& piece, Macro macro) {
     report_not_formattable(c, piece.argument, written);
   } else if (const llvm::StringRef fault = spec_fault(piece, written); is_built_in(c, written) && !fault.empty()) {
     c.error(Code::BadFormatString, span, "its placeholder does not suit this `{0}`: {1}", type, fault);
+  } else {
+    return true;
   }
+  return false;
+}
+
+// An object of a trait that extends `Format` is written as an object of `Format` itself.
+ExprId as_format_object(Context& c, ExprId argument) {
+  const TypeId type = c.type_of(argument);
+  if (target_kind(c, type) != TypeKind::trait) return argument;
+  const TypeId format = c.types.trait(c.program.lang.format);
+  return as_place(
+      c, convert(c, argument, is_pointer(c, type) ? c.types.pointer(format, false) : c.types.reference(format, false)));
 }
 
 std::optional<FormatString> parse_first(const Context& c, llvm::ArrayRef<NodeId> args, Span span) {
@@ -107,7 +120,7 @@ ExprId check_formatted(Context& c, hir::Format node, llvm::ArrayRef<NodeId> args
   }
   for (const auto [piece, value] : llvm::zip(format->pieces, values)) {
     piece.argument = as_place(c, value);
-    check_piece(c, piece, node.macro);
+    if (check_piece(c, piece, node.macro) && piece.style != 'p') piece.argument = as_format_object(c, piece.argument);
   }
   node.pieces = c.body.pieces.add(format->pieces);
   return c.add(node, type, span);

@@ -317,7 +317,7 @@ struct Intrinsic {
 struct FormatPiece {
   NameId text = NameId::empty;  // with `{{` and `}}` undone
   // None for trailing text. A place, of a type that is `Format` or of a pointer; references have been looked through,
-  // but for text.
+  // but for text and objects, which are of `Format` itself.
   ExprId argument = ExprId::none;
   uint32_t width = 0;
   uint32_t precision = 0;
@@ -481,7 +481,7 @@ struct Body {
   ExprId base_call = ExprId::none;  // a constructor's `: Base(…)`, when the base has a constructor
   ExprId root = ExprId::none;       // a function's Block, or an initializer's value; none if there is no body
 
-  Store<ExprId, Expr> exprs;
+  Store<ExprId, Expr> exprs;  // some of which nothing refers to
   Pool<ExprId> expr_lists;
   Pool<LocalId> local_lists;
   Pool<TypeId> type_lists;

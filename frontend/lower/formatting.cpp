@@ -70,14 +70,23 @@ class Writer {
 
   NodeId write_text(NameId text) { return method_call(lang().formatter_write_str, b_.text(TypeId::text, text)); }
 
+  bool is_object(NodeId place) const {
+    const declare::Type& type = b_.types[b_.type_of(place)];
+    return type.is_address() && b_.types[type.inner()].kind == TypeKind::trait;
+  }
+
   NodeId write(NodeId place) {
+    if (is_object(place)) {
+      const TypeId format = b_.types[b_.type_of(place)].inner();
+      return call(b_, site_, lang().format_value, format, {b_.read(place), formatter_}, ir::Dispatch::object);
+    }
     return call(b_, site_, lang().format_value, b_.type_of(place), {b_.address(place, false), formatter_});
   }
 
   NodeId write_pointer(NodeId pointer) {
     const TypeId target = b_.types[b_.type_of(pointer)].inner();
     const bool is_text = target == TypeId::str || target == TypeId::cstr;
-    const NodeId place = is_text
+    const NodeId place = is_text || is_object(pointer)
                              ? b_.temporary(b_.retype(pointer, b_.types.reference(target, false)), ir::Extent::scratch)
                              : b_.deref(pointer);
     return b_.branch(TypeId::void_, is_present(b_, pointer), write(place), write_text(b_.program.names.intern("null")));
