@@ -95,13 +95,13 @@ TEST_F(Commands, RunPassesArgumentsEnvironmentAndStatus) {
     println!("{} [{}] [{}]", args.len(), args[1], args[2])
     let value = Process::env("CPATH") or return 2
     println!("{}", value)
-    return 127
+    return 200
 }
 )");
   environment["CPATH"] = "kept";
   const Result result = dz({"run", "--", "--release", "a b"});
   EXPECT_EQ(result.out, "3 [--release] [a b]\nkept\n") << result;
-  EXPECT_EQ(result.status, 127);
+  EXPECT_EQ(result.status, 200);
 }
 
 TEST_F(Commands, APanicGivesStatusOne) {

@@ -10,7 +10,7 @@
 namespace dz::test {
 namespace {
 
-constexpr const char* indexing_loop = R"(struct Crate { weight: i64 }
+constexpr const char* indexing_loop = R"(struct Crate { pub weight: i64 }
 
 fn total(crates: &[]Crate, order: &[4]usize) -> i64 {
     let mut sum: i64 = 0
@@ -24,7 +24,7 @@ fn total(crates: &[]Crate, order: &[4]usize) -> i64 {
 fn main() {
     let crates = [Crate{ weight: 5 }, Crate{ weight: 7 }, Crate{ weight: 9 }]
     let order: [4]usize = [2, 1, 0, 0]
-    println!("{}", total(crates[..], order))
+    println!("{}", total(crates[..], &order))
 }
 )";
 

@@ -29,7 +29,9 @@ fn main() {
 
 #[test]
 fn greets_the_world() {
-    assert!(greeting() == "Hello, world!")
+    if greeting() != "Hello, world!" {
+        panic!("the greeting has changed")
+    }
 }
 )";
 
