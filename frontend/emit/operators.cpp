@@ -1,4 +1,6 @@
 // Scalars, operators and casts. C++ computes in `int` at the least, so a narrower result is cast back to its own type.
+#include <llvm/ADT/StringExtras.h>
+
 #include <bit>
 
 #include "frontend/declare/type_queries.h"
@@ -44,7 +46,9 @@ Code integer_literal(TypeId type, uint64_t bits) {
   }
   if (bits <= INT32_MAX) return {.text = std::to_string(bits), .is_loose = type != TypeId::i32};
   if (type == TypeId::u32) return {std::to_string(bits) + 'u'};
-  return {.text = std::to_string(bits) + (is_signed(type) ? "ll" : "ull"), .is_loose = true};
+  if (is_signed(type)) return {.text = std::to_string(bits) + "ll", .is_loose = true};
+  // A number this large with no trailing zeros is likelier a bit pattern than a count.
+  return {.text = (bits % 1000 == 0 ? std::to_string(bits) : "0x" + llvm::utohexstr(bits)) + "ull", .is_loose = true};
 }
 
 Code scalar(Body& body, TypeId type, uint64_t bits) {

@@ -37,9 +37,9 @@ std::string Speller::qualified(Item item, bool may_be_bare) {
   const declare::Declaration* owner = mangler.owner_of(item);
   const llvm::StringRef name = mangler.name_of(item);
   if (owner == nullptr) return concat({"dz::", name});
-  if (may_be_bare && owner->module == module_ && !variables_.contains(owner->name) && !members_.contains(owner->name)) {
-    return name.str();
-  }
+  const bool is_hidden = (variables_.contains(owner->name) || members_.contains(owner->name)) &&
+                         name == mangler.identifier_of(owner->name);
+  if (may_be_bare && owner->module == module_ && !is_hidden) return name.str();
   return concat({emission.namespaces.modules[owner->module].qualifier, name});
 }
 

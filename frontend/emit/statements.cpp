@@ -91,6 +91,10 @@ void write_assignment(Body& body, NodeId node) {
   if (!was_dead && conflicts(from.effects, later)) from = save_at(body, between, body[source].type, std::move(from));
   const Effects effects =
       from.effects | to.effects | (to.read == effect::reads_locals ? effect::diverts : effect::calls);
+  if (is_update && from.text == "1" && body[node].detail_as<BinaryOp>() == BinaryOp::add) {
+    body.lines.add(concat({"++", std::move(to).str(), ";"}), effects);
+    return;
+  }
   body.lines.add(concat({std::move(to).str(), " ", is_update ? cpp_spelling(body[node].detail_as<BinaryOp>()) : "",
                          "= ", std::move(from).str(), ";"}),
                  effects);

@@ -58,10 +58,7 @@ Roots find_roots(const Program& program) {
   for (const declare::Nominal& nominal : program.nominals) {
     if (!nominal.generics.empty() || is_runtime_type(program, nominal.self_type)) continue;
     add(nominal, Item::of_type(ItemKind::type, nominal.self_type));
-    if (is_cloneable(program, nominal.self_type) && !is_plain(program, nominal.self_type) &&
-        (nominal.clone != declare::ImplId::none || nominal.kind == declare::Nominal::Kind::union_)) {
-      add(nominal, Item::of_type(ItemKind::copier, nominal.self_type));
-    }
+    if (nominal.clone != declare::ImplId::none) add(nominal, Item::of_type(ItemKind::copier, nominal.self_type));
   }
   for (const declare::StaticId id : program.statics.ids()) {
     add(program.statics[id], Item::of(program, ItemKind::static_storage, id));
