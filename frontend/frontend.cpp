@@ -78,8 +78,7 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
   const size_t earlier_errors = diagnostics.error_count();
   stages_->parse(diagnostics);
   host.phase_done("parse");
-  if (diagnostics.error_count() == earlier_errors) {
-    declare::declare(stages_->program, host, diagnostics);
+  if (diagnostics.error_count() == earlier_errors && declare::declare(stages_->program, diagnostics)) {
     host.phase_done("declare");
     stages_->check(diagnostics);
     if (!diagnostics.has_errors()) {

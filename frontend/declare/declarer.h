@@ -78,7 +78,7 @@ struct Declarer {
 // The steps, in order.
 void collect_declarations(Declarer& declarer);
 void resolve_imports(Declarer& declarer);
-void find_lang_items(Declarer& declarer);
+bool find_lang_items(Declarer& declarer);
 void resolve_generics_and_traits(Declarer& declarer);
 void resolve_bases(Declarer& declarer);
 void resolve_impl_heads(Declarer& declarer);

@@ -47,7 +47,8 @@ Id required(Declarer& declarer, Id id, llvm::StringRef owner, llvm::StringRef na
 
 }  // namespace
 
-void find_lang_items(Declarer& declarer) {
+bool find_lang_items(Declarer& declarer) {
+  const size_t earlier_errors = declarer.diagnostics.error_count();
   LangItems& lang = declarer.program.lang;
 #define DZ_TRAIT(member, name) lang.member = required(declarer, trait_in(std_item(declarer, name)), "", name);
 #define DZ_TYPE(member, name) \
@@ -57,6 +58,7 @@ void find_lang_items(Declarer& declarer) {
 #define DZ_CONST(member, owner, name) \
   lang.member = required(declarer, std_constant(declarer, owner, name), owner, name);
 #include "frontend/declare/lang_items.def"
+  return declarer.diagnostics.error_count() == earlier_errors;
 }
 
 }  // namespace dz::declare

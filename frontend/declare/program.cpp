@@ -10,14 +10,13 @@ Program::Program(const Sources& sources, const ProgramInput& input, Names& names
 
 Program::~Program() = default;
 
-void declare(Program& program, const Host& /*host*/, Diagnostics& diagnostics) {
+bool declare(Program& program, Diagnostics& diagnostics) {
   Declarer declarer{program, *program.tables, diagnostics};
-  program.tables->declarer = &declarer;
-
   collect_declarations(declarer);
-  find_lang_items(declarer);
+  if (!find_lang_items(declarer)) return false;
   resolve_imports(declarer);
 
+  program.tables->declarer = &declarer;
   resolve_generics_and_traits(declarer);
   resolve_bases(declarer);
   resolve_impl_heads(declarer);
@@ -34,6 +33,7 @@ void declare(Program& program, const Host& /*host*/, Diagnostics& diagnostics) {
   check_impls(declarer);
   resolve_ties(declarer);
   check_interfaces(declarer);
+  return true;
 }
 
 void Declarer::once(Pending& part, llvm::function_ref<void(const Site&)> resolve) {

@@ -50,7 +50,8 @@ struct Program {
 };
 
 // Fills an empty Program from its trees, and reports every fault that lies outside a body or an initializer.
-void declare(Program& program, const Host& host, Diagnostics& diagnostics);
+// False if `std` lacks a lang item, and the Program must then not be used.
+bool declare(Program& program, Diagnostics& diagnostics);
 
 // Reports the imports and dependencies that no look-up has used, and an associated type that a look-up found to be
 // defined by itself. Call it after all bodies are checked.

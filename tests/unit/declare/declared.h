@@ -42,7 +42,7 @@ class Declared {
         expand::expand(trees_[file], input_, module, names_, diagnostics);
       }
     }
-    declare(program, Host{}, diagnostics);
+    declare(program, diagnostics);
     report_unused(program, diagnostics);
   }
 
