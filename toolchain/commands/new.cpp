@@ -29,9 +29,7 @@ fn main() {
 
 #[test]
 fn greets_the_world() {
-    if greeting() != "Hello, world!" {
-        panic!("the greeting has changed")
-    }
+    assert(greeting() == "Hello, world!")
 }
 )";
 
