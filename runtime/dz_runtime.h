@@ -93,14 +93,14 @@ DZ_HELPER T& obj(const void* address) {
   return *cast<T>(address);
 }
 template <class Base>
-DZ_HELPER Base& base(Base& derived) {
+DZ_HELPER Base& as_base(Base& derived) {
   return derived;
 }
 template <class Base>
-DZ_HELPER const Base& base(const Base& derived) {
+DZ_HELPER const Base& as_base(const Base& derived) {
   return derived;
 }
-DZ_HELPER Raw* raw(const void* address) { return cast<Raw>(address); }
+DZ_HELPER Raw* raw_at(const void* address) { return cast<Raw>(address); }
 
 // Layouts
 
@@ -152,17 +152,17 @@ struct Maybe {
   DZ_HELPER Maybe() : has(false) {}
   DZ_HELPER explicit Maybe(T&& payload) : value(dz::move(payload)), has(true) {}
   DZ_GLUE Maybe(Maybe&& other) : has(other.has) {
-    if (has) new (raw(&value)) T(dz::move(other.value));
+    if (has) new (raw_at(&value)) T(dz::move(other.value));
     other.has = false;
   }
   DZ_GLUE Maybe(const Maybe& other) : has(other.has) {
-    if (has) new (raw(&value)) T(other.value);
+    if (has) new (raw_at(&value)) T(other.value);
   }
   DZ_HELPER ~Maybe() { reset(); }
 
   DZ_HELPER Raw* fill() {
     has = true;
-    return raw(&value);
+    return raw_at(&value);
   }
   // What a move leaves behind owns nothing, so it is not dropped.
   DZ_HELPER T take() {
@@ -360,7 +360,7 @@ DZ_GLUE void rebuild(T& place, Source&& source) {
   [[maybe_unused]] void* table;
   if constexpr (__is_polymorphic(T)) __builtin_memcpy(&table, addr(place), sizeof table);
   place.T::~T();
-  new (raw(&place)) T(static_cast<Source&&>(source));
+  new (raw_at(&place)) T(static_cast<Source&&>(source));
   if constexpr (__is_polymorphic(T)) __builtin_memcpy(addr(place), &table, sizeof table);
 }
 template <class T>
@@ -381,7 +381,7 @@ DZ_HELPER void assign_clone_first(T& place, const T& source) {
 template <class Items, class T>
 DZ_GLUE Items filled(T (*make)()) {
   Maybe<Items> array;
-  for (T& item : array.value.items) new (raw(&item)) T(make());
+  for (T& item : array.value.items) new (raw_at(&item)) T(make());
   return array.take();
 }
 
@@ -423,7 +423,7 @@ struct Static {
     if (state == State::dropping) return;
     if (state == State::building) panic_static_cycle(name, file, line);
     state = State::building;
-    new (raw(bytes)) T(make());
+    new (raw_at(bytes)) T(make());
     state = State::ready;
   }
   DZ_GLUE void drop() {

@@ -81,7 +81,7 @@ std::string identifier(llvm::StringRef name) {
 }
 
 std::string namespace_identifier(llvm::StringRef name) {
-  return is_runtime_name(name.rtrim('_')) ? (name + "_").str() : identifier(name);
+  return is_runtime_name(name.rtrim('_')) && !needs_prefix(name) ? (name + "_").str() : identifier(name);
 }
 
 std::string stem(llvm::StringRef name) {

@@ -189,7 +189,10 @@ std::string Mangler::made_up_words(const declare::Nominal& nominal, llvm::ArrayR
 std::string Mangler::declared_name(const declare::Declaration& declaration, const std::string& words) {
   const llvm::StringRef name = program_.names[declaration.name];
   if (!words.empty()) return concat({stem(name), "__", bounded(words)});
-  if (namespaces_.modules[declaration.module].inner_modules.contains(declaration.name)) return "dz_item_" + word(name);
+  // A type of one of these names would hide a namespace.
+  const bool names_namespace =
+      name == "dz" || namespaces_.modules[declaration.module].inner_modules.contains(declaration.name);
+  if (names_namespace) return "dz_item_" + word(name);
   return identifier_of(declaration.name).str();
 }
 

@@ -109,7 +109,7 @@ void write_emplace(Body& body, NodeId node) {
     body.lines.add(concat({deref(std::move(parts[0])).str(), " = ", std::move(parts[1]).str(), ";"}), effects);
   } else {
     const std::string built = construction(body, body[source].type, std::move(parts[1]));
-    body.lines.add(concat({"new (dz::raw(", std::move(parts[0]).str(), ")) ", built, ";"}), effects);
+    body.lines.add(concat({"new (dz::raw_at(", std::move(parts[0]).str(), ")) ", built, ";"}), effects);
   }
 }
 

@@ -199,7 +199,7 @@ Code place(Body& body, NodeId id) {
     case Op::base_part: {
       Code derived = place(body, operand());
       const Effects read = std::exchange(derived.read, 0);
-      Code base = applied(concat({"dz::base<", body.type_of(id), ">"}), std::move(derived), 0);
+      Code base = applied(concat({"dz::as_base<", body.type_of(id), ">"}), std::move(derived), 0);
       base.read = read;
       return base;
     }

@@ -79,7 +79,11 @@ NodeId lower_if_let(Frame& f, hir::IfLet statement, TypeId type) {
   }
 
   Nodes binding;
-  if (statement.bound != hir::LocalId::none) {
+  const bool is_hidden = statement.bound != hir::LocalId::none && f.body.locals[statement.bound].name == NameId::none;
+  if (is_hidden && subject.pointer != NodeId::none && b[subject.pointer].op == Op::local &&
+      address_form(b.program, b.type_of(subject.pointer)) == AddressForm::thin) {
+    f.alias(statement.bound, b[subject.pointer].local());
+  } else if (statement.bound != hir::LocalId::none) {
     const ir::LocalId bound = f.local(statement.bound);
     const TypeId bound_type = b.definition.locals[bound].type;
     const auto borrow_payload = [&] {

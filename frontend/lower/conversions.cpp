@@ -174,9 +174,10 @@ NodeId lower_cut(Frame& f, hir::Cut cut, TypeId type) {
   NodeId base = lower_value(f, cut.base);
   const bool is_pointer = address_form(b.program, b.type_of(base)) == AddressForm::thin;
   if (cut.from == hir::ExprId::none && cut.to == hir::ExprId::none) return weaken(b, base, type);
-  if (is_pointer || cut.to == hir::ExprId::none) base = b.keep(base, statements);
+  const bool keeps_start = is_pointer && cut.from != hir::ExprId::none;  // it is used twice
+  if (keeps_start || cut.to == hir::ExprId::none) base = b.keep(base, statements);
   NodeId from = cut.from == hir::ExprId::none ? b.scalar(TypeId::usize, 0) : lower_value(f, cut.from);
-  if (is_pointer) from = b.keep(from, statements);
+  if (keeps_start) from = b.keep(from, statements);
   NodeId to = cut.to == hir::ExprId::none ? b.part(base, Part::len, TypeId::usize) : lower_value(f, cut.to);
   if (cut.inclusive) to = b.helper(Helper::after, TypeId::usize, to);
   if (!is_pointer)

@@ -71,6 +71,6 @@ ir::LocalId Frame::local(hir::LocalId local) {
   return lowered;
 }
 
-void Frame::bind_parameter(hir::LocalId parameter, ir::LocalId to) { locals_[index_of(parameter)] = to; }
+void Frame::alias(hir::LocalId local, ir::LocalId to) { locals_[index_of(local)] = to; }
 
 }  // namespace dz::lower

@@ -35,7 +35,7 @@ class Frame {
   Site site() const { return call_site.value_or(Site{b.position, body.function}); }
 
   ir::LocalId local(hir::LocalId local);
-  void bind_parameter(hir::LocalId parameter, ir::LocalId to);
+  void alias(hir::LocalId local, ir::LocalId to);
 
  private:
   ir::Local::Access access_of(hir::LocalId local) const;

@@ -34,7 +34,7 @@ void define_function(Builder& b, const Signature& signature) {
   const hir::Body& body = b.lowering.bodies.functions[item.function()];
   b.definition.nodes.reserve(body.exprs.size() + 16);
   Frame frame(b, body, item.args(b.program));
-  for (uint32_t i = 0; i < body.parameter_count; ++i) frame.bind_parameter(hir::LocalId{i}, ir::LocalId{i});
+  for (uint32_t i = 0; i < body.parameter_count; ++i) frame.alias(hir::LocalId{i}, ir::LocalId{i});
   frame.exit = {signature.result, error_slot_of(b, signature)};
   if (function.is_constructor) {
     initialize_members(b, signature.member_of,

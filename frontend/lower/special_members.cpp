@@ -36,7 +36,7 @@ NodeId lower_impl_body(Builder& b, const declare::ImplMatch& match) {
   b.definition.position = b.position = b.program.functions[id].span.begin;
   Frame frame(b, body, match.args);
   for (uint32_t i = 0; i < body.parameter_count; ++i) {
-    frame.bind_parameter(hir::LocalId{i}, ir::LocalId{i});
+    frame.alias(hir::LocalId{i}, ir::LocalId{i});
     b.definition.locals[ir::LocalId{i}].name = body.locals[hir::LocalId{i}].name;
   }
   return lower_function_block(frame, body.root);

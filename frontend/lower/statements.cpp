@@ -8,6 +8,19 @@ namespace {
 
 using hir::Kind;
 
+// A block that declares nothing, such as most `unsafe` ones, needs no braces of its own.
+void add_statement(const Builder& b, NodeId statement, Nodes& statements) {
+  const auto needs_scope = [&](NodeId part) {
+    return part != NodeId::none && (b[part].op == Op::let || b[part].op == Op::defer || b[part].keeps_temporaries);
+  };
+  const llvm::ArrayRef<NodeId> parts = b.definition.operands(b[statement]);
+  if (b[statement].op == Op::block && parts.back() == NodeId::none && llvm::none_of(parts, needs_scope)) {
+    llvm::append_range(statements, parts.drop_back());
+  } else {
+    statements.push_back(statement);
+  }
+}
+
 NodeId lower_block(Frame& f, hir::ExprId expr) {
   Builder& b = f.b;
   const auto block = f.body[expr].node.as<hir::Block>();
@@ -16,8 +29,9 @@ NodeId lower_block(Frame& f, hir::ExprId expr) {
   Nodes operands;
   for (const hir::ExprId statement : f.body.expr_lists[block.statements]) {
     const uint32_t kept = b.block_temporaries;
-    operands.push_back(lower_value(f, statement));
-    b.definition.nodes[operands.back()].keeps_temporaries = b.block_temporaries != kept;
+    const NodeId lowered = lower_value(f, statement);
+    b.definition.nodes[lowered].keeps_temporaries = b.block_temporaries != kept;
+    add_statement(b, lowered, operands);
   }
   const NodeId value = block.value == hir::ExprId::none ? NodeId::none : lower_value(f, block.value);
   // With nothing to drop, `{ x }` is `x`.
