@@ -15,7 +15,8 @@ Entity type_entity(TypeId type) { return {Entity::Kind::type, no_index, type}; }
 
 bool suits(const Entity& entity, NameUse use) {
   using enum Entity::Kind;
-  if (use != NameUse::prefix) return entity.kind != module;
+  if (entity.kind == module) return use == NameUse::prefix;
+  if (use == NameUse::value) return true;
   return entity.kind != function && entity.kind != constant && entity.kind != static_;
 }
 
@@ -218,7 +219,8 @@ Entity find_name(const Program& program, ScopeId scope, NameId name) {
 
 Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::ArrayRef<NameId> locals) {
   Found found = find(site.program, site.scope, name, use, &site);
-  if (!found && use == NameUse::prefix) found = find(site.program, site.scope, name, NameUse::type, &site);
+  // The caller can then say what the name is instead.
+  if (!found && use != NameUse::value) found = find(site.program, site.scope, name, NameUse::value, &site);
   if (!found) report_unknown_name(site, name, use, locals);
   return found.value_or(Entity{});
 }

@@ -68,8 +68,8 @@ inline bool worth_suggesting(const Diagnostics& diagnostics) { return diagnostic
 // Which meanings of a bare name count.
 enum class NameUse : uint8_t {
   value,   // any
-  type,    // any but the members of the enclosing type
-  prefix,  // types and traits, and also dependency keys and aliases
+  type,    // types and traits
+  prefix,  // those, and also dependency keys and aliases
 };
 
 // Reports DZ0301 and DZ0310.

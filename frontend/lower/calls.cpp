@@ -15,6 +15,10 @@ using ir::Dispatch;
 
 // An implementation that does not repeat a default takes its trait's.
 NodeId default_argument(Builder& b, Site site, const Function& function, llvm::ArrayRef<TypeId> args, uint32_t slot) {
+  // Only default initialisation leaves the variadic parameter out.
+  if (function.parameters[slot].is_variadic) {
+    return default_value(b, substitute(b.program, function.parameters[slot].type, args));
+  }
   const InitializerId own = function.parameters[slot].default_value;
   if (own != InitializerId::none) return initial_value(b, own, args, site);
   if (function.overrides != FunctionId::none) {
