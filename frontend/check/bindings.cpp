@@ -88,7 +88,7 @@ LocalId bind_parts(Context& c, llvm::ArrayRef<NodeId> bindings, TypeId given, Sp
   const Type& shape = c.types[element];
   if (shape.kind != TypeKind::tuple || shape.args.size() != bindings.size()) {
     if (!shape.has_error) {
-      c.error(Code::BadBinder, span, "{0} bindings take apart a tuple of that many parts, but each item is `{1}`",
+      c.error(Code::BadBinder, span, "these bindings take apart a tuple of {0} parts, but each item is `{1}`",
               bindings.size(), element);
     }
     for (const NodeId binding : bindings) declare_binding(c, binding_of(c, binding), TypeId::error);

@@ -92,6 +92,9 @@ struct Context {
   bool is_poisoned(TypeId type) const { return type != TypeId::none && types[type].has_error; }
   bool is_poisoned(ExprId expr) const { return types[type_of(expr)].has_error; }
 
+  // A search for what a misspelt name meant takes time, and past this many errors nobody reads its result.
+  bool wants_suggestions() const { return diagnostics.error_count() <= 100; }
+
   // Both take types and names as arguments, besides text and numbers.
   template <class... Args>
   Diagnostic& error(Code code, Span span, const char* format, const Args&... args) const {

@@ -171,7 +171,9 @@ std::optional<declare::Implemented> implicit_as(const Context& c, ExprId expr, T
 void explain_mismatch(const Context& c, Diagnostic& diagnostic, TypeId from, TypeId to) {
   const Type& source = c.types[from];
   const Type& target = c.types[to];
-  if (is_number(without_references(c, from)) && is_number(to)) {
+  if (is_enum(c.program, from) && is_integer(to)) {
+    diagnostic.help(c.words("an enum never converts implicitly: write `as {0}`", to));
+  } else if (is_number(without_references(c, from)) && is_number(to)) {
     diagnostic.help(c.words("numbers never convert implicitly: write `as {0}`", to));
   } else if (is_thin_reference(c, to) && (target.inner() == from || is_base_of(c, from, target.inner()))) {
     diagnostic.help(target.is_mut ? "borrow it with `&mut`" : "borrow it with `&`");

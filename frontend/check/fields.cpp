@@ -19,7 +19,7 @@ void report_unknown_field(const Context& c, TypeId type, Ident name, const Membe
     diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
   } else if (is_union(c.program, type)) {
     diagnostic.help("reach the payload of a union with `switch`");
-  } else {
+  } else if (c.wants_suggestions()) {
     declare::suggest_nearest(diagnostic, c.program.names, name, member_names(c.program, type, Member::Kind::field));
   }
 }

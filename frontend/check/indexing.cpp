@@ -3,6 +3,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/places.h"
+#include "frontend/check/waiting.h"
 
 namespace dz::check {
 namespace {
@@ -29,7 +30,8 @@ ExprId index_sequence(Context& c, ExprId sequence, NodeId index_node, Span span)
     const ExprId slice = as_slice(c, sequence);
     return cut(c, slice, c.type_of(slice), *range, span);
   }
-  const ExprId index = check_operand(c, index_node, TypeId::usize);
+  const bool is_untyped = waiting_of(c, index_node) != Waiting::no;
+  const ExprId index = check_operand(c, index_node, is_untyped ? TypeId::usize : TypeId::none);
   if (!is_integer(c.type_of(index)) && !converts(c, index, TypeId::usize)) {
     c.error(Code::TypeMismatch, c.span_of(index), "an index must be an integer, but this is `{0}`", c.type_of(index));
   }

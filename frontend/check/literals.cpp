@@ -161,7 +161,7 @@ ExprId check_tuple(Context& c, NodeId node, TypeId wanted) {
   for (size_t i = 0; i < elements.size(); ++i) {
     parts.push_back(check_part(c, elements[i], is_guided ? target.args[i] : unguided));
     const TypeId type = c.type_of(parts.back());
-    types.push_back(type != TypeId::never ? type : is_guided ? target.args[i] : TypeId::error);
+    types.push_back(type == TypeId::never ? (is_guided ? target.args[i] : unguided) : type);
   }
   return checked_aggregate(c, parts, c.types.tuple(types), c.tree.span(node));
 }

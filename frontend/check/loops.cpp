@@ -148,7 +148,15 @@ NodeId indexed_sequence(const Context& c, NodeId head) {
   return member && member->name.id == NameId::indexed && member->type_args.empty() ? member->object : NodeId::none;
 }
 
-// With one binder, the counter and the item stay together as the tuple that `Iterable::indexed` gives.
+// A type that `for` cannot walk may still have an `indexed` method of its own.
+bool has_only_own_indexed(const Context& c, TypeId type) {
+  type = without_references(c, type);
+  return find_member(c.program, type, NameId::indexed) &&
+         implementations_of(c.program, type, c.program.lang.iterate).empty() &&
+         implementations_of(c.program, type, c.program.lang.iterable).empty();
+}
+
+// As an ordinary method: with one binder, the counter and the item stay together as a tuple.
 ExprId call_indexed(Context& c, ExprId sequence, Span span) {
   CallSite site{.span = span, .name = {NameId::indexed, span}, .receiver = look_through(c, sequence)};
   const TypeId type = c.type_of(site.receiver);
@@ -197,7 +205,7 @@ ExprId check_for(Context& c, NodeId node) {
   const NodeId indexed = indexed_sequence(c, written.sequence);
   ExprId sequence = check_expr(c, indexed == NodeId::none ? written.sequence : indexed);
   NodeId counter_binder = NodeId::none;
-  if (indexed != NodeId::none && binders.size() > 1) {
+  if (indexed != NodeId::none && binders.size() > 1 && !has_only_own_indexed(c, c.type_of(sequence))) {
     counter_binder = binders.consume_front();
   } else if (indexed != NodeId::none) {
     sequence = call_indexed(c, sequence, c.tree.span(written.sequence));

@@ -56,6 +56,11 @@ bool require_no_arguments(Context& c, CallSite& site) {
 
 ExprId call_clone(Context& c, CallSite& site) {
   const TypeId type = seen_type(c, site.receiver);
+  if (site.arguments.size() == 1) {
+    c.error(Code::UnknownMethod, site.name.span, "the `clone` that takes a source cannot be called by name")
+        .help("assign a copy: `target = source.clone()`");
+    return abandon(c, site);
+  }
   if (!require_no_arguments(c, site)) return abandon(c, site);
   if (is_opaque(c.program, type) && !is_cloneable(c.program, type)) {
     c.error(Code::BoundNotMet, site.name.span, "no bound of `{0}` lets it be cloned", type)
@@ -110,7 +115,7 @@ void report_unknown_method(const Context& c, TypeId type, const Member& member, 
   } else if (is_optional(c, type) || is_handle(c, type)) {
     diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
   } else if (traits.empty()) {
-    declare::suggest_nearest(diagnostic, c.program.names, name, method_names(c, type));
+    if (c.wants_suggestions()) declare::suggest_nearest(diagnostic, c.program.names, name, method_names(c, type));
   } else if (needs_bound) {
     diagnostic.help(c.words("add the bound `{0}: {1}`", type, c.program.traits[traits.front()].name));
   } else {

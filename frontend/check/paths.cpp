@@ -99,6 +99,7 @@ Variable find_variable(const Context& c, NameId name) {
 Entity resolve_item(const Context& c, NodeId path) {
   const auto is_variable = [&](NameId name) { return find_variable(c, name).kind != Variable::Kind::none; };
   const declare::Site site{c.program, c.scope, c.diagnostics, is_variable};
+  if (!c.wants_suggestions()) return resolve_path(site, path);
   const Ident name = sole_name(c.tree, path);
   if (c.self == LocalId::none || !name.present() || find_name(c.program, c.scope, name.id)) {
     return resolve_path(site, path, c.locals.names());

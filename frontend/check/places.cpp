@@ -177,8 +177,12 @@ ExprId strongest_value_of(Context& c, ExprId expr) { return read_as(c, expr, str
 ExprId storable_value_of(Context& c, ExprId expr) {
   const TypeId type = c.type_of(expr);
   if (type != TypeId::void_ && type != TypeId::never) return value_of(c, expr);
+  const auto branch = c.try_as<hir::If>(expr);
+  const bool lacks_else = branch && branch->otherwise == ExprId::none;
   c.error(Code::TypeMismatch, c.span_of(expr), "this expression gives no value")
-      .label(type == TypeId::void_ ? "it has type `void`" : "it never completes");
+      .label(lacks_else              ? "an `if` without `else` has none"
+             : type == TypeId::void_ ? "it has type `void`"
+                                     : "it never completes");
   return c.invalid(c.span_of(expr));
 }
 

@@ -76,17 +76,19 @@ void check_let(Context& c, NodeId node, Statements& out) {
 ExprId check_assign(Context& c, NodeId node) {
   const auto assign = c.tree.as<syntax::Assign>(node);
   const Span span = c.tree.span(node);
-  ExprId place = written_place(c, check_expr(c, assign.place));
-  if (is_object(c, c.type_of(place))) {
+  const ExprId written = check_expr(c, assign.place);
+  ExprId place = written_place(c, written);
+  const bool seems_to_aim = place != written && c.tree.is<syntax::Borrow>(assign.value) && !is_writable(c, place);
+  if (seems_to_aim || is_object(c, c.type_of(place))) {
     c.error(Code::NotWritable, c.span_of(place), "cannot assign to {0}", quoted(c, place))
-        .label("a reference cannot be re-aimed, and the type behind a trait object is not known");
+        .label(c.words("it is a `{0}`", seen_type(c, written)))
+        .note("a reference cannot be re-aimed, as a pointer can: assigning to one writes its target");
+    place = c.invalid(span);
+  } else if (!require_writable(c, place, "assign to")) {
     place = c.invalid(span);
   }
-  require_writable(c, place, "assign to");
   if (assign.is_compound) return check_compound_assign(c, node, place);
-  const TypeId type = c.type_of(place);
-  const bool has_values = type != TypeId::void_ && type != TypeId::never;
-  return c.add(hir::Assign{place, check_as(c, assign.value, has_values ? type : TypeId::error)}, TypeId::void_, span);
+  return c.add(hir::Assign{place, check_as(c, assign.value, c.type_of(place))}, TypeId::void_, span);
 }
 
 ExprId check_defer(Context& c, NodeId node) {

@@ -94,111 +94,102 @@ bool has_literal(const Context& c, TypeId type, Span span) {
   return !nominal.is_abstract || check_value_type(c.site(), span, type);
 }
 
-class FieldMatcher {
- public:
-  FieldMatcher(const Context& c, TypeId type, Span span)
-      : c_(c), type_(type), span_(span), fields_(all_fields(c.program, type)), given_(fields_.size()) {}
+// In layout order, where its bases' fields come before a struct's own.
+uint32_t slot_of(const Context& c, FieldPlace field) {
+  uint32_t slot = field.index;
+  for (TypeId base = base_of(c.program, field.owner); base != TypeId::none; base = base_of(c.program, base)) {
+    slot += nominal_of(c.program, base)->fields.size();
+  }
+  return slot;
+}
 
-  // Gives each entry its slot and declared type. False if it reported.
-  bool match(llvm::MutableArrayRef<Argument> entries) {
-    const auto is_named = [](const Argument& entry) { return entry.name.present(); };
-    if (llvm::all_of(entries, is_named)) {
-      bool all_match = true;
-      for (Argument& entry : entries) all_match &= match_named(entry);
-      return all_match && check_omitted();
+// Gives an entry the slot and type of the field of this name. False if it reported.
+bool match_entry(const Context& c, TypeId type, Argument& entry, Ident name) {
+  const Member field = find_field(c, type, name);
+  if (!field) return false;
+  entry.slot = slot_of(c, {field.owner, field.index});
+  entry.declared = field_type(c.program, field.owner, field.index);
+  return true;
+}
+
+bool match_named(const Context& c, TypeId type, llvm::MutableArrayRef<Argument> entries) {
+  llvm::SmallDenseMap<uint32_t, Span, 16> given;
+  bool all_match = true;
+  for (Argument& entry : entries) {
+    if (!match_entry(c, type, entry, entry.name)) {
+      all_match = false;
+    } else if (const auto [earlier, is_new] = given.try_emplace(entry.slot, entry.name.span); !is_new) {
+      c.error(Code::DuplicateField, entry.name.span, "the field `{0}` is given twice", entry.name.id)
+          .also(earlier->second, "first here");
+      all_match = false;
     }
-    if (llvm::none_of(entries, is_named)) return match_positional(entries);
-    const Argument& unnamed = *llvm::find_if_not(entries, is_named);
-    c_.error(Code::MissingField, c_.tree.span(unnamed.node), "this value lacks the name of its field")
-        .note("a literal names either every field that it gives, or none");
+  }
+  return all_match;
+}
+
+bool match_positional(const Context& c, TypeId type, llvm::MutableArrayRef<Argument> entries, Span span) {
+  const auto fields = all_fields(c.program, type);
+  if (entries.size() != fields.size()) {
+    c.error(entries.size() < fields.size() ? Code::MissingField : Code::ArgumentCount, span,
+            "`{0}` has {1}, but this literal gives {2}", type, counted(fields.size(), "field"), entries.size())
+        .note("a literal without names gives every field, in order");
     return false;
   }
-
- private:
-  void give(Argument& entry, uint32_t slot) {
-    entry.slot = slot;
-    entry.declared = field_type(c_.program, fields_[slot].owner, fields_[slot].index);
-    given_.set(slot);
+  for (const auto [entry, field] : llvm::zip(entries, fields)) {
+    if (!match_entry(c, type, entry, {declaration_of(c, field).name, c.tree.span(entry.node)})) return false;
   }
+  return true;
+}
 
-  // Its bases' fields come before a struct's own.
-  uint32_t first_slot_of(TypeId owner) const {
-    uint32_t slot = 0;
-    for (TypeId base = base_of(c_.program, owner); base != TypeId::none; base = base_of(c_.program, base)) {
-      slot += nominal_of(c_.program, base)->fields.size();
-    }
-    return slot;
+bool match_entries(const Context& c, TypeId type, llvm::MutableArrayRef<Argument> entries, Span span) {
+  const auto is_named = [](const Argument& entry) { return entry.name.present(); };
+  if (llvm::all_of(entries, is_named)) return match_named(c, type, entries);
+  if (llvm::none_of(entries, is_named)) return match_positional(c, type, entries, span);
+  c.error(Code::MissingField, c.tree.span(llvm::find_if_not(entries, is_named)->node),
+          "this value lacks the name of its field")
+      .note("a literal names either every field that it gives, or none");
+  return false;
+}
+
+// Whether each field that the entries leave out has a default. Reports those that have none.
+bool check_omitted(const Context& c, TypeId type, llvm::ArrayRef<Argument> entries, Span span) {
+  if (!why_no_default(c.program, type)) return true;
+  const auto fields = all_fields(c.program, type);
+  llvm::SmallBitVector given(fields.size());
+  for (const Argument& entry : entries) given.set(entry.slot);
+  llvm::SmallVector<std::string, 2> missing;
+  Code code = Code::MissingField;
+  for (uint32_t slot = 0; slot < fields.size(); ++slot) {
+    const declare::Field& field = declaration_of(c, fields[slot]);
+    if (given[slot] || field.default_value != declare::InitializerId::none) continue;
+    const TypeId omitted = field_type(c.program, fields[slot].owner, fields[slot].index);
+    if (!why_no_default(c.program, omitted)) continue;
+    if (is_reference(c, omitted)) code = Code::BadReferenceField;
+    missing.push_back(c.words("`{0}`", field.name));
   }
-
-  bool match_named(Argument& entry) {
-    const Member field = find_field(c_, type_, entry.name);
-    if (!field) return false;
-    const uint32_t slot = first_slot_of(field.owner) + field.index;
-    if (given_[slot]) {
-      c_.error(Code::DuplicateField, entry.name.span, "the field `{0}` is given twice", entry.name.id);
-      return false;
-    }
-    give(entry, slot);
-    return true;
-  }
-
-  bool match_positional(llvm::MutableArrayRef<Argument> entries) {
-    if (entries.size() != fields_.size()) {
-      c_.error(entries.size() < fields_.size() ? Code::MissingField : Code::ArgumentCount, span_,
-               "`{0}` has {1}, but this literal gives {2}", type_, counted(fields_.size(), "field"), entries.size())
-          .note("a literal without names gives every field, in order");
-      return false;
-    }
-    for (uint32_t slot = 0; slot < entries.size(); ++slot) {
-      const Ident name{declaration_of(c_, fields_[slot]).name, c_.tree.span(entries[slot].node)};
-      if (!find_field(c_, type_, name)) return false;
-      give(entries[slot], slot);
-    }
-    return true;
-  }
-
-  // Only meaningful once the types are known, so generic fields pass here and are asked again then.
-  bool check_omitted() const {
-    llvm::SmallVector<std::string, 2> missing;
-    Code code = Code::MissingField;
-    for (uint32_t slot = 0; slot < fields_.size(); ++slot) {
-      const FieldPlace place = fields_[slot];
-      const declare::Field& field = declaration_of(c_, place);
-      if (given_[slot] || field.default_value != declare::InitializerId::none) continue;
-      const TypeId type = field_type(c_.program, place.owner, place.index);
-      if (!why_no_default(c_.program, type)) continue;
-      if (is_reference(c_, type)) code = Code::BadReferenceField;
-      missing.push_back(c_.words("`{0}`", field.name));
-    }
-    if (missing.empty()) return true;
-    c_.error(code, span_, "this literal of `{0}` leaves out {1}", type_, llvm::join(missing, ", "))
-        .label(missing.size() == 1 ? "that field has no default" : "those fields have no default");
-    return false;
-  }
-
-  const Context& c_;
-  TypeId type_;
-  Span span_;
-  llvm::SmallVector<FieldPlace, 8> fields_;
-  llvm::SmallBitVector given_;
-};
+  if (missing.empty()) return true;
+  c.error(code, span, "this literal of `{0}` leaves out {1}", type, llvm::join(missing, ", "))
+      .label(missing.size() == 1 ? "that field has no default" : "those fields have no default");
+  return false;
+}
 
 // Infers the open type arguments and puts them into `target`.
 bool close_target(Context& c, Target& target, llvm::MutableArrayRef<Argument> entries, TypeId wanted, Span span) {
   const Nominal& nominal = *nominal_of(c.program, target.type);
   Solution solution = open_solution(nominal.generics);
-  if (!FieldMatcher(c, target.fields, span).match(entries)) return false;
+
   if (!infer(c, solution, entries, {target.type, wanted, nominal.name, span})) return false;
   if (!check_type_arguments(c.site(), span, nominal.generics, solution.args)) return false;
   target.type = solution.apply(c, target.type);
   target.fields = solution.apply(c, target.fields);
+  for (Argument& entry : entries) entry.declared = solution.apply(c, entry.declared);
   return check_value_type(c.site(), span, target.type);
 }
 
 ExprId build(Context& c, Target target, llvm::MutableArrayRef<Argument> entries, TypeId wanted, Span span) {
-  const bool is_sound = has_literal(c, target.fields, span) &&
+  const bool is_sound = has_literal(c, target.fields, span) && match_entries(c, target.fields, entries, span) &&
                         (!target.is_open || close_target(c, target, entries, wanted, span)) &&
-                        FieldMatcher(c, target.fields, span).match(entries);
+                        check_omitted(c, target.fields, entries, span);
   if (!is_sound) {
     abandon(c, entries);
     return c.invalid(span);

@@ -21,11 +21,12 @@ bool wraps_parameter(const Program& program, TypeId type) {
 
 // Whether some type argument inside `type` wraps a parameter.
 bool has_growing_argument(const Program& program, TypeId type) {
-  const declare::Type& shape = program.types[type];
-  if (!shape.has_parameter) return false;
-  const bool takes_arguments = shape.kind == TypeKind::nominal || shape.kind == TypeKind::trait;
-  return shape.kind == TypeKind::projection || llvm::any_of(shape.args, [&](TypeId arg) {
-           return takes_arguments ? wraps_parameter(program, arg) : has_growing_argument(program, arg);
+  return program.types[type].has_parameter && any_part(program, type, [&](TypeId part) {
+           const declare::Type& shape = program.types[part];
+           const bool takes_arguments = shape.kind == TypeKind::nominal || shape.kind == TypeKind::trait;
+           return shape.kind == TypeKind::projection || (takes_arguments && llvm::any_of(shape.args, [&](TypeId arg) {
+                                                           return wraps_parameter(program, arg);
+                                                         }));
          });
 }
 
