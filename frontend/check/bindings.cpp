@@ -50,13 +50,10 @@ syntax::Binding binding_of(const Context& c, NodeId node) {
   return c.tree.try_as<syntax::Binding>(node).value_or(syntax::Binding{{NameId::none, c.tree.span(node)}});
 }
 
-LocalId declare_hidden(Context& c, TypeId type, Span span) {
-  return declare_local(c, {NameId::none, span}, type, false);
-}
-
 LocalId declare_binding(Context& c, syntax::Binding binding, TypeId type) {
   if (is_discard(binding)) return LocalId::none;
-  return declare_local(c, binding.name, type, binding.mode == syntax::BindingMode::mutable_value);
+  return declare_local(c, binding.name, type, Locals::Origin::binder,
+                       binding.mode == syntax::BindingMode::mutable_value);
 }
 
 bool require_copyable(const Context& c, syntax::Binding binding, TypeId type) {
@@ -79,7 +76,7 @@ LocalId bind_given(Context& c, syntax::Binding binding, TypeId given, Statements
           : !is_address;
   if (is_as_written || c.is_poisoned(given)) return declare_binding(c, binding, given);
   const LocalId hidden = declare_hidden(c, given, binding.name.span);
-  bind_to(c, binding, written_place(c, use_local(c, hidden, binding.name.span)), opening);
+  bind_to(c, binding, referent_of(c, use_local(c, hidden, binding.name.span)), opening);
   return hidden;
 }
 

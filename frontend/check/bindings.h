@@ -14,7 +14,6 @@ inline bool is_discard(syntax::Binding binding) {
 inline bool is_by_reference(syntax::Binding binding) { return binding.mode >= syntax::BindingMode::reference; }
 inline bool is_for_writing(syntax::Binding binding) { return binding.mode == syntax::BindingMode::mutable_reference; }
 
-LocalId declare_hidden(Context& c, TypeId type, Span span);
 // Gives none for a discard.
 LocalId declare_binding(Context& c, syntax::Binding binding, TypeId type);
 

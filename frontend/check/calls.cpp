@@ -128,11 +128,13 @@ ExprId call_path(Context& c, NodeId path, CallSite& site) {
   }
 }
 
-// A bare name that is a method of `self`: its type's own, or failing every other meaning, one of its traits'.
+// A bare name that is a method of `self`: its type's own, or failing every other meaning, any that it has.
 bool names_method(const Context& c, Variable variable, NameId name) {
   if (variable.kind != Variable::Kind::none) return variable.kind == Variable::Kind::method;
-  return c.self != LocalId::none && !find_name(c.program, c.scope, name) &&
-         !find_trait_methods(c, c.types[c.body.locals[c.self].type].inner(), name).empty();
+  if (c.self == LocalId::none || find_name(c.program, c.scope, name)) return false;
+  const TypeId type = self_type(c);
+  return name == NameId::clone || (name == NameId::kind && is_union(c.program, type)) ||
+         !find_trait_methods(c, type, name).empty();
 }
 
 TypeId signature_of(const Context& c, const Function& function) {

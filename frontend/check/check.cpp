@@ -19,7 +19,7 @@ void declare_parameter(Context& c, NameId name, Span span, TypeId type) {
   if (name == NameId::self) {
     c.self = local;
   } else if (name != NameId::none) {
-    c.locals.bind(name, local, c.scope);
+    c.locals.bind(name, local, Locals::Origin::parameter, c.scope);
   }
 }
 

@@ -31,7 +31,7 @@ Guide guide_for(const Context& c, const syntax::Signature& signature, TypeId wan
 
 LocalId declare_parameter(Context& c, NodeId node, TypeId guided) {
   const auto parameter = c.tree.try_as<syntax::Param>(node);
-  if (!parameter) return declare_local(c, {}, TypeId::error, false);
+  if (!parameter) return declare_hidden(c, TypeId::error, c.tree.span(node));
   TypeId type = parameter->type == NodeId::none ? guided : resolve_type(c.site(), parameter->type);
   if (type == TypeId::never) {
     c.error(Code::NeedsContext, parameter->name.span, "the type of the parameter `{0}` is not known here",
@@ -39,7 +39,7 @@ LocalId declare_parameter(Context& c, NodeId node, TypeId guided) {
         .help(c.words("write it: `{0}: Type`", parameter->name.id));
     type = TypeId::error;
   }
-  return declare_local(c, parameter->name, type, false);
+  return declare_local(c, parameter->name, type, Locals::Origin::parameter);
 }
 
 }  // namespace

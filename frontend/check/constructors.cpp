@@ -4,6 +4,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/fields.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 
@@ -12,10 +13,6 @@ namespace {
 
 using declare::FieldPlace;
 using declare::Member;
-
-const declare::Field& declaration_of(const Context& c, FieldPlace field) {
-  return nominal_of(c.program, field.owner)->fields[field.index];
-}
 
 // A reference, a closure, or something that holds one, has nothing to start as.
 bool needs_binding(const Context& c, FieldPlace field) {
@@ -38,7 +35,7 @@ Member assigned_field(const Context& c, NodeId statement) {
     return {};
   }
   if (name == NameId::none) return {};
-  const Member member = find_member(c.program, c.types[c.body.locals[c.self].type].inner(), name);
+  const Member member = find_member(c.program, self_type(c), name);
   return member.kind == Member::Kind::field ? member : Member{};
 }
 

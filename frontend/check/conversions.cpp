@@ -140,9 +140,7 @@ ExprId start_of(Context& c, ExprId expr, const Plan& plan) {
     }
     case Plan::Start::value: break;
   }
-  for (uint32_t i = 0; i < plan.reads; ++i) {
-    expr = c.add(hir::Deref{value_of(c, expr)}, c.types[c.type_of(expr)].inner(), span);
-  }
+  for (uint32_t i = 0; i < plan.reads; ++i) expr = referent_of(c, expr);
   return strongest_value_of(c, expr);
 }
 

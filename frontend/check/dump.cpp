@@ -26,6 +26,7 @@ class Dumper {
       : program_(program), body_(body), out_(text) {}
 
   void write_body() {
+    if (body_.function != declare::FunctionId::none) out_ << "fn " << callee({body_.function, {}}) << '\n';
     for (const LocalId id : body_.locals.ids()) {
       out_ << (index_of(id) < body_.parameter_count ? "  parameter " : "  local ")
            << (body_.locals[id].is_mut ? "mut " : "") << local(id) << ": " << type_name(program_, body_.locals[id].type)

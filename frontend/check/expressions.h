@@ -85,8 +85,6 @@ ExprId check_block(Context& c, NodeId node, TypeId wanted, Statements opening = 
 ExprId make_block(Context& c, llvm::ArrayRef<ExprId> statements, Span span);
 // Makes `expr` fit to stand as a statement.
 ExprId as_statement(Context& c, ExprId expr);
-// The place that assigning to `expr` writes: its target if it is a reference.
-ExprId written_place(Context& c, ExprId expr);
 
 // constructors.cpp
 void check_base_initialiser(Context& c, const declare::Function& constructor);

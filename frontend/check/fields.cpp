@@ -150,10 +150,7 @@ ExprId check_borrow(Context& c, NodeId node, TypeId wanted) {
   const Span span = c.tree.span(node);
   const auto [operand_node, is_mut] = c.tree.as<syntax::Borrow>(node);
   const TypeId hint = wanted_target(c, wanted);
-  ExprId operand = check_expr(c, operand_node, hint);
-  if (is_thin_reference(c, c.type_of(operand))) {
-    operand = c.add(hir::Deref{value_of(c, operand)}, c.types[c.type_of(operand)].inner(), c.span_of(operand));
-  }
+  ExprId operand = referent_of(c, check_expr(c, operand_node, hint));
   const TypeId type = seen_type(c, operand);
   // References do not nest, and a cut is a view already.
   if (is_object(c, type) || (is_mut && is_slice(c, type) && !is_place(c, operand))) {

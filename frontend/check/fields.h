@@ -6,6 +6,10 @@
 
 namespace dz::check {
 
+inline const declare::Field& declaration_of(const Context& c, declare::FieldPlace field) {
+  return nominal_of(c.program, field.owner)->fields[field.index];
+}
+
 // Nothing if there is no such field (DZ0505) or it is hidden (DZ0506).
 declare::Member find_field(const Context& c, TypeId type, Ident name);
 

@@ -90,7 +90,7 @@ ExprId constructed_value(Context& c, TypeId type, CallSite& site) {
 }
 
 ExprId check_on_storage(Context& c, Op op, CallSite& site) {
-  const ExprId place = written_place(c, checked(c, site.arguments.front(), TypeId::none));
+  const ExprId place = referent_of(c, checked(c, site.arguments.front(), TypeId::none));
   site.arguments.erase(site.arguments.begin());
   if (c.is_poisoned(place) || !require_writable(c, place, c.words("use `{0}` on", site.name.id)))
     return abandon(c, site);

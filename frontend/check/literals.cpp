@@ -36,7 +36,7 @@ ExprId make_number(Context& c, const UntypedNumber& number, TypeId type, Span sp
   return constant.type == TypeId::error ? c.invalid(span) : c.add(hir::Scalar{constant.bits}, type, span);
 }
 
-// A part of a tuple. A mismatch is reported here, where the part is, rather than for the whole.
+// A tuple literal converts part by part.
 ExprId check_part(Context& c, NodeId node, TypeId wanted) {
   const ExprId part = check_expr(c, node, wanted);
   return wanted != TypeId::none && converts(c, part, wanted) ? convert(c, part, wanted) : storable_value_of(c, part);
@@ -159,9 +159,10 @@ ExprId check_tuple(Context& c, NodeId node, TypeId wanted) {
   llvm::SmallVector<ExprId, 4> parts;
   TypeList types;
   for (size_t i = 0; i < elements.size(); ++i) {
-    parts.push_back(check_part(c, elements[i], is_guided ? target.args[i] : unguided));
+    const TypeId hint = is_guided ? target.args[i] : unguided;
+    parts.push_back(check_part(c, elements[i], hint));
     const TypeId type = c.type_of(parts.back());
-    types.push_back(type == TypeId::never ? (is_guided ? target.args[i] : unguided) : type);
+    types.push_back(type == TypeId::never ? hint : type);
   }
   return checked_aggregate(c, parts, c.types.tuple(types), c.tree.span(node));
 }

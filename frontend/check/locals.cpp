@@ -12,10 +12,10 @@ Locals::Scope::~Scope() {
   locals_.scope_start_ = outer_start_;
 }
 
-hir::LocalId Locals::bind(NameId name, hir::LocalId local, declare::ScopeId scope) {
+hir::LocalId Locals::bind(NameId name, hir::LocalId local, Origin origin, declare::ScopeId scope) {
   uint32_t& innermost = innermost_.try_emplace(name, no_index).first->second;
   const uint32_t hidden = std::exchange(innermost, bindings_.size());
-  bindings_.push_back({local, scope, hidden});
+  bindings_.push_back({local, origin, scope, hidden});
   names_.push_back(name);
   return hidden != no_index && hidden >= scope_start_ ? bindings_[hidden].local : hir::LocalId::none;
 }

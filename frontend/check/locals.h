@@ -10,8 +10,12 @@ namespace dz::check {
 // A stack of bindings with a hash index, so declaring, finding and forgetting a name each take constant time.
 class Locals {
  public:
+  // What declares a local, which decides how it could be made writable.
+  enum class Origin : uint8_t { parameter, let, binder };
+
   struct Binding {
     hir::LocalId local;
+    Origin origin;
     declare::ScopeId scope;  // of the items that were visible where it was declared
     uint32_t hidden;         // the earlier binding of the same name, or `no_index`
   };
@@ -30,7 +34,7 @@ class Locals {
   };
 
   // Returns the local that the innermost scope already had under this name, or none.
-  hir::LocalId bind(NameId name, hir::LocalId local, declare::ScopeId scope);
+  hir::LocalId bind(NameId name, hir::LocalId local, Origin origin, declare::ScopeId scope);
   // Null if there is none. Valid until the next change.
   const Binding* find(NameId name) const;
   llvm::ArrayRef<NameId> names() const { return names_; }

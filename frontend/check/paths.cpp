@@ -19,8 +19,6 @@ bool is_hidden_by_item(const Context& c, const Locals::Binding& binding, NameId 
   return std::tie(inner.kind, inner.index, inner.type) != std::tie(outer.kind, outer.index, outer.type);
 }
 
-TypeId self_type(const Context& c) { return c.types[c.body.locals[c.self].type].inner(); }
-
 Variable::Kind find_member_of_self(const Context& c, NameId name) {
   const Member member = find_member(c.program, self_type(c), name);
   const bool is_field = member.kind == Member::Kind::field;
@@ -70,17 +68,19 @@ ExprId check_variable(Context& c, Variable variable, Ident name) {
 
 }  // namespace
 
-LocalId declare_local(Context& c, Ident name, TypeId type, bool is_mut) {
+LocalId declare_local(Context& c, Ident name, TypeId type, Locals::Origin origin, bool is_mut) {
   if (name.id == NameId::discard) name.id = NameId::none;
   const LocalId local = c.body.locals.add({name.id, name.span, type, is_mut});
   if (!name.present()) return local;
-  if (const LocalId earlier = c.locals.bind(name.id, local, c.scope); earlier != LocalId::none) {
+  if (const LocalId earlier = c.locals.bind(name.id, local, origin, c.scope); earlier != LocalId::none) {
     c.error(Code::DuplicateLocal, name.span, "`{0}` is already declared in this scope", name.id)
         .also(c.body.locals[earlier].span, "first declared here")
         .help("only an inner scope may shadow a name");
   }
   return local;
 }
+
+LocalId declare_hidden(Context& c, TypeId type, Span span) { return c.body.locals.add({NameId::none, span, type}); }
 
 ExprId use_local(Context& c, LocalId local, Span span) {
   if (index_of(local) < c.frame.first_local) c.frame.captures.insert(local);

@@ -7,7 +7,8 @@
 namespace dz::check {
 
 // Reports DZ0306. A name that is absent or `_` makes a hidden local.
-LocalId declare_local(Context& c, Ident name, TypeId type, bool is_mut);
+LocalId declare_local(Context& c, Ident name, TypeId type, Locals::Origin origin, bool is_mut = false);
+LocalId declare_hidden(Context& c, TypeId type, Span span);
 ExprId use_local(Context& c, LocalId local, Span span);
 
 // What a bare name means before any declaration is looked at.
@@ -28,6 +29,8 @@ ExprId check_path(Context& c, NodeId node, TypeId wanted);
 // The value of a Path that `resolve_item` has resolved.
 ExprId check_entity(Context& c, NodeId node, const declare::Entity& entity, TypeId wanted);
 
+// What `self` refers to, in a function that has one.
+inline TypeId self_type(const Context& c) { return c.types[c.body.locals[c.self].type].inner(); }
 // `self`, which must be whole.
 ExprId check_self(Context& c, Span span);
 

@@ -45,20 +45,20 @@ bool is_captured(const Context& c, LocalId local) { return index_of(local) < c.f
 
 void explain_immutable_local(const Context& c, Diagnostic& diagnostic, LocalId id) {
   const hir::Local& local = c.body.locals[id];
-  if (local.name == NameId::none) return;
-  const std::string_view before = c.program.sources.text_of(
-      {std::max(c.program.sources.file_of(local.span).base(), std::max(local.span.begin, 4U) - 4), local.span.begin});
+  const Locals::Binding* binding = c.locals.find(local.name);
+  if (!binding) return;
   diagnostic.label(c.words("`{0}` is not `mut`", local.name)).also(local.span, "declared here");
-  if (index_of(id) < c.body.parameter_count) {
-    diagnostic.help(c.words("a parameter is immutable: make a copy with `let mut {0} = {0}`", local.name));
-  } else if (before == "let ") {
-    diagnostic.help(c.words("declare it with `let mut {0}`", local.name))
-        .suggest({.title = "make it `mut`", .edits = {{{local.span.begin, local.span.begin}, "mut "}}});
-  } else {
-    diagnostic.help(
-        c.words("bind it as `mut {0}` to change a copy, or as `&mut {0}` to write the original, "
-                "whichever this construct allows",
-                local.name));
+  switch (binding->origin) {
+    case Locals::Origin::parameter:
+      diagnostic.help(c.words("a parameter is immutable: make a copy with `let mut {0} = {0}`", local.name));
+      break;
+    case Locals::Origin::let:
+      diagnostic.help(c.words("declare it as `mut {0}`", local.name))
+          .suggest({.title = "make it `mut`", .edits = {{{local.span.begin, local.span.begin}, "mut "}}});
+      break;
+    case Locals::Origin::binder:
+      diagnostic.help(c.words("it is a copy: to write the original, bind it as `&mut {0}`", local.name));
+      break;
   }
 }
 
@@ -191,10 +191,13 @@ ExprId as_place(Context& c, ExprId expr) {
   return c.add(hir::Temporary{expr, false}, c.type_of(expr), c.span_of(expr));
 }
 
+ExprId referent_of(Context& c, ExprId expr) {
+  if (!is_thin_reference(c, c.type_of(expr))) return expr;
+  return c.add(hir::Deref{value_of(c, expr)}, c.types[c.type_of(expr)].inner(), c.span_of(expr));
+}
+
 ExprId look_through(Context& c, ExprId expr) {
-  while (is_thin_reference(c, c.type_of(expr))) {
-    expr = c.add(hir::Deref{value_of(c, expr)}, c.types[c.type_of(expr)].inner(), c.span_of(expr));
-  }
+  while (is_thin_reference(c, c.type_of(expr))) expr = referent_of(c, expr);
   return expr;
 }
 

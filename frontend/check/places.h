@@ -37,6 +37,8 @@ ExprId storable_value_of(Context& c, ExprId expr);
 // Wraps a value in a Temporary.
 ExprId as_place(Context& c, ExprId expr);
 // The target of a thin reference, or else `expr` itself.
+ExprId referent_of(Context& c, ExprId expr);
+// The same, for as long as the result is a reference, as an element that is one may be.
 ExprId look_through(Context& c, ExprId expr);
 // What a pointer addresses: a place, or a view if that has no size. The caller sees to `unsafe`.
 ExprId pointee_of(Context& c, ExprId pointer, Span span);

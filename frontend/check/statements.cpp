@@ -48,8 +48,8 @@ void bind_pattern(Context& c, NodeId pattern, ExprId value, Span span, Statement
     out.push_back(value);
     return;
   }
-  const LocalId local =
-      declare_local(c, binding.name, c.type_of(value), binding.mode == syntax::BindingMode::mutable_value);
+  const LocalId local = declare_local(c, binding.name, c.type_of(value), Locals::Origin::let,
+                                      binding.mode == syntax::BindingMode::mutable_value);
   out.push_back(c.add(hir::Let{local, value}, TypeId::void_, span));
 }
 
@@ -77,7 +77,7 @@ ExprId check_assign(Context& c, NodeId node) {
   const auto assign = c.tree.as<syntax::Assign>(node);
   const Span span = c.tree.span(node);
   const ExprId written = check_expr(c, assign.place);
-  ExprId place = written_place(c, written);
+  ExprId place = referent_of(c, written);
   const bool seems_to_aim = place != written && c.tree.is<syntax::Borrow>(assign.value) && !is_writable(c, place);
   if (seems_to_aim || is_object(c, c.type_of(place))) {
     c.error(Code::NotWritable, c.span_of(place), "cannot assign to {0}", quoted(c, place))
@@ -125,11 +125,6 @@ ExprId finish_with_value(Context& c, Statements& statements, NodeId last, TypeId
 }
 
 }  // namespace
-
-ExprId written_place(Context& c, ExprId expr) {
-  if (!is_thin_reference(c, c.type_of(expr))) return expr;
-  return c.add(hir::Deref{value_of(c, expr)}, c.types[c.type_of(expr)].inner(), c.span_of(expr));
-}
 
 ExprId as_statement(Context& c, ExprId expr) {
   // Merely naming a place moves nothing.

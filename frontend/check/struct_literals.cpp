@@ -30,10 +30,6 @@ Target variant_target(const Context& c, NominalId owner, TypeId type, uint32_t v
   return {type, payload_type(c.program, type, variant), variant, is_open};
 }
 
-const declare::Field& declaration_of(const Context& c, FieldPlace field) {
-  return nominal_of(c.program, field.owner)->fields[field.index];
-}
-
 // The variant that `.name` means where `wanted` is wanted.
 Member find_variant(const Context& c, Ident name, TypeId wanted, Span span) {
   const TypeId type = literal_target(c, wanted);
