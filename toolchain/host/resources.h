@@ -11,4 +11,7 @@ void set_thread_stack_size(size_t bytes);
 // Suits the allocator to a short run that allocates much and frees little.
 void tune_allocator();
 
+// Asks that what the calling thread allocates next lie in huge pages. Only its first call does anything.
+void prefer_huge_pages();
+
 }  // namespace dz::host

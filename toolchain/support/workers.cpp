@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "toolchain/host/crash.h"
+#include "toolchain/host/resources.h"
 
 namespace dz::tool {
 
@@ -10,6 +11,7 @@ void Workers::for_each(size_t count, llvm::function_ref<void(size_t)> task) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     host::reserve_crash_stack();
+    host::prefer_huge_pages();
     for (size_t index = next++; index < count; index = next++) task(index);
   };
   llvm::ThreadPoolTaskGroup helpers(pool_);
