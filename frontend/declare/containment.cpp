@@ -108,6 +108,17 @@ bool is_oversized(const Program& program, TypeId type) {
   return structure.is_endless || structure.least_bytes > max_type_bytes;
 }
 
+void report_oversized(const Program& program, Span span, TypeId type, Diagnostics& diagnostics) {
+  const std::string name = type_name(program, type);
+  if (structure_of(program, type).is_endless) {
+    diagnostics.error(Code::TypeTooLarge, span, "`{0}` holds itself, or too many other types, by value", name)
+        .note(llvm::formatv("values may lie at most {0} deep inside each other", max_value_depth));
+  } else {
+    diagnostics.error(Code::TypeTooLarge, span, "`{0}` is larger than the limit of 2 GiB", name)
+        .help("keep the data in a `List`");
+  }
+}
+
 // A type with a part that is too large by itself is not reported, since that part was. An endless type is slow to find
 // and makes all around it endless, so only the first is reported.
 void check_sizes(Declarer& declarer) {
@@ -117,7 +128,7 @@ void check_sizes(Declarer& declarer) {
     if (!too_large(nominal.self_type)) continue;
     const bool is_endless = structure_of(program, nominal.self_type).is_endless;
     if (!is_endless && llvm::any_of(parts_of(program, nominal.self_type), too_large)) continue;
-    report_oversized(declarer.site(nominal.scope), nominal.span, nominal.self_type);
+    report_oversized(program, nominal.span, nominal.self_type, declarer.diagnostics);
     declarer.tables.has_endless_declaration = is_endless;
   }
   check_total_of_statics(declarer);

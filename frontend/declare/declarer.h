@@ -121,9 +121,6 @@ bool check_written(const Site& site, const TypeCheck& check);
 // DZ0517, for a view in `holder`: "a static".
 Diagnostic& report_stored_view(const Site& site, syntax::NodeId node, TypeId type, llvm::StringRef holder);
 
-bool is_oversized(const Program& program, TypeId type);
-void report_oversized(const Site& site, Span span, TypeId type);
-
 // The paths in the clauses of a function type, whose resolved type is `type`.
 void check_function_type_clauses(const Site& site, syntax::NodeId node, TypeId type);
 

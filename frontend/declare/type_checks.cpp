@@ -2,7 +2,6 @@
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/solver.h"
-#include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::declare {
@@ -15,7 +14,7 @@ bool check_size(const Site& site, Span span, TypeId type) {
   const Nominal* nominal = nominal_of(program, type);
   if (nominal != nullptr && is_oversized(program, nominal->self_type)) return true;
   if (llvm::any_of(program.types[type].args, [&](TypeId arg) { return is_oversized(program, arg); })) return true;
-  report_oversized(site, span, type);
+  report_oversized(program, span, type, site.diagnostics);
   return false;
 }
 
@@ -100,17 +99,6 @@ void explain_unmet(Diagnostic& error, const Program& program, TypeId type, TypeI
 }
 
 }  // namespace
-
-void report_oversized(const Site& site, Span span, TypeId type) {
-  const std::string name = type_name(site.program, type);
-  if (structure_of(site.program, type).is_endless) {
-    site.diagnostics.error(Code::TypeTooLarge, span, "`{0}` holds itself, or too many other types, by value", name)
-        .note(llvm::formatv("values may lie at most {0} deep inside each other", max_value_depth));
-  } else {
-    site.diagnostics.error(Code::TypeTooLarge, span, "`{0}` is larger than the limit of 2 GiB", name)
-        .help("keep the data in a `List`");
-  }
-}
 
 bool require_trait(const Site& site, Span span, TypeId type, TypeId trait) {
   const Program& program = site.program;

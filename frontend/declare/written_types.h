@@ -29,6 +29,10 @@ bool check_type_arguments(const Site& site, Span span, llvm::ArrayRef<GenericId>
 // Reports DZ0531, with the reason, unless `type` implements the trait type. False if it reported.
 bool require_trait(const Site& site, Span span, TypeId type, TypeId trait);
 
+// Whether a type is certainly larger than `max_type_bytes`, or holds itself. `report_oversized` gives its DZ0599.
+bool is_oversized(const Program& program, TypeId type);
+void report_oversized(const Program& program, Span span, TypeId type, Diagnostics& diagnostics);
+
 // For a type that is inferred rather than written: reports DZ0545 if it is or holds an abstract struct by value, and
 // DZ0599 if it is too large. False if it reported.
 bool check_value_type(const Site& site, Span span, TypeId type);

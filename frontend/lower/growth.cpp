@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/declare/written_types.h"
 #include "frontend/lower/lower.h"
 
 namespace dz::lower {
@@ -111,6 +112,10 @@ class Walk {
     const bool too_deep = ++nesting_[generic_of(item)] > most_nested_instances && depth > most_nested_instances;
     if (too_deep || seen_.size() > most_instances) {
       report(too_deep);
+      return false;
+    }
+    if (item.kind == ItemKind::type && is_oversized(program_, item.type)) {
+      report_oversized(program_, culprit(), item.type, diagnostics_);
       return false;
     }
     path_.push_back({lower_item(lowering_, shapes_, item)});

@@ -25,7 +25,8 @@ ir::Definition lower_item(const Lowering& lowering, Shapes& shapes, Item item);
 // The items that a C++ declaration with this signature needs before it.
 std::vector<Item> declaration_uses(const Program& program, const Signature& signature);
 
-// Reports instantiation that keeps growing (DZ0536). Without that, the set of a program's items is finite.
+// Reports instantiation that keeps growing (DZ0536), or that makes too large a type (DZ0599).
+// Without that, the set of a program's items is finite.
 void check_growth(const Program& program, const hir::Bodies& bodies, Diagnostics& diagnostics);
 
 }  // namespace dz::lower
