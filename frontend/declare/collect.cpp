@@ -1,6 +1,7 @@
 // Collects a file's items, and those of its blocks.
 #include "frontend/declare/attributes.h"
 #include "frontend/declare/collector.h"
+#include "frontend/declare/scalars.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::declare {
@@ -26,12 +27,25 @@ T declared_as(const Declaration& declaration) {
   return item;
 }
 
+// Room that goes unused is never touched, while growing would copy every declaration.
+void reserve_stores(Declarer& declarer) {
+  constexpr uint32_t bytes_per_declaration = 200;
+  const uint32_t count = std::min(declarer.program.sources.total_bytes() / bytes_per_declaration, 1U << 18U);
+  declarer.program.functions.reserve(count);
+  declarer.program.nominals.reserve(count);
+  declarer.program.impls.reserve(count);
+  declarer.nominals.reserve(count);
+  declarer.tables.members.reserve(count);
+  declarer.tables.scopes.reserve(size_t{2} * count);
+}
+
 }  // namespace
 
 void collect_declarations(Declarer& declarer) {
   Program& program = declarer.program;
   declarer.tables.modules = Store<ModuleId, ModuleTable>(program.input.modules.size());
   declarer.tables.files = Store<FileId, FileTable>(program.trees.size());
+  reserve_stores(declarer);
 
   AssociatedType target;
   target.name = program.names.intern("Target");
@@ -144,6 +158,7 @@ Declaration Collector::item_declaration(NodeId node, const Place& place) {
 
 void Collector::bind(const Declaration& declaration, const Entity& entity, const Place& place) {
   if (declaration.name == NameId::empty) return;
+  note_type_name(declaration.name);
   const Item item{entity, declaration.span, declaration.visibility == Visibility::public_};
   const bool in_block = place.block != ScopeId::none;
   const Item& first = in_block ? tables_.block_items.try_emplace({place.block, declaration.name}, item).first->second
@@ -192,6 +207,7 @@ void Collector::add_generics(Scope& scope, syntax::NodeList parameters, bool of_
                                   "only a trait's type parameters can have defaults");
     }
 
+    note_type_name(name.id);
     Generic generic;
     generic.name = name.id;
     generic.span = name.span;
@@ -204,6 +220,8 @@ void Collector::add_generics(Scope& scope, syntax::NodeList parameters, bool of_
     declarer_.generics.add({{node, scope_id}, {of_trait ? written->default_type : NodeId::none, scope_id}});
   }
 }
+
+void Collector::note_type_name(NameId name) { tables_.hides_primitive |= primitive_named(name) != TypeId::none; }
 
 void Collector::remember_scope(NodeId owner, ScopeId scope) {
   if (!tree_.item_blocks.empty()) owner_scopes_[owner] = scope;
@@ -329,6 +347,7 @@ void Collector::collect_associated_type(TraitId trait, NodeId node) {
   declarer_.associated_bounds.add({node, owner.scope});
   owner.associated_types.push_back(id);
   tables_.associated_names.insert(header.name.id);
+  note_type_name(header.name.id);
 }
 
 void Collector::collect_impl(const Declaration& declaration) {

@@ -64,10 +64,18 @@ NominalId Collector::add_nominal(const Declaration& declaration, Nominal::Kind k
   PendingNominal pending;
   pending.base.scope = declaration.scope;
   declarer_.nominals.add(std::move(pending));
+  tables_.members.add({});
   return program_.nominals.add(std::move(nominal));
 }
 
 void Collector::collect_members(NominalId owner, syntax::NodeList members) {
+  // Most members are fields or variants.
+  if (program_.nominals[owner].kind == Nominal::Kind::struct_) {
+    program_.nominals[owner].fields.reserve(members.size);
+    declarer_.nominals[owner].fields.reserve(members.size);
+  } else {
+    reserve_variants(owner, members.size);
+  }
   for (const NodeId node : tree_[members]) {
     switch (tree_.kind(node)) {
       case NodeKind::Field: collect_field(owner, node); break;
@@ -98,13 +106,16 @@ bool Collector::bind_member(NominalId owner, syntax::Ident name, OwnMember membe
                                 declarer_.text(nominal.name));
     return false;
   }
-  const auto [entry, is_new] = tables_.members.try_emplace({owner, name.id}, member);
-  if (is_new) return true;
-  const auto [code, what] = clash_of(entry->second.kind, member.kind);
+  const OwnMember first = tables_.members[owner].find(name.id);
+  if (first.kind == Member::Kind::none) {
+    tables_.members[owner].add(name.id, member);
+    return true;
+  }
+  const auto [code, what] = clash_of(first.kind, member.kind);
   Diagnostic& error = declarer_.diagnostics
                           .error(code, name.span, "`{0}` has {1} named `{2}`", declarer_.text(nominal.name), what,
                                  declarer_.text(name.id))
-                          .also(span_of(program_, owner, entry->second), "first declared here");
+                          .also(span_of(program_, owner, first), "first declared here");
   if (code == Code::DuplicateMethod) error.note("methods are not overloaded");
   return false;
 }
@@ -168,6 +179,11 @@ void Collector::collect_tie(NominalId owner, NodeId node) {
   ties.push_back({written.form, is_named ? written.name.id : NameId::none, written.name.span, node, {}});
 }
 
+void Collector::reserve_variants(NominalId owner, size_t count) {
+  program_.nominals[owner].variants.reserve(count);
+  declarer_.nominals[owner].variants.reserve(count);
+}
+
 bool Collector::add_variant(NominalId owner, syntax::Ident name, NodeId node) {
   Nominal& nominal = program_.nominals[owner];
   const auto index = static_cast<uint32_t>(nominal.variants.size());
@@ -195,6 +211,7 @@ void Collector::add_kind_enum(NominalId owner) {
   declaration.name = NameId::Kind;
   const NominalId kind = add_nominal(declaration, Nominal::Kind::enum_, owner);
   program_.nominals[owner].kind_enum = kind;
+  reserve_variants(kind, program_.nominals[owner].variants.size());
   for (const Variant& variant : program_.nominals[owner].variants) {
     add_variant(kind, {variant.name, variant.span}, NodeId::none);
   }

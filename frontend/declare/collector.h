@@ -29,6 +29,7 @@ class Collector {
   void bind(const Declaration& declaration, const Entity& entity, const Place& place);
   Scope nested_scope(ScopeId parent) const;
   void add_generics(Scope& scope, syntax::NodeList parameters, bool of_trait = false);
+  void note_type_name(NameId name);
   void remember_scope(syntax::NodeId owner, ScopeId scope);
   FunctionId add_function(const Declaration& declaration, bool is_module_level);
   ConstId add_constant(const Declaration& declaration, NominalId owner);
@@ -44,6 +45,7 @@ class Collector {
   void collect_function(NominalId owner, syntax::NodeId node);
   void collect_constructor(NominalId owner, syntax::NodeId node);
   void collect_tie(NominalId owner, syntax::NodeId node);
+  void reserve_variants(NominalId owner, size_t count);
   bool add_variant(NominalId owner, syntax::Ident name, syntax::NodeId node);
   void collect_union_variant(NominalId owner, syntax::NodeId node);
   void add_kind_enum(NominalId owner);

@@ -150,8 +150,11 @@ void resolve_with_dependencies(Declarer& declarer, Value root) {
     const auto [value, is_ready] = stack.pop_back_val();
     Progress& progress = progress_of(declarer, value);
     if (is_ready) {
-      value.is_constant() ? resolve_constant(declarer, declarer.program.constants[value.constant()])
-                          : resolve_variant(declarer, value);
+      if (value.is_constant()) {
+        resolve_constant(declarer, declarer.program.constants[value.constant()]);
+      } else {
+        resolve_variant(declarer, value);
+      }
       progress = Progress::done;
     } else if (progress == Progress::waiting) {
       progress = Progress::running;

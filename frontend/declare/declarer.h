@@ -61,6 +61,7 @@ struct Declarer {
   Store<ImplId, PendingImpl> impls{};
   Store<ConstId, Progress> constants{};
   std::vector<std::pair<ScopeId, TypeCheck>> type_checks{};
+  std::vector<FunctionId> functions_with_clauses{};
   llvm::DenseSet<std::pair<NominalId, uint32_t>> faulty_variants{};
   uint32_t nested_requests = 0;
 
@@ -104,6 +105,9 @@ TypeId declared_choice(const Program& program, ImplId id, uint32_t index);
 // These two give nothing if the value depends on itself, which has then been reported at `use`.
 const Const* declared_constant(const Program& program, ConstId id, Span use);
 std::optional<uint64_t> declared_value(const Program& program, NominalId enumeration, uint32_t index, Span use);
+
+// Whether it writes any `in`, `kills` or `sends`.
+bool has_clauses(const syntax::Tree& tree, const syntax::Signature& signature);
 
 // Pairs what an impl writes with what its trait declares, and reports what is missing, surplus or repeated.
 void match_impl_members(Declarer& declarer, ImplId id);

@@ -16,9 +16,10 @@ NominalId nominal_in(const Program& program, const Entity& entity) {
 TraitId trait_in(const Entity& entity) { return entity.kind == Entity::Kind::trait ? entity.trait() : TraitId::none; }
 
 uint32_t own_member(Declarer& declarer, const Entity& owner, llvm::StringRef name, Member::Kind kind) {
-  const auto found =
-      declarer.tables.members.find({nominal_in(declarer.program, owner), declarer.program.names.intern(name)});
-  return found != declarer.tables.members.end() && found->second.kind == kind ? found->second.index : no_index;
+  const NominalId nominal = nominal_in(declarer.program, owner);
+  if (nominal == NominalId::none) return no_index;
+  const OwnMember member = declarer.tables.members[nominal].find(declarer.program.names.intern(name));
+  return member.kind == kind ? member.index : no_index;
 }
 
 FunctionId std_function(Declarer& declarer, llvm::StringRef owner_name, llvm::StringRef name) {

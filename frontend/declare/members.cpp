@@ -85,9 +85,8 @@ Member find_member(const Program& program, TypeId type, NameId name) {
   if (program.types[type].kind != TypeKind::nominal) return {};
   for (TypeId at = type; at != TypeId::none; at = base_of(program, at)) {
     const NominalId owner = program.types[at].nominal();
-    const auto found = program.tables->members.find({owner, name});
-    if (found == program.tables->members.end()) continue;
-    const OwnMember member = found->second;
+    const OwnMember member = program.tables->members[owner].find(name);
+    if (member.kind == Member::Kind::none) continue;
     return {member.kind, visibility_of(program, program.nominals[owner], member), member.index, at};
   }
   return {};

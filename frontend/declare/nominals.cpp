@@ -191,7 +191,11 @@ TypeId declared_backing(const Program& program, NominalId id) {
 void resolve_bases(Declarer& declarer) {
   Program& program = declarer.program;
   for (const NominalId id : program.nominals.ids()) {
-    program.nominals[id].kind == Nominal::Kind::enum_ ? declared_backing(program, id) : declared_base(program, id);
+    if (program.nominals[id].kind == Nominal::Kind::enum_) {
+      declared_backing(program, id);
+    } else {
+      declared_base(program, id);
+    }
   }
   // A chain that was declared from its most derived end is complete only now.
   for (uint32_t i = program.nominals.size(); i > 0; --i) limit_bases(declarer, program.nominals[NominalId{i - 1}]);

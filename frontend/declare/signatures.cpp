@@ -136,13 +136,15 @@ void check_modifiers(Declarer& declarer, Function& function, const syntax::Funct
   }
 }
 
-void resolve_signature(Declarer& declarer, Function& function) {
+void resolve_signature(Declarer& declarer, FunctionId id) {
+  Function& function = declarer.program.functions[id];
   const Site site = declarer.site(function.scope);
   const syntax::Signature& signature = signature_of(declarer.program, function);
   add_receiver(site, function, signature);
   add_parameters(declarer, site, function, signature);
   check_parameter_names(declarer, function);
   check_parameter_order(declarer, function);
+  if (has_clauses(site.tree(), signature)) declarer.functions_with_clauses.push_back(id);
   if (function.is_constructor) {
     function.result = declarer.program.nominals[function.owner].self_type;
     return;
@@ -236,7 +238,7 @@ std::optional<std::string> signature_difference(const Program& program, const Fu
 
 void resolve_signatures(Declarer& declarer) {
   Program& program = declarer.program;
-  for (Function& function : program.functions) resolve_signature(declarer, function);
+  for (const FunctionId id : program.functions.ids()) resolve_signature(declarer, id);
   for (const Nominal& nominal : program.nominals) check_constructors_differ(declarer, nominal);
   for (const TraitId id : program.traits.ids()) {
     Trait& trait = program.traits[id];

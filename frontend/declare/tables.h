@@ -8,7 +8,7 @@
 #include <deque>
 
 #include "frontend/declare/lookup.h"
-#include "frontend/declare/members.h"
+#include "frontend/declare/member_table.h"
 #include "frontend/declare/type_cache.h"
 
 namespace dz::declare {
@@ -86,11 +86,6 @@ TypeId project(const Program& program, TypeId self, llvm::ArrayRef<TypeId> trait
 // The same for the `Self` of a trait or impl, which has the associated types of that trait and its supertraits.
 TypeId project_self(const Program& program, const Scope& scope, syntax::Ident name, const Site* site);
 
-struct OwnMember {
-  Member::Kind kind;
-  uint32_t index;
-};
-
 Span span_of(const Program& program, NominalId owner, OwnMember member);
 
 // What a tie is filed under. `[*]` and `@[T]` take names that no tie can have.
@@ -115,8 +110,10 @@ struct Tables {
   std::deque<Import> imports;
   llvm::DenseMap<std::pair<FileId, syntax::NodeId>, ScopeId> block_scopes;
   llvm::DenseMap<std::pair<ScopeId, NameId>, Item> block_items;
+  // Some item or type parameter is named like a primitive, so those names need a full look-up too.
+  bool hides_primitive = false;
 
-  llvm::DenseMap<std::pair<NominalId, NameId>, OwnMember> members;
+  Store<NominalId, MemberTable> members;
   llvm::DenseMap<std::pair<NominalId, NameId>, uint32_t> ties;
   llvm::DenseMap<std::pair<TraitId, NameId>, uint32_t> trait_methods;  // to the index in the trait's list
   llvm::DenseMap<std::pair<TraitId, NameId>, AssociatedTypeId> associated_types;

@@ -256,12 +256,8 @@ void resolve_function_clauses(Declarer& declarer, Function& function) {
       least = std::min(least, target->visibility);
     }
   }
-  Clauses clauses =
-      resolve_clauses(declarer.site(function.scope), signature_of(program, function), function.parameters, least);
-  if (clauses.result_ties.empty() && clauses.parameter_ties.empty() && clauses.kills.empty() && clauses.sends.empty()) {
-    return;
-  }
-  function.clauses = program.clauses.add(std::move(clauses));
+  function.clauses = program.clauses.add(
+      resolve_clauses(declarer.site(function.scope), signature_of(program, function), function.parameters, least));
 }
 
 void resolve_tie(Declarer& declarer, const Nominal& owner, Tie& tie) {
@@ -281,6 +277,13 @@ void resolve_tie(Declarer& declarer, const Nominal& owner, Tie& tie) {
 
 }  // namespace
 
+bool has_clauses(const syntax::Tree& tree, const syntax::Signature& signature) {
+  return !signature.result_ties.empty() || !signature.kills.empty() || !signature.sends.empty() ||
+         llvm::any_of(tree[signature.params], [&](NodeId node) {
+           return tree.is<syntax::Param>(node) && tree.as<syntax::Param>(node).tie != NodeId::none;
+         });
+}
+
 void check_function_type_clauses(const Site& site, NodeId node, TypeId type) {
   const syntax::Tree& tree = site.tree();
   const syntax::Signature& signature = tree[tree.as<syntax::FunctionType>(node).signature];
@@ -297,7 +300,9 @@ void resolve_ties(Declarer& declarer) {
   for (Nominal& nominal : declarer.program.nominals) {
     for (Tie& tie : nominal.ties) resolve_tie(declarer, nominal, tie);
   }
-  for (Function& function : declarer.program.functions) resolve_function_clauses(declarer, function);
+  for (const FunctionId id : declarer.functions_with_clauses) {
+    resolve_function_clauses(declarer, declarer.program.functions[id]);
+  }
 }
 
 }  // namespace dz::declare

@@ -13,7 +13,7 @@ uint32_t written_flags(const Type& type) {
          (uint32_t{type.is_fallible} << 3U) | (static_cast<uint32_t>(type.kind) << 4U);
 }
 
-size_t hash_shape(const Type& type) {
+uint32_t hash_shape(const Type& type) {
   uint64_t hash = 0;
   const auto mix = [&](uint64_t word) { hash = (std::rotl(hash, 26) ^ word) * 0x9E3779B97F4A7C15ULL; };
   mix((uint64_t{type.declaration} << 32U) | written_flags(type));
@@ -27,15 +27,21 @@ bool same_shape(const Type& a, const Type& b) {
          a.args == b.args;
 }
 
-// Open addressing. `TypeId::error`, which is never looked up, marks a free slot.
-using Slots = std::vector<std::atomic<TypeId>>;
+// The hash is kept beside the id, so that probing and growing need not read the types.
+struct alignas(uint64_t) Slot {
+  uint32_t hash = 0;
+  TypeId type = TypeId::error;  // which is never looked up, and so marks a free slot
+};
 
-// The slot that holds `shape`, or the free one where it belongs, and what was in it.
-std::pair<size_t, TypeId> probe(const Slots& slots, const SharedStore<TypeId, Type>& types, const Type& shape) {
+using Slots = std::vector<std::atomic<Slot>>;
+
+// Open addressing. Gives the slot whose type is `wanted`, or else the free one that comes first, and what it held.
+template <class Test>
+std::pair<size_t, TypeId> probe(const Slots& slots, uint32_t hash, const Test& wanted) {
   const size_t mask = slots.size() - 1;
-  for (size_t at = hash_shape(shape) & mask;; at = (at + 1) & mask) {
-    const TypeId found = slots[at].load(std::memory_order_acquire);
-    if (found == TypeId::error || same_shape(types[found], shape)) return {at, found};
+  for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    const Slot slot = slots[at].load(std::memory_order_acquire);
+    if (slot.type == TypeId::error || (slot.hash == hash && wanted(slot.type))) return {at, slot.type};
   }
 }
 
@@ -48,19 +54,20 @@ struct Types::Index {
   std::vector<std::unique_ptr<Slots>> tables;
   llvm::BumpPtrAllocator args;
 
-  void rebuild(const SharedStore<TypeId, Type>& types, size_t size) {
-    Slots& slots = *tables.emplace_back(std::make_unique<Slots>(size));
-    for (uint32_t i = 1; i < types.size(); ++i) {
-      const auto id = static_cast<TypeId>(i);
-      slots[probe(slots, types, types[id]).first].store(id, std::memory_order_relaxed);
+  void grow() {
+    auto larger = std::make_unique<Slots>(tables.empty() ? 4096 : tables.back()->size() * 4);
+    for (size_t i = 0; !tables.empty() && i < tables.back()->size(); ++i) {
+      const Slot slot = (*tables.back())[i].load(std::memory_order_relaxed);
+      if (slot.type == TypeId::error) continue;
+      (*larger)[probe(*larger, slot.hash, [](TypeId) { return false; }).first].store(slot, std::memory_order_relaxed);
     }
-    current.store(&slots, std::memory_order_release);
+    current.store(tables.emplace_back(std::move(larger)).get(), std::memory_order_release);
   }
 };
 
 Types::Types() : index_(std::make_unique<Index>()) {
   types_.add({.kind = TypeKind::error, .has_error = true, .args = {}});
-  index_->rebuild(types_, 4096);
+  index_->grow();
   for (const TypeKind kind : {TypeKind::never, TypeKind::void_, TypeKind::bool_, TypeKind::char_}) {
     intern({.kind = kind, .args = {}});
   }
@@ -79,12 +86,14 @@ Types::~Types() = default;
 
 TypeId Types::intern(const Type& shape) const {
   if (shape.kind == TypeKind::error) return TypeId::error;
-  const TypeId known = probe(*index_->current.load(std::memory_order_acquire), types_, shape).second;
+  const uint32_t hash = hash_shape(shape);
+  const auto is_wanted = [&](TypeId type) { return same_shape(types_[type], shape); };
+  const TypeId known = probe(*index_->current.load(std::memory_order_acquire), hash, is_wanted).second;
   if (known != TypeId::error) return known;
 
   const std::scoped_lock lock(index_->mutex);
   Slots& slots = *index_->current.load(std::memory_order_relaxed);
-  const auto [slot, found] = probe(slots, types_, shape);
+  const auto [slot, found] = probe(slots, hash, is_wanted);
   if (found != TypeId::error) return found;
 
   Type type = shape;
@@ -100,8 +109,8 @@ TypeId Types::intern(const Type& shape) const {
     type.depth = std::clamp<uint32_t>(part.depth + 1, type.depth, UINT16_MAX);
   }
   const TypeId id = types_.add(type);
-  slots[slot].store(id, std::memory_order_release);
-  if (size_t{types_.size()} * 2 > slots.size()) index_->rebuild(types_, slots.size() * 4);
+  slots[slot].store({hash, id}, std::memory_order_release);
+  if (size_t{types_.size()} * 2 > slots.size()) index_->grow();
   return id;
 }
 

@@ -4,6 +4,7 @@
 #include "frontend/declare/attributes.h"
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/evaluate.h"
+#include "frontend/declare/scalars.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::declare {
@@ -20,6 +21,9 @@ TypeId refuse_text(const Site& site, Span span, TypeId text) {
 }
 
 TypeId named_type(const Site& site, NodeId node) {
+  const TypeId primitive = primitive_named(sole_name(site.tree(), node).id);
+  if (primitive != TypeId::none && !site.program.tables->hides_primitive) return primitive;
+
   const Entity entity = resolve_type_path(site, node);
   if (!entity) return TypeId::error;
   if (entity.kind == Entity::Kind::type || entity.kind == Entity::Kind::trait) return entity.type;
@@ -147,7 +151,7 @@ TypeId function_type(const Site& site, NodeId node) {
   const TypeId result =
       signature.result == NodeId::none ? TypeId::void_ : resolve_type(site, signature.result, TypeUse::result);
   const TypeId type = site.program.types.function(parameters, result, signature.is_fallible, written.is_view);
-  if (!signature.result_ties.empty() || !signature.kills.empty() || !signature.sends.empty()) {
+  if (has_clauses(tree, signature)) {
     check_written(site, {TypeCheck::Of::clauses, signature.span, type, TypeId::none, node});
   }
   return type;
