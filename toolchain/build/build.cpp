@@ -56,7 +56,12 @@ class Build {
 
     const std::string path = product_path(project_, workshop_.target);
     if (llvm::Error error = publish(product, path)) return error;
-    workshop_.log.digest(path);
+    // A file that is too new to be known by its time has to be read, and this one is large.
+    if (host::backdate(path)) {
+      workshop_.log.watch(path);
+    } else {
+      workshop_.log.digest(path);
+    }
     remove_all_except(folder_.objects(), [&](llvm::StringRef name) {
       return objects_.is_used(name) || name == lto_cache_name || name == spare_cache_name;
     });

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
 
 namespace dz::host {
@@ -22,13 +23,14 @@ FileIdentity identity_of(const struct stat& status) {
           nanoseconds(status.st_ctim)};
 }
 
+// A file system that keeps fractions of a second ticks with the kernel, every 10 ms at worst. FAT ticks every 2 s.
+int64_t tick_ns(const FileIdentity& file) { return file.changed_ns % second_ns == 0 ? 2 * second_ns : second_ns / 50; }
+
 }  // namespace
 
 bool FileIdentity::is_recent() const {
-  // A file system that keeps fractions of a second ticks with the kernel, every 10 ms at worst. FAT ticks every 2 s.
-  const int64_t tick_ns = changed_ns % second_ns == 0 ? 2 * second_ns : second_ns / 50;
   const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-  return now.count() - changed_ns <= tick_ns;
+  return now.count() - changed_ns <= tick_ns(*this);
 }
 
 std::string FileIdentity::text() const {
@@ -74,5 +76,13 @@ void FolderLock::release() {
 }
 
 void touch(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
+
+bool backdate(const std::string& path) {
+  const llvm::ErrorOr<FileIdentity> file = identify(path);
+  if (!file) return false;
+  const int64_t earlier = file->modified_ns - tick_ns(*file);
+  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {earlier / second_ns, earlier % second_ns}}};
+  return utimensat(AT_FDCWD, path.c_str(), times.data(), 0) == 0;
+}
 
 }  // namespace dz::host

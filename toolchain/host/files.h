@@ -48,4 +48,7 @@ class FolderLock {
 // Sets the time of a file or folder to now.
 void touch(const std::string& path);
 
+// Sets a file's time back by a tick, so that any write from now on changes its identity. False if it cannot.
+bool backdate(const std::string& path);
+
 }  // namespace dz::host

@@ -25,7 +25,7 @@ class FileLog {
   std::optional<Digest> digest(const std::string& path);
   // For a file that was just written, or found, to hold `bytes`.
   void add(const std::string& path, llvm::StringRef bytes);
-  // For a folder, or a file that is only ever replaced whole. Returns the identity.
+  // For a folder, or a file whose identity is sure to change with its content. Returns the identity.
   std::string watch(const std::string& path);
 
   // Not while other threads add to it.
