@@ -57,7 +57,7 @@ file(GLOB sources CONFIGURE_DEPENDS toolchain/*.cpp)
 dz_add_test_program(toolchain_tests SOURCES ${sources} LIBRARIES dz_test_harness)
 dz_add_product_test(toolchain.manifests toolchain_tests "Manifests.*:Manual.*" "")
 dz_add_product_test(toolchain.commands toolchain_tests "Commands.*" "")
-dz_add_product_test(toolchain.builds toolchain_tests "Builds.*" "")
+dz_add_product_test(toolchain.builds toolchain_tests "Builds.*" slow)
 dz_add_product_test(toolchain.compilers toolchain_tests "Compilers.*" slow)
 # Whatever is left, so that a new suite is never forgotten.
 dz_add_product_test(toolchain.others toolchain_tests "-Manifests.*:Manual.*:Commands.*:Builds.*:Compilers.*" slow)

@@ -99,7 +99,7 @@ TEST_F(Compilers, ACrashOfClangIsAnInternalError) {
 }
 
 TEST_F(Compilers, ACrashOfDzIsAnInternalError) {
-  write_script("crasher", "kill -SEGV $PPID");
+  write_script("crasher", "kill -SEGV $PPID; while kill -0 $PPID; do sleep 0.1; done");
   EXPECT_THAT(dz({"build", "--cxx", "./crasher"}), FailsWith("error[DZ0804]"));
   EXPECT_THAT(dz({"run"}), Prints("one\n"));
 }
