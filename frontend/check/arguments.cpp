@@ -4,6 +4,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/fields.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/written_types.h"
 
@@ -13,6 +14,12 @@ namespace {
 using declare::Function;
 using declare::InitializerId;
 using declare::Parameter;
+
+// An `override` need not repeat the defaults of what it overrides.
+bool gives_default(const Context& c, const Function& function, uint32_t slot) {
+  if (slot < function.parameters.size() && function.parameters[slot].default_value != InitializerId::none) return true;
+  return function.overrides != FunctionId::none && gives_default(c, c.program.functions[function.overrides], slot);
+}
 
 class ParameterMatcher {
  public:
@@ -56,10 +63,8 @@ class ParameterMatcher {
   }
 
   bool has_default(uint32_t slot) const {
-    if (parameters_[slot].default_value != InitializerId::none) return true;
-    if (implementation_ == FunctionId::none) return false;
-    const auto& own = c_.program.functions[implementation_].parameters;
-    return slot < own.size() && own[slot].default_value != InitializerId::none;
+    return gives_default(c_, function_, slot) ||
+           (implementation_ != FunctionId::none && gives_default(c_, c_.program.functions[implementation_], slot));
   }
 
   void give(Argument& argument, uint32_t slot) {
@@ -237,12 +242,7 @@ bool check_callable(const Context& c, const Candidate& candidate, const CallSite
   const bool is_unsafe = function.is_unsafe || (candidate.implementation != FunctionId::none &&
                                                 c.program.functions[candidate.implementation].is_unsafe);
   if (is_unsafe && !c.in_unsafe) require_unsafe(c, site.span, c.words("calling the `unsafe fn` `{0}`", function.name));
-  if (function.is_constructor && !can_access(c.program, c.scope, function.owner, function.visibility)) {
-    explain_hidden(c.error(Code::HiddenMember, site.name.span, "this constructor of `{0}` is not visible here",
-                           c.program.nominals[function.owner].name),
-                   c.program, c.scope, function.owner, function.span);
-    return false;
-  }
+  if (function.is_constructor) return require_constructor_access(c, function, site.name.span);
   if (candidate.dispatch != hir::Call::Dispatch::object || is_object_method(c.program, function)) return true;
   c.error(Code::NotThroughObject, site.name.span, "`{0}` cannot be called through a trait object", function.name)
       .label(function.own_generics != 0 ? "it has type parameters of its own"
@@ -256,6 +256,15 @@ bool check_callable(const Context& c, const Candidate& candidate, const CallSite
 
 bool match_parameters(const Context& c, const Candidate& candidate, CallSite& site, Diagnostics& diagnostics) {
   return ParameterMatcher(c, candidate, site, diagnostics).match();
+}
+
+bool require_positional(const Context& c, llvm::ArrayRef<Argument> arguments, llvm::StringRef callee) {
+  const Argument* odd =
+      llvm::find_if(arguments, [](const Argument& one) { return one.name.present() || one.is_spread; });
+  if (odd == arguments.end()) return true;
+  c.error(odd->is_spread ? Code::BadVariadic : Code::BadNamedArgument, c.tree.span(odd->node),
+          "{0} takes each argument singly, by position", callee);
+  return false;
 }
 
 bool instantiate(Context& c, Candidate& candidate, CallSite& site, TypeId declared_result) {
@@ -287,8 +296,8 @@ ExprId call_candidate(Context& c, Candidate& candidate, CallSite& site) {
   const Run<hir::Operand> operands = pass_arguments(c, function, candidate.solution, site);
   const TypeId result = candidate.solution.apply(c, function.result);
   // The result of a generic function may be a type that nobody wrote.
-  const bool is_new = c.types[function.result].has_parameter && c.types[result].kind >= TypeKind::array;
-  if (is_new && !function.is_constructor && !check_value_type(c.site(), site.span, result)) return c.invalid(site.span);
+  const bool is_new = c.types[function.result].has_parameter && !function.is_constructor;
+  if (is_new && !check_value_type(c.site(), site.span, result)) return c.invalid(site.span);
   const ExprId call = c.add(hir::Call{callee_of(c, candidate), operands, candidate.dispatch}, result, site.span);
   if (function.is_fallible || !is_optional(c, function.result) || !is_optional(c, result)) return call;
   const TypeId payload = c.types[result].inner();

@@ -21,7 +21,7 @@ ExprId check_condition(Context& c, NodeId node) {
 
 Branches check_branches(Context& c, syntax::If node, TypeId wanted, llvm::function_ref<ExprId(TypeId)> check_then) {
   if (node.otherwise == NodeId::none) return {check_then(TypeId::void_), ExprId::none, TypeId::void_};
-  std::array<ExprId, 2> arms{};
+  std::array<ExprId, 2> arms{ExprId::none, ExprId::none};
   const TypeId type = check_siblings(
       c, {node.then_block, node.otherwise}, wanted, arms,
       [&](size_t index, TypeId hint) { return index == 0 ? check_then(hint) : check_expr(c, node.otherwise, hint); });

@@ -203,12 +203,7 @@ ExprId call_value(Context& c, ExprId function, CallSite& site) {
         .label(c.words("it has type `{0}`", c.type_of(function)));
     return abandon(c, site);
   }
-  for (const Argument& argument : site.arguments) {
-    if (!argument.name.present() && !argument.is_spread) continue;
-    c.error(argument.is_spread ? Code::BadVariadic : Code::BadNamedArgument, c.tree.span(argument.node),
-            "a call through a function value passes each argument by position");
-    return abandon(c, site);
-  }
+  if (!require_positional(c, site.arguments, "a function value")) return abandon(c, site);
   if (site.arguments.size() != signature.parameters().size()) {
     c.error(Code::ArgumentCount, site.span, "{0} takes {1}, but is given {2}", quoted(c, function),
             counted(signature.parameters().size(), "argument"), site.arguments.size())

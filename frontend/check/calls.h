@@ -51,6 +51,8 @@ ExprId pass_receiver(Context& c, ExprId receiver, TypeId parameter);
 // arguments.cpp
 // Gives each argument its slot and declared type. If they do not suit the parameters, says why in `diagnostics`.
 bool match_parameters(const Context& c, const Candidate& candidate, CallSite& site, Diagnostics& diagnostics);
+// Reports an argument that is named or spread. `callee` is the subject of "takes".
+bool require_positional(const Context& c, llvm::ArrayRef<Argument> arguments, llvm::StringRef callee);
 // Settles the type arguments of the candidate and checks their bounds. False if it reported.
 bool instantiate(Context& c, Candidate& candidate, CallSite& site, TypeId declared_result);
 ExprId call_candidate(Context& c, Candidate& candidate, CallSite& site);

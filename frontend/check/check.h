@@ -8,9 +8,8 @@
 namespace dz::check {
 
 // The function has a body.
-hir::Body check_function(const declare::Program& program, declare::FunctionId function, Diagnostics& diagnostics);
-hir::Body check_initializer(const declare::Program& program, declare::InitializerId initializer,
-                            Diagnostics& diagnostics);
+hir::Body check_function(const declare::Program& program, declare::FunctionId id, Diagnostics& diagnostics);
+hir::Body check_initializer(const declare::Program& program, declare::InitializerId id, Diagnostics& diagnostics);
 
 // The text of `dz hir`.
 std::string dump(const declare::Program& program, const hir::Body& body);

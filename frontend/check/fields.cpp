@@ -82,6 +82,14 @@ bool require_access(const Context& c, const Member& member, Ident name) {
   return false;
 }
 
+bool require_constructor_access(const Context& c, const declare::Function& constructor, Span span) {
+  if (can_access(c.program, c.scope, constructor.owner, constructor.visibility)) return true;
+  Diagnostic& diagnostic = c.error(Code::HiddenMember, span, "this constructor of `{0}` is not visible here",
+                                   c.program.nominals[constructor.owner].name);
+  explain_hidden(diagnostic, c.program, c.scope, constructor.owner, constructor.span);
+  return false;
+}
+
 Member find_field(const Context& c, TypeId type, Ident name) {
   const Member member = find_member(c.program, type, name.id);
   if (member.kind == Member::Kind::field) return require_access(c, member, name) ? member : Member{};

@@ -15,5 +15,6 @@ declare::Member find_field(const Context& c, TypeId type, Ident name);
 
 // Reports DZ0506 unless this code may name the field or function.
 bool require_access(const Context& c, const declare::Member& member, Ident name);
+bool require_constructor_access(const Context& c, const declare::Function& constructor, Span span);
 
 }  // namespace dz::check

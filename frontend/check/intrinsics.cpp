@@ -63,13 +63,7 @@ bool has_right_shape(const Context& c, Op op, const CallSite& site) {
             op == Op::construct ? "at least " : "", counted(count, "argument"), site.arguments.size());
     return false;
   }
-  for (const Argument& argument : llvm::ArrayRef(site.arguments).take_front(count)) {
-    if (!argument.name.present() && !argument.is_spread) continue;
-    c.error(argument.is_spread ? Code::BadVariadic : Code::BadNamedArgument, c.tree.span(argument.node),
-            "`{0}` takes this argument by position", site.name.id);
-    return false;
-  }
-  return true;
+  return require_positional(c, llvm::ArrayRef(site.arguments).take_front(count), "a built-in function");
 }
 
 // What `construct` is to build: the default, the one value given, or what a constructor makes of the arguments.

@@ -1,6 +1,7 @@
 // Numbers, text, `none`, `null`, tuples, arrays, ranges and default values.
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/fields.h"
 #include "frontend/check/operands.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
@@ -205,10 +206,14 @@ ExprId check_range(Context& c, NodeId node, TypeId wanted) {
 
 ExprId default_value(Context& c, TypeId type, Span span) {
   if (c.is_poisoned(type)) return c.invalid(span);
-  const std::optional<declare::NoDefault> why = why_no_default(c.program, type);
-  if (!why) return c.add(hir::DefaultValue{}, type, span);
-  report_no_default(c, *why, type, span);
-  return c.invalid(span);
+  if (const std::optional<declare::NoDefault> why = why_no_default(c.program, type)) {
+    report_no_default(c, *why, type, span);
+    return c.invalid(span);
+  }
+  const Nominal* nominal = nominal_of(c.program, type);
+  const FunctionId constructor = nominal ? default_constructor(c.program, *nominal) : FunctionId::none;
+  if (constructor != FunctionId::none) require_constructor_access(c, c.program.functions[constructor], span);
+  return c.add(hir::DefaultValue{}, type, span);
 }
 
 }  // namespace dz::check

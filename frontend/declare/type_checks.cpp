@@ -123,6 +123,13 @@ bool check_type_arguments(const Site& site, Span span, llvm::ArrayRef<GenericId>
 }
 
 bool check_value_type(const Site& site, Span span, TypeId type) {
+  // Each `let` can wrap the type of the one before, and C++ compilers slow down steeply on such types.
+  constexpr uint16_t max_inferred_depth = 512;
+  if (site.program.types[type].depth > max_inferred_depth) {
+    site.diagnostics.error(Code::NestingTooDeep, span, "the type of this value nests more than {0} deep",
+                           max_inferred_depth);
+    return false;
+  }
   return type <= TypeId::const_text || (check_size(site, span, type) && check_concrete(site, span, type));
 }
 

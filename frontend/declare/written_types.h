@@ -34,7 +34,7 @@ bool is_oversized(const Program& program, TypeId type);
 void report_oversized(const Program& program, Span span, TypeId type, Diagnostics& diagnostics);
 
 // For a type that is inferred rather than written: reports DZ0545 if it is or holds an abstract struct by value, and
-// DZ0599 if it is too large. False if it reported.
+// DZ0599 or DZ0290 if it is too large or too deep. False if it reported.
 bool check_value_type(const Site& site, Span span, TypeId type);
 
 }  // namespace dz::declare

@@ -101,6 +101,16 @@ TEST(Nesting, ChecksEachExpressionOnce) {
   }
 }
 
+TEST(Nesting, OfInferredTypesIsLimited) {
+  const auto wrapped = [](size_t count) {
+    std::string text = "fn f() {\n let v0 = 1\n";
+    for (size_t i = 0; i < count; ++i) text += llvm::formatv("let v{0} = [v{1}]\n", i + 1, i);
+    return Checked(text + "}").codes();
+  };
+  EXPECT_EQ(wrapped(512), "");
+  EXPECT_EQ(wrapped(2000), "DZ0290");
+}
+
 TEST(FormatStrings, SplitIntoTextAndPlaceholders) {
   Names names;
   const FormatString format = parse_format_string(names, names.intern("a{{{:08.2}}}{:X}!"));
