@@ -22,9 +22,8 @@ void add_receiver(const Site& site, Function& function, const syntax::Signature&
     self = TypeId::error;
   }
   const bool is_mut = signature.receiver == syntax::Receiver::mutable_;
-  function.parameters.push_back({.name = NameId::self,
-                                 .span = signature.receiver_span,
-                                 .type = self == TypeId::error ? self : site.program.types.reference(self, is_mut)});
+  function.parameters.push_back(
+      {.name = NameId::self, .span = signature.receiver_span, .type = site.program.types.reference(self, is_mut)});
 }
 
 InitializerId resolve_default(Declarer& declarer, const Site& site, const Parameter& parameter, NodeId node) {

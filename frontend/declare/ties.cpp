@@ -103,7 +103,7 @@ class PathResolver {
 
   bool follow(Place place, llvm::ArrayRef<syntax::TieStep> steps, TiePath& path) {
     for (const syntax::TieStep& step : steps) {
-      if (place.type == TypeId::error) return false;
+      if (place.type != TypeId::none && program_.types[place.type].has_error) return false;
       TieStep& resolved = path.steps.emplace_back(TieStep{.form = step.form, .subject = place.type});
       if (step.form == Form::named && step.name == NameId::home) {
         resolved.index = no_index;
