@@ -1,8 +1,8 @@
 // Runs the stages in order. A stage stays silent until the errors that it could not see past are gone.
 #include "frontend/frontend.h"
 
+#include "frontend/check/bodies.h"
 #include "frontend/check/check.h"
-#include "frontend/declare/program.h"
 #include "frontend/emit/generate.h"
 #include "frontend/expand/expand.h"
 #include "frontend/flow/flow.h"
@@ -12,14 +12,14 @@
 namespace dz {
 namespace {
 
+using records::State;
+
 // Runs `task` for each index, in batches of `per_batch`, and joins their diagnostics in order.
 void in_parallel(const Host& host, size_t count, size_t per_batch, Diagnostics& diagnostics,
-                 llvm::function_ref<void(uint32_t, Diagnostics&)> task) {
+                 llvm::function_ref<void(size_t, Diagnostics&)> task) {
   std::vector<Diagnostics> found(llvm::divideCeil(count, per_batch));
   host.for_each(found.size(), [&](size_t batch) {
-    for (size_t i = batch * per_batch; i < std::min(count, (batch + 1) * per_batch); ++i) {
-      task(static_cast<uint32_t>(i), found[batch]);
-    }
+    for (size_t i = batch * per_batch; i < std::min(count, (batch + 1) * per_batch); ++i) task(i, found[batch]);
   });
   for (Diagnostics& each : found) diagnostics.append(std::move(each));
 }
@@ -28,63 +28,118 @@ void in_parallel(const Host& host, size_t count, size_t per_batch, Diagnostics& 
 
 struct Analysis::Stages {
   Stages(const Sources& sources, const ProgramInput& input, const Host& host)
-      : host(host), trees(sources.size()), program(sources, input, names, trees) {}
+      : host(host), trees(sources.size()), program(sources, input, names, trees), findings(sources.size()) {}
 
-  void parse(Diagnostics& diagnostics);
-  void check(Diagnostics& diagnostics);
+  State state(FileId file) const { return reuse ? reuse->state(file) : State::edited; }
+  bool is_checked(FileId file) const { return state(file) != State::current; }
+
+  void parse(bool edited, Diagnostics& diagnostics);
+  template <class Id>
+  void check_all(const std::vector<Id>& ids, Diagnostics& diagnostics);
+  void check_bodies(Diagnostics& diagnostics);
+  void check_whole_program(Diagnostics& diagnostics);
 
   const Host& host;
   Names names;
   declare::Trees trees;
   declare::Program program;
-  hir::Bodies bodies;
+  std::optional<check::Bodies> bodies;
+  std::optional<records::Reuse> reuse;
+  Store<FileId, records::Findings> findings;
 };
 
-void Analysis::Stages::parse(Diagnostics& diagnostics) {
+// The edited files come first, since they decide which of the others need their bodies.
+void Analysis::Stages::parse(bool edited, Diagnostics& diagnostics) {
   std::vector<std::pair<ModuleId, FileId>> files;
   for (const ModuleId module : program.input.modules.ids()) {
-    for (const FileId file : program.input.modules[module].files) files.emplace_back(module, file);
+    for (const FileId file : program.input.modules[module].files) {
+      if ((state(file) == State::edited) == edited) files.emplace_back(module, file);
+    }
   }
-  in_parallel(host, files.size(), 1, diagnostics, [&](uint32_t i, Diagnostics& found) {
+  in_parallel(host, files.size(), 1, diagnostics, [&](size_t i, Diagnostics& found) {
     const auto [module, file] = files[i];
-    trees[file] = syntax::parse(program.sources, file, names, found);
+    const std::vector<Span> skipped = is_checked(file) ? std::vector<Span>() : reuse->ordinary_bodies(file);
+    trees[file] = syntax::parse(program.sources, file, names, found, skipped);
     expand::expand(trees[file], program.input, module, names, found);
+    if (reuse && edited && !found.has_errors()) reuse->outline(trees[file], names);
   });
 }
 
-void Analysis::Stages::check(Diagnostics& diagnostics) {
+template <class Id>
+void Analysis::Stages::check_all(const std::vector<Id>& ids, Diagnostics& diagnostics) {
   constexpr size_t bodies_per_batch = 32;
-  const uint32_t functions = program.functions.size();
-  bodies.functions = decltype(bodies.functions)(functions);
-  bodies.initializers = decltype(bodies.initializers)(program.initializers.size());
-  in_parallel(host, functions + program.initializers.size(), bodies_per_batch, diagnostics,
-              [&](uint32_t i, Diagnostics& found) {
-                const auto function = static_cast<declare::FunctionId>(i);
-                const auto initializer = static_cast<declare::InitializerId>(i - functions);
-                if (i < functions && !program.functions[function].has_body) return;
-                const size_t errors = found.error_count();
-                const hir::Body& body =
-                    i < functions
-                        ? bodies.functions[function] = check::check_function(program, function, found)
-                        : bodies.initializers[initializer] = check::check_initializer(program, initializer, found);
-                const auto is_invalid = [&](const hir::Expr& expr) { return program.types[expr.type].has_error; };
-                if (found.error_count() == errors && llvm::none_of(body.exprs, is_invalid))
-                  flow::check(program, body, found);
-              });
+  in_parallel(host, ids.size(), bodies_per_batch, diagnostics, [&](size_t i, Diagnostics& found) {
+    const size_t errors = found.error_count();
+    const hir::Body& body = bodies->check(ids[i], found);
+    const auto is_invalid = [&](const hir::Expr& expr) { return program.types[expr.type].has_error; };
+    if (found.error_count() == errors && llvm::none_of(body.exprs, is_invalid)) flow::check(program, body, found);
+  });
 }
 
-Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics)
+void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
+  bodies.emplace(program);
+  std::vector<declare::FunctionId> functions;
+  for (const declare::FunctionId id : program.functions.ids()) {
+    if (program.functions[id].has_body && is_checked(program.functions[id].file)) functions.push_back(id);
+  }
+  std::vector<declare::InitializerId> initializers;
+  for (const declare::InitializerId id : program.initializers.ids()) {
+    if (is_checked(program.initializers[id].file)) initializers.push_back(id);
+  }
+  Diagnostics found;
+  check_all(functions, found);
+  check_all(initializers, found);
+
+  if (reuse && !found.has_errors()) {
+    for (const Diagnostic& warning : found.all()) {
+      findings[program.sources.file_id_of(warning.primary.span)].warnings.push_back(warning);
+    }
+  }
+  diagnostics.append(std::move(found));
+  for (const FileId file : findings.ids()) {
+    if (is_checked(file)) continue;
+    findings[file] = reuse->findings(file);
+    for (const Diagnostic& warning : findings[file].warnings)
+      diagnostics.add(warning.code, warning.severity, {}, {}) = warning;
+  }
+}
+
+void Analysis::Stages::check_whole_program(Diagnostics& diagnostics) {
+  for (const FileId file : findings.ids()) {
+    if (!is_checked(file)) {
+      restore_uses(program, file, findings[file].uses);
+    } else if (reuse) {
+      findings[file].uses = uses_of(program, file);
+    }
+  }
+  declare::report_unused(program, diagnostics);
+
+  const auto is_wanted = [&](FileId file) { return is_checked(file); };
+  lower::find_growing_files(program, *bodies, is_wanted, [&](FileId file) { findings[file].may_grow = true; });
+  if (llvm::any_of(findings, [](const records::Findings& each) { return each.may_grow; })) {
+    lower::check_growth(program, *bodies, is_wanted, diagnostics);
+  }
+}
+
+Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics,
+                   const RecordReader* records)
     : stages_(std::make_unique<Stages>(sources, input, host)) {
   const size_t earlier_errors = diagnostics.error_count();
-  stages_->parse(diagnostics);
+  const auto has_failed = [&] { return diagnostics.error_count() != earlier_errors; };
+  if (records != nullptr) {
+    stages_->reuse.emplace(*records, sources, input, host);
+    host.phase_done("read records");
+  }
+  stages_->parse(true, diagnostics);
+  if (stages_->reuse && !has_failed()) {
+    stages_->reuse->settle();
+    stages_->parse(false, diagnostics);
+  }
   host.phase_done("parse");
-  if (diagnostics.error_count() == earlier_errors && declare::declare(stages_->program, diagnostics)) {
+  if (!has_failed() && declare::declare(stages_->program, diagnostics)) {
     host.phase_done("declare");
-    stages_->check(diagnostics);
-    if (!diagnostics.has_errors()) {
-      declare::report_unused(stages_->program, diagnostics);
-      lower::check_growth(stages_->program, stages_->bodies, diagnostics);
-    }
+    stages_->check_bodies(diagnostics);
+    if (!diagnostics.has_errors()) stages_->check_whole_program(diagnostics);
     host.phase_done("check bodies");
   }
   diagnostics.sort();
@@ -93,17 +148,18 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
 Analysis::~Analysis() = default;
 
 std::string Analysis::dump_typed_tree() const {
+  const declare::Program& program = stages_->program;
   std::string text;
-  for (const hir::Body& body : stages_->bodies.functions) {
-    const bool is_shown =
-        body.root != hir::ExprId::none && stages_->program.functions[body.function].module != ModuleId::std;
-    if (is_shown) text += check::dump(stages_->program, body);
+  for (const declare::FunctionId id : program.functions.ids()) {
+    const bool is_shown = program.functions[id].has_body && program.functions[id].module != ModuleId::std;
+    if (is_shown && stages_->bodies) text += check::dump(program, (*stages_->bodies)[id]);
   }
   return text;
 }
 
 std::unique_ptr<emit::Output> Analysis::generate(const emit::Options& options) const {
-  return emit::generate(stages_->program, stages_->bodies, options, stages_->host);
+  const emit::Recording recording{stages_->reuse ? &*stages_->reuse : nullptr, &stages_->findings};
+  return emit::generate(stages_->program, *stages_->bodies, options, recording, stages_->host);
 }
 
 }  // namespace dz

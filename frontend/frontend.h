@@ -13,12 +13,15 @@ namespace dz {
 // A program taken through every check. The arguments must outlive it.
 class Analysis {
  public:
-  Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics);
+  // With `records`, only the files that have changed since they were made, or that a change can affect, are checked and
+  // emitted again. The warnings of the others are repeated.
+  Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics,
+           const RecordReader* records = nullptr);
   Analysis(const Analysis&) = delete;
   Analysis& operator=(const Analysis&) = delete;
   ~Analysis();
 
-  // The typed tree of every module but `std`.
+  // The typed tree of every module but `std`. Only for an analysis without records.
   std::string dump_typed_tree() const;
 
   // Only for a program without errors. The result must not outlive this analysis.

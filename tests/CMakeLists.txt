@@ -17,7 +17,7 @@ function(dz_add_product_test name program filter labels)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED installed LABELS "${labels}")
 endfunction()
 
-add_library(dz_test_harness STATIC harness/sandbox.cpp harness/findings.cpp)
+add_library(dz_test_harness STATIC harness/sandbox.cpp harness/findings.cpp harness/changing_project.cpp)
 target_link_libraries(dz_test_harness PUBLIC llvm_support)
 set_source_files_properties(harness/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "DZ_REPOSITORY=\"${PROJECT_SOURCE_DIR}\";DZ_INSTALL_FOLDER=\"${CMAKE_INSTALL_PREFIX}\";DZ_TEST_CACHE=\"${CMAKE_CURRENT_BINARY_DIR}/cache\"")

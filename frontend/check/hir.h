@@ -492,11 +492,6 @@ struct Body {
   const Expr& operator[](ExprId expr) const { return exprs[expr]; }
 };
 
-struct Bodies {
-  Store<declare::FunctionId, Body> functions;
-  Store<declare::InitializerId, Body> initializers;
-};
-
 constexpr bool is_place(Kind kind) { return kind >= Kind::local_use && kind <= Kind::deref; }
 
 }  // namespace dz::hir

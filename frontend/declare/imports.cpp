@@ -9,7 +9,7 @@ namespace {
 void enter_dependencies(Declarer& declarer, ModuleId module) {
   const ModuleInput& input = declarer.program.input.modules[module];
   ModuleTable& table = declarer.tables.modules[module];
-  table.dependency_uses = std::vector<UseMark>(input.dependencies.size());
+
   table.exported.resize(declarer.program.input.modules.size());
   table.exported.set(index_of(ModuleId::std)).set(index_of(module));
   table.nameable = table.exported;
@@ -21,9 +21,9 @@ void enter_dependencies(Declarer& declarer, ModuleId module) {
     if (dependency.is_public) table.exported |= reached;
   }
   for (const FileId file : input.files) {
-    for (const uint32_t index : declarer.program.trees[file].dependencies_used_by_flags) {
-      table.dependency_uses[index].mark();
-    }
+    std::vector<UseMark>& uses = declarer.tables.files[file].dependency_uses;
+    uses = std::vector<UseMark>(input.dependencies.size());
+    for (const uint32_t index : declarer.program.trees[file].dependencies_used_by_flags) uses[index].mark();
   }
 }
 
@@ -31,7 +31,7 @@ void enter_dependencies(Declarer& declarer, ModuleId module) {
 ModuleId require_dependency(const Site& site, syntax::Ident key) {
   const Program& program = site.program;
   const ModuleId from = scope_of(program, site.scope).module;
-  const ModuleId module = use_dependency(program, from, key.id);
+  const ModuleId module = use_dependency(program, scope_of(program, site.scope), key.id);
   if (module != ModuleId::none) return module;
   Diagnostic& error = site.diagnostics.error(Code::UnknownDependency, key.span, "`{0}` is not a dependency of `{1}`",
                                              program.names[key.id], program.input.modules[from].name);
@@ -106,15 +106,40 @@ void resolve_file_imports(Declarer& declarer, FileId file) {
 }
 
 void report_unused_dependencies(const Program& program, ModuleId module, Diagnostics& diagnostics) {
-  const ModuleTable& table = program.tables->modules[module];
-  for (const auto& [dependency, use] : llvm::zip(program.input.modules[module].dependencies, table.dependency_uses)) {
-    if (use.used() || dependency.is_public || dependency.used_by_manifest) continue;
+  const ModuleInput& input = program.input.modules[module];
+  for (const auto& [index, dependency] : llvm::enumerate(input.dependencies)) {
+    const auto uses_it = [&](FileId file) { return program.tables->files[file].dependency_uses[index].used(); };
+    if (llvm::any_of(input.files, uses_it) || dependency.is_public || dependency.used_by_manifest) continue;
     if (dependency.module == ModuleId::std || dependency.module == ModuleId::none) continue;
     diagnostics.warning(Code::UnusedDependency, dependency.span, "nothing uses the dependency `{0}`", dependency.key);
   }
 }
 
+// Those of the dependencies, then of the imports as written.
+std::vector<const UseMark*> marks_of(const Program& program, FileId file) {
+  const FileTable& table = program.tables->files[file];
+  auto imports = llvm::to_vector(table.imports.values());
+  llvm::sort(imports, [](const Import* a, const Import* b) { return a->name.span.begin < b->name.span.begin; });
+  std::vector<const UseMark*> marks;
+  marks.reserve(table.dependency_uses.size() + imports.size());
+  for (const UseMark& mark : table.dependency_uses) marks.push_back(&mark);
+  for (const Import* import : imports) marks.push_back(&import->use);
+  return marks;
+}
+
 }  // namespace
+
+std::vector<uint8_t> uses_of(const Program& program, FileId file) {
+  std::vector<uint8_t> uses;
+  for (const UseMark* mark : marks_of(program, file)) uses.push_back(mark->used() ? 1 : 0);
+  return uses;
+}
+
+void restore_uses(const Program& program, FileId file, llvm::ArrayRef<uint8_t> uses) {
+  for (const auto [mark, used] : llvm::zip(marks_of(program, file), uses)) {
+    if (used != 0) mark->mark();
+  }
+}
 
 void resolve_imports(Declarer& declarer) {
   for (const ModuleId module : declarer.program.input.modules.ids()) {

@@ -70,7 +70,7 @@ Found in_module(const Program& program, const Scope& scope, NameId name, NameUse
     return chosen->second;
   }
   if (use != NameUse::prefix) return {};
-  const ModuleId dependency = use_dependency(program, scope.module, name);
+  const ModuleId dependency = use_dependency(program, scope, name);
   return dependency == ModuleId::none ? Found() : Entity{Entity::Kind::module, index_of(dependency)};
 }
 
@@ -91,17 +91,17 @@ void report_ambiguous(const Site& site, syntax::Ident name, const DependencyInpu
                           first.key, second.key));
 }
 
-Found in_opened(const Program& program, ModuleId from, syntax::Ident name, NameUse use, const Site* site) {
+Found in_opened(const Program& program, const Scope& from, syntax::Ident name, NameUse use, const Site* site) {
   const DependencyInput* source = nullptr;
   Found found;
-  for (const auto& [index, dependency] : llvm::enumerate(program.input.modules[from].dependencies)) {
+  for (const auto& [index, dependency] : llvm::enumerate(program.input.modules[from.module].dependencies)) {
     if (!dependency.open || dependency.module == ModuleId::none) continue;
     const auto& items = program.tables->modules[dependency.module].items;
     const auto item = items.find(name.id);
     if (item == items.end() || !item->second.is_public || !suits(item->second.entity, use)) continue;
     // `Error` is declared in `std` but belongs to the language, so another module's hides it.
     if (dependency.module == ModuleId::std && built_in(program, name.id)) continue;
-    program.tables->modules[from].dependency_uses[index].mark();
+    program.tables->files[from.file].dependency_uses[index].mark();
     if (source != nullptr && source->module != dependency.module && site != nullptr) {
       report_ambiguous(*site, name, *source, dependency);
       return Entity{};
@@ -122,7 +122,7 @@ Found find(const Program& program, ScopeId from, syntax::Ident name, NameUse use
     if (const Found found = in_own_type(program, from, name.id)) return found;
   }
   if (const Found found = in_module(program, scope, name.id, use)) return found;
-  if (const Found found = in_opened(program, scope.module, name, use, site)) return found;
+  if (const Found found = in_opened(program, scope, name, use, site)) return found;
   if (const Found found = built_in(program, name.id)) return found;
   return use == NameUse::value ? in_own_type(program, from, name.id) : Found();
 }
@@ -225,12 +225,12 @@ Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::Arr
   return found.value_or(Entity{});
 }
 
-ModuleId use_dependency(const Program& program, ModuleId from, NameId key) {
-  const ModuleTable& table = program.tables->modules[from];
+ModuleId use_dependency(const Program& program, const Scope& from, NameId key) {
+  const ModuleTable& table = program.tables->modules[from.module];
   const auto index = table.keys.find(key);
   if (index == table.keys.end()) return ModuleId::none;
-  table.dependency_uses[index->second].mark();
-  return program.input.modules[from].dependencies[index->second].module;
+  program.tables->files[from.file].dependency_uses[index->second].mark();
+  return program.input.modules[from.module].dependencies[index->second].module;
 }
 
 Entity find_export(const Site& site, ModuleId module, syntax::Ident name, Code missing, bool is_prefix) {

@@ -53,6 +53,10 @@ struct Program {
 // False if `std` lacks a lang item, and the Program must then not be used.
 bool declare(Program& program, Diagnostics& diagnostics);
 
+// Which of its imports and dependencies a file has used, so that a later build need not check its bodies to know.
+std::vector<uint8_t> uses_of(const Program& program, FileId file);
+void restore_uses(const Program& program, FileId file, llvm::ArrayRef<uint8_t> uses);
+
 // Reports the imports and dependencies that no look-up has used, and an associated type that a look-up found to be
 // defined by itself. Call it after all bodies are checked.
 void report_unused(const Program& program, Diagnostics& diagnostics);

@@ -44,23 +44,23 @@ struct ModuleTable {
   llvm::DenseMap<NameId, Item> items;
   llvm::DenseMap<NameId, Entity> chosen;  // `[names]`
   llvm::DenseMap<NameId, uint32_t> keys;  // to the index of the dependency
-  std::vector<UseMark> dependency_uses;
-  llvm::BitVector nameable;              // itself, `std`, its dependencies and their public ones
-  llvm::BitVector exported;              // itself, `std`, and what its public dependencies reach
-  uint32_t items_outside_functions = 0;  // declared in the blocks of initializers
-  bool has_syntax_errors = false;        // so a name that is not found may have been declared
+  llvm::BitVector nameable;               // itself, `std`, its dependencies and their public ones
+  llvm::BitVector exported;               // itself, `std`, and what its public dependencies reach
+  uint32_t items_outside_functions = 0;   // declared in the blocks of initializers
+  bool has_syntax_errors = false;         // so a name that is not found may have been declared
 };
 
 struct FileTable {
   ScopeId scope = ScopeId::none;
   llvm::SmallDenseMap<NameId, const Import*, 1> imports;
+  std::vector<UseMark> dependency_uses;
 };
 
 // The `pub` item or public dependency `name` of another module. Reports DZ0304, or `missing` if it has none.
 Entity find_export(const Site& site, ModuleId module, syntax::Ident name, Code missing, bool is_prefix);
 
-// The module behind a dependency key of `from`, which this marks as used; else none.
-ModuleId use_dependency(const Program& program, ModuleId from, NameId key);
+// The module behind a dependency key, which this marks as used; else none.
+ModuleId use_dependency(const Program& program, const Scope& from, NameId key);
 
 // A "did you mean" reads every name in scope, so a flood of errors goes without.
 inline bool worth_suggesting(const Diagnostics& diagnostics) { return diagnostics.error_count() <= 100; }

@@ -3,14 +3,13 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/emit/draft.h"
 
 namespace dz::emit {
 namespace {
 
-using Form = Piece::Form;
-
 // Enough pieces that a task's caches pay for themselves, and few enough to share the work evenly.
-constexpr uint32_t pieces_per_task = 128;
+constexpr size_t pieces_per_task = 128;
 
 // The first declaration that a type mentions from the most downstream module.
 void find_latest(const Program& program, TypeId type, const declare::Declaration*& latest,
@@ -21,118 +20,207 @@ void find_latest(const Program& program, TypeId type, const declare::Declaration
   for (const TypeId part : program.types[type].args) find_latest(program, part, latest, seen);
 }
 
+// Sets the draft's module, and gives its file.
+FileId place(Speller& speller, Draft& draft) {
+  const Program& program = speller.program;
+  const declare::Declaration* own = speller.mangler.owner_of(draft.item);
+  if (draft.is_root) {
+    draft.module = own != nullptr ? own->module : program.input.root();
+    return file_of_root(program, draft.item, own);
+  }
+  const declare::Declaration* latest = nullptr;
+  llvm::SmallDenseSet<TypeId, 8> seen;
+  find_latest(program, draft.item.type, latest, seen);
+  if (latest == nullptr || latest->module == ModuleId::std) latest = own;
+  draft.module =
+      std::max(latest != nullptr ? latest->module : ModuleId::std, own != nullptr ? own->module : ModuleId::std);
+  if (draft.module == ModuleId::std) draft.module = program.input.root();
+  return latest != nullptr ? latest->file : FileId::none;
+}
+
 }  // namespace
 
-Graph::Graph(const Emission& emission, const Host& host) : emission(emission) {
-  const lower::Roots roots = lower::find_roots(emission.program);
-  const auto add_roots = [&](llvm::ArrayRef<Item> items) {
-    for (const Item item : items) vertices[find_or_add(item)].is_root = true;
-    write_pending(host);
+// Beside a batch's bytes: each piece's file, and the items behind its uses.
+struct Graph::Written {
+  std::vector<FileId> files;
+  std::vector<Item> uses;
+};
+
+Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* reuse, llvm::StringRef fileless)
+    : emission(emission), roots_(emission.program.sources.size()) {
+  const Program& program = emission.program;
+  const auto is_current = [&](FileId file) {
+    return reuse != nullptr && file != FileId::none && reuse->state(file) == records::State::current;
   };
-  add_roots(roots.of_std);
-  declare_all_methods();
-  write_pending(host);
-  for (Vertex& vertex : vertices) {
-    vertex.is_std = true;
-    vertex.module = ModuleId::std;
+  if (reuse != nullptr) {
+    constexpr size_t typical_piece_bytes = 400;
+    size_t bytes = 0;
+    for (const records::Stored& stored : reuse->archive.stored()) bytes += stored.bytes.size();
+    vertices_.reserve(bytes / typical_piece_bytes);
+    ids_.reserve(bytes / typical_piece_bytes);
+    for (const records::Stored& stored : reuse->archive.stored())
+      load(stored.sections.pieces, stored.file, is_current(stored.file));
+    load(fileless, FileId::none, false);
+    for (const std::vector<PieceId>& roots : roots_) revive(roots);
   }
-  add_roots(roots.of_program);
-  for (const PieceId id : vertices.ids()) {
-    const Vertex& vertex = vertices[id];
-    const bool is_listed = vertex.owner != PieceId::none && vertices[vertex.owner].is_std;
-    if (vertex.owner != PieceId::none && !is_listed && !vertex.piece.declaration.empty())
-      methods[vertex.owner].push_back(id);
+
+  lower::Roots roots = find_roots(emission.lowering, [&](FileId file) { return !is_current(file); });
+  write(std::move(roots.of_std), host);
+  write(methods_of_std(), host);
+  write(std::move(roots.of_program), host);
+
+  for (const ModuleInput& module : program.input.modules) {
+    for (const FileId file : module.files) llvm::append_range(pieces, roots_[file]);
   }
+  llvm::append_range(pieces, program_roots_);
+  for (const PieceId id : vertices_.ids()) {
+    const Vertex& vertex = vertices_[id];
+    if (!vertex.is_live || vertex.piece.is_root) continue;
+    if (vertex.piece.bytes.empty()) llvm::reportFatalInternalError("a stored piece uses one that no longer exists");
+    pieces.push_back(id);
+  }
+  mark_std();
   find_recursion();
 }
 
-PieceId Graph::find_or_add(Item item) {
-  const auto [entry, added] = ids_.try_emplace(item, PieceId::none);
-  if (added) entry->second = vertices.add({.piece = {.item = item}});
+PieceId Graph::id_of(PieceKey key) {
+  const auto [entry, added] = ids_.try_emplace(key, PieceId::none);
+  if (added) entry->second = vertices_.add({});
   return entry->second;
 }
 
-// In waves: each is written in parallel, and what it uses for the first time is the next.
-void Graph::write_pending(const Host& host) {
-  while (written_ < vertices.size()) {
-    const uint32_t first = std::exchange(written_, vertices.size());
-    host.for_each(llvm::divideCeil(written_ - first, pieces_per_task), [&](size_t task) {
-      Speller speller(emission);
-      const auto start = static_cast<uint32_t>(first + task * pieces_per_task);
-      for (uint32_t i = start; i < std::min(start + pieces_per_task, written_); ++i) {
-        Vertex& vertex = vertices[PieceId{i}];
-        vertex.piece = write_piece(speller, vertex.piece.item);
-        place(vertex, speller.mangler);
-      }
-    });
-    for (uint32_t i = first; i < written_; ++i) link(PieceId{i});
+void Graph::load(llvm::StringRef bytes, FileId file, bool with_roots) {
+  for (ByteReader in(bytes); !in.rest().empty();) {
+    const Piece piece = Piece::read(in);
+    if (piece.is_root && !with_roots) continue;
+    const PieceId id = id_of(piece.key);
+    vertices_[id].piece = piece;
+    vertices_[id].file = file;
+    if (piece.is_root) roots_[file].push_back(id);
   }
 }
 
 void Graph::link(PieceId id) {
-  const auto ids_of = [&](const std::vector<Item>& items) {
-    std::vector<PieceId> ids;
-    ids.reserve(items.size());
-    for (const Item item : items) ids.push_back(find_or_add(item));
-    return ids;
-  };
-  std::vector<PieceId> uses = ids_of(std::exchange(vertices[id].piece.uses, {}));
-  std::vector<PieceId> declaration_uses = ids_of(std::exchange(vertices[id].piece.declaration_uses, {}));
-  const TypeId member_of = vertices[id].piece.member_of;
-  const bool is_member = member_of != TypeId::none && vertices[id].piece.form != Form::passthrough;
-  const PieceId owner = is_member ? find_or_add(Item::of_type(ItemKind::type, member_of)) : PieceId::none;
-  vertices[id].uses = std::move(uses);
-  vertices[id].declaration_uses = std::move(declaration_uses);
-  vertices[id].owner = owner;
+  llvm::SmallVector<PieceId, 32> uses;
+  for (const uint64_t key : llvm::ArrayRef(vertices_[id].piece.use_keys)) uses.push_back(id_of(PieceKey{key}));
+  const PieceId owner = vertices_[id].piece.owner == PieceKey::none ? PieceId::none : id_of(vertices_[id].piece.owner);
+  vertices_[id].owner = owner;
+  vertices_[id].uses = edges_.add(uses);
+}
+
+// It stops at the roots of other files, which have no piece yet.
+void Graph::revive(std::vector<PieceId> pending) {
+  while (!pending.empty()) {
+    const PieceId id = pending.back();
+    pending.pop_back();
+    if (std::exchange(vertices_[id].is_live, true)) continue;
+    link(id);
+    for (const PieceId use : uses(id)) {
+      if (!vertices_[use].is_live) pending.push_back(use);
+    }
+  }
+}
+
+void Graph::write_batch(llvm::ArrayRef<Item> items, bool are_roots, std::string& bytes, Written& written) const {
+  Speller speller(emission);
+  std::vector<PieceKey> keys;
+  for (const Item item : items) {
+    Draft draft = write_draft(speller, item);
+    draft.is_root = are_roots;
+    draft.key = speller.mangler.key_of(item);
+    if (draft.member_of != TypeId::none && draft.form != Form::passthrough) {
+      draft.owner = speller.mangler.key_of(Item::of_type(ItemKind::type, draft.member_of));
+    }
+    draft.declaration_use_count = draft.declaration_uses.size();
+    written.files.push_back(place(speller, draft));
+    keys.clear();
+    for (const Item use : llvm::concat<const Item>(draft.declaration_uses, draft.uses)) {
+      keys.push_back(speller.mangler.key_of(use));
+      written.uses.push_back(use);
+    }
+    Piece::write(bytes, draft, draft.name, draft.declaration, draft.definition, keys);
+  }
+}
+
+// In waves: each is written in parallel, and what it uses for the first time is the next.
+void Graph::write(std::vector<Item> roots, const Host& host) {
+  std::vector<Item> wave = std::move(roots);
+  for (bool are_roots = true; !wave.empty(); are_roots = false) {
+    std::vector<Written> batches(llvm::divideCeil(wave.size(), pieces_per_task));
+    const size_t first = new_bytes_.size();
+    new_bytes_.resize(first + batches.size());
+    host.for_each(batches.size(), [&](size_t i) {
+      write_batch(llvm::ArrayRef(wave).drop_front(i * pieces_per_task).take_front(pieces_per_task), are_roots,
+                  new_bytes_[first + i], batches[i]);
+    });
+
+    std::vector<PieceId> added;
+    for (const auto [i, batch] : llvm::enumerate(batches)) {
+      ByteReader in(new_bytes_[first + i]);
+      for (const FileId file : batch.files) {
+        const Piece piece = Piece::read(in);
+        const PieceId id = added.emplace_back(id_of(piece.key));
+        vertices_[id] = {.piece = piece, .uses = {}, .file = file, .is_live = true, .is_new = true};
+        if (are_roots) (file == FileId::none ? program_roots_ : roots_[file]).push_back(id);
+      }
+    }
+    for (const Item item : wave) {
+      if (item.kind == ItemKind::type) new_types_.push_back(item.type);
+    }
+
+    wave.clear();
+    llvm::ArrayRef<PieceId> users = added;
+    for (const Written& batch : batches) {
+      const Item* use = batch.uses.data();
+      for (const PieceId id : users.take_front(batch.files.size())) {
+        link(id);
+        for (const PieceId used : uses(id)) {
+          if (!std::exchange(vertices_[used].is_live, true)) wave.push_back(*use);
+          ++use;
+        }
+      }
+      users = users.drop_front(batch.files.size());
+    }
+  }
 }
 
 // `std`'s header is the same in every program, so each of its classes declares every method that any program might use.
-void Graph::declare_all_methods() {
+std::vector<Item> Graph::methods_of_std() const {
   const Program& program = emission.program;
-  Speller speller(emission);
-  const uint32_t count = vertices.size();
-  std::vector<std::pair<PieceId, Piece>> declarations;
-  for (uint32_t i = 0; i < count; ++i) {
-    const Item type = vertices[PieceId{i}].piece.item;
-    const declare::Nominal* nominal = type.kind == ItemKind::type ? nominal_of(program, type.type) : nullptr;
+  std::vector<Item> methods;
+  for (const TypeId type : new_types_) {
+    const declare::Nominal* nominal = nominal_of(program, type);
     if (nominal == nullptr) continue;
     for (const FunctionId id : llvm::concat<const FunctionId>(nominal->constructors, nominal->functions)) {
       if (!lower::is_member(program.functions[id]) || program.functions[id].is_virtual) continue;
-      declarations.emplace_back(PieceId{i}, declare_method(speller, Item::of(program, ItemKind::function, id,
-                                                                             program.types[type.type].args)));
+      methods.push_back(Item::of(program, ItemKind::method_name, id, program.types[type].args));
     }
   }
-  for (auto& [owner, piece] : declarations) {
-    piece.form = Form::forward;
-    methods[owner].push_back(vertices.add({.piece = std::move(piece)}));
-  }
-  written_ = vertices.size();
-  for (uint32_t i = count; i < written_; ++i) link(PieceId{i});
+  return methods;
 }
 
-void Graph::place(Vertex& vertex, Mangler& mangler) const {
-  const declare::Declaration* latest = nullptr;
-  llvm::SmallDenseSet<TypeId, 8> seen;
-  find_latest(emission.program, vertex.piece.item.type, latest, seen);
-  const declare::Declaration* own = mangler.owner_of(vertex.piece.item);
-  if (latest == nullptr || latest->module == ModuleId::std || vertex.is_root) latest = own;
-  if (latest != nullptr) vertex.file = latest->file;
-  vertex.module =
-      std::max(latest != nullptr ? latest->module : ModuleId::std, own != nullptr ? own->module : ModuleId::std);
-  if (vertex.module == ModuleId::std) vertex.module = emission.program.input.root();
+void Graph::mark_std() {
+  std::vector<PieceId> pending;
+  for (const FileId file : emission.program.input.modules[ModuleId::std].files)
+    llvm::append_range(pending, roots_[file]);
+  while (!pending.empty()) {
+    const PieceId id = pending.back();
+    pending.pop_back();
+    if (!std::exchange(vertices_[id].is_std, true)) llvm::append_range(pending, uses(id));
+  }
 }
 
 void Graph::find_recursion() {
-  for (const PieceId start : vertices.ids()) {
-    if (vertices[start].piece.form != Form::inline_) continue;
+  for (const PieceId start : pieces) {
+    if (vertices_[start].piece.form != Form::inline_) continue;
     llvm::SmallDenseSet<PieceId, 16> seen;
     llvm::SmallVector<PieceId, 16> pending{start};
     while (!pending.empty() && !seen.contains(start)) {
-      for (const PieceId next : vertices[pending.pop_back_val()].uses) {
-        if (vertices[next].piece.form == Form::inline_ && seen.insert(next).second) pending.push_back(next);
+      for (const PieceId next : uses(pending.pop_back_val())) {
+        if (vertices_[next].piece.form == Form::inline_ && seen.insert(next).second) pending.push_back(next);
       }
     }
-    vertices[start].is_recursive = seen.contains(start);
+    vertices_[start].is_recursive = seen.contains(start);
   }
 }
 

@@ -90,6 +90,33 @@ llvm::StringRef Mangler::name_of(Item item) {
   return names_[item] = name;
 }
 
+std::string Mangler::unique_name_of(Item item) {
+  switch (item.kind) {
+    case ItemKind::destructor: return concat({name_of(item.type), "__0_drop"});
+    case ItemKind::mover: return concat({name_of(item.type), "__0_move"});
+    case ItemKind::copier: return concat({words_of(item.type), "__0_clone"});  // of any type
+    case ItemKind::function:
+    case ItemKind::method_name: break;
+    default: return name_of(item).str();
+  }
+  item.kind = ItemKind::function;
+  const declare::Function& function = program_.functions[item.function()];
+  if (!lower::is_member(function)) return name_of(item).str();
+  const TypeId owner = substitute(program_, program_.nominals[function.owner].self_type, item.args(program_));
+  return concat({name_of(owner), "__1_",
+                 function.is_constructor ? std::to_string(constructor_index(program_, item)) : name_of(item).str()});
+}
+
+PieceKey Mangler::key_of(Item item) {
+  if (const auto known = keys_.find(item); known != keys_.end()) return known->second;
+  const declare::Declaration* owner = owner_of(item);
+  const Hash place =
+      (Hash{index_of(owner != nullptr ? owner->module : ModuleId::none)} << 8U) | static_cast<Hash>(item.kind);
+  // Clear of zero and of the greatest values, which llvm::DenseMap keeps for itself.
+  const auto key = static_cast<PieceKey>((combined(place, hash_of(unique_name_of(item))) >> 1U) + 1);
+  return keys_[item] = key;
+}
+
 llvm::StringRef Mangler::words_of(TypeId type) {
   if (const auto known = words_.find(type); known != words_.end()) return known->second;
   const llvm::StringRef words = save(bounded(make_words(type)));
@@ -218,6 +245,7 @@ std::string Mangler::make_name(Item item) {
     case ItemKind::default_value: return concat({"dz_default__", words_of(item.type)});
     case ItemKind::husk_value: return concat({"dz_husk__", words_of(item.type)});
     case ItemKind::table: return concat({"dz_table__", words_of(item.args(program_))});
+    case ItemKind::method_name:
     case ItemKind::function: {
       const declare::Function& function = program_.functions[item.function()];
       if (!lower::is_member(function)) return declared_name(function, function_words(function, item.args(program_)));

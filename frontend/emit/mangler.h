@@ -10,6 +10,7 @@
 
 #include <string>
 
+#include "frontend/emit/piece.h"
 #include "frontend/lower/item.h"
 
 namespace dz::emit {
@@ -49,6 +50,10 @@ class Mangler {
   // The declaration that an item is named after and shares a namespace with. Null for an item of `namespace dz`.
   const declare::Declaration* owner_of(Item item) const;
   llvm::StringRef name_of(Item item);
+  // Unique within the namespace, which a member's own name is not.
+  std::string unique_name_of(Item item);
+  // The same for the same item in every build.
+  PieceKey key_of(Item item);
   // Of a struct, union, enum, tuple or trait.
   llvm::StringRef name_of(TypeId type) { return name_of(Item::of_type(ItemKind::type, type)); }
   llvm::StringRef words_of(TypeId type);
@@ -73,6 +78,7 @@ class Mangler {
   const Namespaces& namespaces_;
   llvm::BumpPtrAllocator storage_;
   llvm::DenseMap<Item, llvm::StringRef> names_;
+  llvm::DenseMap<Item, PieceKey> keys_;
   llvm::DenseMap<TypeId, llvm::StringRef> words_;
   llvm::DenseMap<NameId, llvm::StringRef> identifiers_;
 };

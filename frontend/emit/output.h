@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frontend/base/input.h"
+#include "frontend/base/records.h"
 
 namespace dz::emit {
 
@@ -28,6 +29,18 @@ struct File {
   bool is_std = false;  // the same in every program that has the same options and flags
 };
 
+// Stands for a text that has not been made.
+struct UnitVersion {
+  std::string name;
+  std::string digest;  // of the text: 32 hex digits
+  std::string reason;  // why it differs from the last build's, as far as the frontend knows; empty if it does not
+};
+struct FileVersion {
+  std::string name;
+  std::string version;  // within one context of records, equal versions have equal texts
+  bool is_std = false;
+};
+
 // Its functions may be called from different threads at once, and use no Host service.
 class Output {
  public:
@@ -38,11 +51,18 @@ class Output {
 
   // The program, less `std`: about one unit per source file.
   virtual size_t unit_count() const = 0;
+  virtual UnitVersion unit_version(size_t index) const = 0;
   virtual Unit unit(size_t index) const = 0;
   // The units of `std`, which an install carries prebuilt.
   virtual std::vector<Unit> std_units() const = 0;
+
   // One header and one source per module. With the runtime's sources they are the whole program.
+  virtual std::vector<FileVersion> file_versions() const = 0;
+  virtual File file(size_t index) const = 0;
   virtual std::vector<File> readable_files() const = 0;
+
+  // For the next build. Nothing, unless the analysis was given a RecordReader.
+  virtual RecordUpdate records() const = 0;
 };
 
 }  // namespace dz::emit

@@ -1,47 +1,61 @@
 // The C++ text of one item, with what it needs declared. Units and readable files are both spliced from pieces.
+//
+// A piece is a view of bytes that hold no id, so one that an earlier build stored serves just as a new one does.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <llvm/Support/Endian.h>
 
-#include "frontend/emit/speller.h"
+#include "frontend/base/bytes.h"
+#include "frontend/base/input.h"
 
 namespace dz::emit {
 
-struct Piece {
-  enum class Form : uint8_t {
-    forward,      // `declaration` alone
-    type,         // a struct's `definition` lacks its last brace, so that the methods in use can be added
-    constant,     // `definition` goes wherever it is used
-    glue,         // likewise; it is a function
-    inline_,      // an `#[inline]` function: likewise, unless the build is not optimised
-    once,         // a function or datum that is declared wherever it is used, and defined once
-    passthrough,  // no text: C++ does the work, with the help of what this uses
-  };
+// The hash of an item's name.
+enum class PieceKey : uint64_t { none = 0 };
+using UnalignedKey = llvm::support::unaligned_uint64_t;
 
-  Item item;
-  Form form = Form::once;
-  ModuleId space = ModuleId::none;  // its namespace, or none for `dz`
-  std::string name{};               // unique within that
-  TypeId member_of = TypeId::none;  // the class in which `declaration` belongs
-  bool is_open = false;             // a struct
-  bool has_source = false;          // `definition` has `#line` directives, or would have
-
-  std::string declaration{};  // empty if its class or the runtime always declares it
-  std::string definition{};
-  size_t head_offset = 0;  // where in `definition` a function's specifiers go
-
-  std::vector<Item> declaration_uses{};
-  std::vector<Item> uses{};
+enum class Form : uint8_t {
+  forward,      // `declaration` alone
+  enumeration,  // `definition` goes wherever it is used, as do those of the next three
+  structure,    // `definition` lacks its last brace, so that the methods in use can be added
+  constant,
+  glue,      // a function
+  inline_,   // an `#[inline]` function: likewise, unless the build is not optimised
+  function,  // declared wherever it is used and defined once, as are the next two
+  entry,     // the function that C++'s `main` calls
+  datum,
+  passthrough,  // no text: C++ does the work, with the help of what this uses
 };
 
-Piece write_piece(Speller& speller, Item item);
-// A method's declaration alone.
-Piece declare_method(Speller& speller, Item item);
+constexpr bool is_type(Form form) { return form == Form::enumeration || form == Form::structure; }
+constexpr bool has_home(Form form) { return form >= Form::inline_ && form <= Form::datum; }
 
-// types.cpp
-void write_type(Speller& speller, Piece& piece);
-// `virtual float read(int32_t n) const`, as its class declares it.
-std::string member_declaration(Speller& speller, Item item, const lower::Signature& signature);
+struct PieceFacts {
+  PieceKey key = PieceKey::none;
+  PieceKey owner = PieceKey::none;     // the class that declares it
+  ModuleId space = ModuleId::none;     // its namespace, or none for `dz`
+  ModuleId module = ModuleId::none;    // whose readable files define it
+  uint32_t rank = 0;                   // among its class's methods
+  uint32_t head_offset = 0;            // where in `definition` a function's specifiers go
+  uint32_t declaration_use_count = 0;  // how many of its first uses `declaration` needs
+  Form form = Form::function;
+  bool is_root = false;     // its module's own: not an instance, nor made on demand
+  bool has_source = false;  // `definition` has `#line` directives, or would have
+  uint8_t padding = 0;
+};
+
+struct Piece : PieceFacts {
+  Hash hash = 0;                // of all of it
+  Hash header_hash = 0;         // of what it adds to a readable header
+  llvm::StringRef name;         // unique within its namespace
+  llvm::StringRef declaration;  // empty if its class or the runtime always declares it
+  llvm::StringRef definition;
+  llvm::ArrayRef<UnalignedKey> use_keys;
+  llvm::StringRef bytes;
+
+  static void write(std::string& bytes, const PieceFacts& facts, llvm::StringRef name, llvm::StringRef declaration,
+                    llvm::StringRef definition, const std::vector<PieceKey>& uses);
+  static Piece read(ByteReader& in);
+};
 
 }  // namespace dz::emit

@@ -9,7 +9,7 @@ namespace dz::emit {
 
 // What the emission of every item reads. Shared between threads.
 struct Emission {
-  Emission(const Program& program, const hir::Bodies& bodies, const Options& options)
+  Emission(const Program& program, const check::Bodies& bodies, const Options& options)
       : program(program), options(options), lowering(program, bodies), namespaces(program) {}
 
   const Program& program;

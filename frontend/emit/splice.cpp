@@ -7,12 +7,17 @@
 namespace dz::emit {
 namespace {
 
-using Form = Piece::Form;
-
 // Appends pieces, opening and closing namespaces as they change.
 class Text {
  public:
-  explicit Text(const Namespaces& namespaces) : namespaces_(namespaces) {}
+  explicit Text(const Namespaces& namespaces, size_t capacity = 0) : namespaces_(namespaces) {
+    text_.reserve(capacity);
+  }
+
+  std::string& at_top() {
+    close();
+    return text_;
+  }
 
   std::string& in(ModuleId space) {
     if (space_ != space) {
@@ -36,10 +41,7 @@ class Text {
     text += "#endif\n";
   }
 
-  std::string finish() {
-    close();
-    return std::move(text_);
-  }
+  std::string finish() { return std::move(at_top()); }
 
  private:
   void close() {
@@ -58,90 +60,98 @@ void append_definition(std::string& text, const Piece& piece, llvm::StringRef sp
   append(text, {definition.take_front(piece.head_offset), specifiers, definition.drop_front(piece.head_offset)});
 }
 
+bool goes_with_users(const Graph& graph, Form form, Purpose purpose) {
+  return form == Form::constant || form == Form::glue ||
+         (form == Form::inline_ && (purpose == Purpose::module || graph.emission.options.optimized));
+}
+
+llvm::StringRef specifiers(const Graph& graph, const Vertex& vertex, Purpose purpose) {
+  const Form form = vertex.piece.form;
+  if (form == Form::glue) return "DZ_GLUE ";
+  if (form == Form::inline_ && goes_with_users(graph, form, purpose))
+    return vertex.is_recursive ? "inline " : "DZ_INLINE ";
+  return (form == Form::function || form == Form::entry) && !vertex.piece.has_source ? "DZ_SOURCELESS " : "";
+}
+
+// An order that owes nothing to which use came first. The key settles it between a type and its forward declaration.
+auto by_name(const Graph& graph) {
+  return [&](PieceId id) { return std::tie(graph[id].piece.space, graph[id].piece.name, graph[id].piece.key); };
+}
+
+// Roots come first, and keep their order.
+std::vector<PieceId> in_order(const Graph& graph, llvm::ArrayRef<PieceId> own) {
+  std::vector<PieceId> pieces = own;
+  const auto others = std::ranges::partition_point(pieces, [&](PieceId id) { return graph[id].piece.is_root; });
+  std::ranges::sort(others, pieces.end(), {}, by_name(graph));
+  return pieces;
+}
+
 }  // namespace
 
-Splice::Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module)
-    : graph_(graph), own_(own), module_(module) {
-  for (const PieceId id : own) {
+Splice::Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module, const Methods* all_methods)
+    : graph_(graph), module_(module), all_methods_(all_methods) {
+  for (const PieceId id : in_order(graph, own)) {
     need(id);
-    if (graph[id].piece.form != Form::type) llvm::append_range(pending_, graph[id].uses);
+    if (!is_type(graph[id].piece.form)) llvm::append_range(pending_, graph.uses(id));
   }
   for (size_t next = 0; next < pending_.size(); ++next)
     need(pending_[next]);  // NOLINT(modernize-loop-convert): it grows
 
   // These may stand in any order. One that follows no use keeps the text still when a body changes.
-  const auto by_name = [&](PieceId id) { return std::tie(graph[id].piece.space, graph[id].piece.name); };
-  std::ranges::sort(forwards_, {}, by_name);
-  std::ranges::sort(prototypes_, {}, by_name);
+  for (std::vector<PieceId>* list : {&forwards_, &prototypes_, &inlined_}) std::ranges::sort(*list, {}, by_name(graph));
   // Lines after a `#line` would be taken for that source's, so whatever has no source goes first.
-  std::ranges::sort(inlined_, {},
-                    [&](PieceId id) { return std::tuple_cat(std::tie(graph[id].piece.has_source), by_name(id)); });
-}
-
-bool Splice::goes_with_users(const Vertex& vertex) const {
-  const Form form = vertex.piece.form;
-  return form == Form::constant || form == Form::glue ||
-         (form == Form::inline_ && (is_readable() || graph_.emission.options.optimized));
+  std::ranges::stable_partition(inlined_, [&](PieceId id) { return !graph[id].piece.has_source; });
+  for (auto& [type, methods] : methods_)
+    std::ranges::sort(methods, {}, [&](PieceId id) { return graph[id].piece.rank; });
 }
 
 void Splice::need(PieceId id) {
   if (!needed_.insert(id).second) return;
   const Vertex& vertex = graph_[id];
-  if (is_readable() && vertex.is_root && vertex.module != module_) {
-    included_.insert(vertex.module);
+  if (purpose() == Purpose::module && vertex.piece.is_root && vertex.module() != module_) {
+    included_.insert(vertex.module());
     return;
   }
-  for (const PieceId use : vertex.declaration_uses) need(use);
-  switch (vertex.piece.form) {
-    case Form::type: need_type(id); return;
-    case Form::passthrough: return;
-    case Form::constant:
-      for (const PieceId use : vertex.uses) need(use);
-      constants_.push_back(id);
-      return;
-    default: break;
-  }
-  if (goes_with_users(vertex)) {
+  for (const PieceId use : graph_.declaration_uses(id)) need(use);
+  const Form form = vertex.piece.form;
+  if (is_type(form)) {
+    need_type(id);
+  } else if (form == Form::constant) {
+    for (const PieceId use : graph_.uses(id)) need(use);
+    constants_.push_back(id);
+  } else if (goes_with_users(graph_, form, purpose())) {
     inlined_.push_back(id);
-    llvm::append_range(pending_, vertex.uses);
+    llvm::append_range(pending_, graph_.uses(id));
   }
   if (vertex.piece.declaration.empty()) return;
   if (vertex.owner == PieceId::none) {
-    (vertex.piece.form == Form::forward ? forwards_ : prototypes_).push_back(id);
-  } else if (!is_readable()) {
+    (form == Form::forward ? forwards_ : prototypes_).push_back(id);
+  } else if (purpose() == Purpose::unit) {
     methods_[vertex.owner].push_back(id);
   }
 }
 
 // After the types that it holds.
 void Splice::need_type(PieceId id) {
-  for (const PieceId use : graph_[id].uses) {
-    if (graph_[use].piece.form == Form::type) {
+  for (const PieceId use : graph_.uses(id)) {
+    if (is_type(graph_[use].piece.form)) {
       need(use);
     } else {
       pending_.push_back(use);
     }
   }
-  (graph_[id].piece.is_open ? types_ : enums_).push_back(id);
-  if (const auto all = graph_.methods.find(id); is_readable() && all != graph_.methods.end()) {
-    methods_[id] = all->second;
-    for (const PieceId method : all->second) llvm::append_range(pending_, graph_[method].declaration_uses);
-  }
-}
-
-std::string Splice::specifiers(const Vertex& vertex) const {
-  if (vertex.piece.form == Form::glue) return "DZ_GLUE ";
-  if (vertex.piece.form == Form::inline_ && goes_with_users(vertex))
-    return vertex.is_recursive ? "inline " : "DZ_INLINE ";
-  const ItemKind kind = vertex.piece.item.kind;
-  const bool is_function = kind != ItemKind::table && kind != ItemKind::static_storage && kind != ItemKind::constant;
-  return is_function && !vertex.piece.has_source ? "DZ_SOURCELESS " : "";
+  (graph_[id].piece.form == Form::enumeration ? enums_ : types_).push_back(id);
+  if (purpose() == Purpose::unit) return;
+  auto methods = all_methods_->lookup(id);
+  std::ranges::sort(methods, {}, [&](PieceId method) { return graph_[method].piece.rank; });
+  for (const PieceId method : methods) llvm::append_range(pending_, graph_.declaration_uses(method));
+  if (!methods.empty()) methods_[id] = std::move(methods);
 }
 
 std::string Splice::declarations() const {
   Text text(graph_.emission.namespaces);
   const auto add = [&](PieceId id, llvm::function_ref<void(std::string&)> write) {
-    if (is_readable() && !graph_[id].is_root) {
+    if (purpose() == Purpose::module && !graph_[id].piece.is_root) {
       text.add_guarded(graph_[id].piece, write);
     } else {
       write(text.in(graph_[id].piece.space) += '\n');
@@ -151,11 +161,11 @@ std::string Splice::declarations() const {
   for (const PieceId id : llvm::concat<const PieceId>(enums_, types_)) {
     add(id, [&](std::string& out) {
       out += graph_[id].piece.definition;
-      std::vector<PieceId> methods = methods_.lookup(id);
-      std::ranges::sort(methods, {}, [&](PieceId method) { return graph_[method].piece.item.declaration; });
-      if (!methods.empty() && !out.ends_with("{\n")) out += '\n';
-      for (const PieceId method : methods) out += graph_[method].piece.declaration;
-      if (graph_[id].piece.is_open) out += "};\n";
+      if (const auto methods = methods_.find(id); methods != methods_.end()) {
+        if (!out.ends_with("{\n")) out += '\n';
+        for (const PieceId method : methods->second) out += graph_[method].piece.declaration;
+      }
+      if (graph_[id].piece.form == Form::structure) out += "};\n";
     });
   }
   for (const PieceId id : prototypes_) {
@@ -163,28 +173,33 @@ std::string Splice::declarations() const {
     append(text.in(piece.space), {id == prototypes_.front() ? "\n" : "", piece.declaration});
   }
   for (const PieceId id : llvm::concat<const PieceId>(constants_, inlined_)) {
-    add(id, [&](std::string& out) { append_definition(out, graph_[id].piece, specifiers(graph_[id])); });
+    add(id,
+        [&](std::string& out) { append_definition(out, graph_[id].piece, specifiers(graph_, graph_[id], purpose())); });
   }
   return text.finish();
 }
 
-std::string Splice::definitions() const {
-  Text text(graph_.emission.namespaces);
-  std::string main;
-  for (const bool with_source : {false, true}) {
-    for (const PieceId id : own_) {
-      const Vertex& vertex = graph_[id];
-      const bool is_defined_once = vertex.piece.form == Form::once || vertex.piece.form == Form::inline_;
-      if (!is_defined_once || goes_with_users(vertex) || vertex.piece.has_source != with_source) continue;
-      append_definition(text.in(vertex.piece.space) += '\n', vertex.piece, specifiers(vertex));
-      if (vertex.piece.item.kind == ItemKind::entry) {
-        main =
-            "\nDZ_SOURCELESS int main(int argc, char** argv) {\n    dz::native::start(argc, argv);\n    return "
-            "dz::run_program();\n}\n";
-      }
-    }
+std::string definitions(const Graph& graph, llvm::ArrayRef<PieceId> own, Purpose purpose) {
+  std::vector<PieceId> pieces = in_order(graph, own);
+  std::erase_if(pieces, [&](PieceId id) {
+    return !has_home(graph[id].piece.form) || goes_with_users(graph, graph[id].piece.form, purpose);
+  });
+  std::ranges::stable_partition(pieces, [&](PieceId id) { return !graph[id].piece.has_source; });
+
+  size_t size = 0;
+  for (const PieceId id : pieces) size += graph[id].piece.definition.size() + 64;
+  Text text(graph.emission.namespaces, size);
+  if (llvm::any_of(pieces, [&](PieceId id) { return graph[id].piece.form == Form::entry; })) {
+    text.at_top() +=
+        "\nDZ_SOURCELESS int main(int argc, char** argv) {\n"
+        "    dz::native::start(argc, argv);\n"
+        "    return dz::run_program();\n"
+        "}\n";
   }
-  return main + text.finish();
+  for (const PieceId id : pieces) {
+    append_definition(text.in(graph[id].piece.space) += '\n', graph[id].piece, specifiers(graph, graph[id], purpose));
+  }
+  return text.finish();
 }
 
 }  // namespace dz::emit

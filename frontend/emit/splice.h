@@ -8,32 +8,36 @@
 
 namespace dz::emit {
 
+enum class Purpose : uint8_t { unit, module };
+
+// The methods that each class declares.
+using Methods = llvm::DenseMap<PieceId, llvm::SmallVector<PieceId, 4>>;
+
 class Splice {
  public:
   // A unit for the bundled compiler stands alone, and its classes declare only the methods that it uses.
-  static Splice for_unit(const Graph& graph, llvm::ArrayRef<PieceId> own) { return {graph, own, ModuleId::none}; }
+  static Splice for_unit(const Graph& graph, llvm::ArrayRef<PieceId> own) {
+    return {graph, own, ModuleId::none, nullptr};
+  }
   // A module's header leaves other modules' own pieces to their headers, and guards the pieces that modules share.
-  static Splice for_module(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module) {
-    return {graph, own, module};
+  static Splice for_module(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module, const Methods& methods) {
+    return {graph, own, module, &methods};
   }
 
   // The other modules whose headers the declarations need.
   llvm::ArrayRef<ModuleId> included() const { return included_.getArrayRef(); }
   std::string declarations() const;
-  std::string definitions() const;
 
  private:
-  Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module);
+  Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module, const Methods* all_methods);
 
-  bool is_readable() const { return module_ != ModuleId::none; }
-  bool goes_with_users(const Vertex& vertex) const;
+  Purpose purpose() const { return module_ == ModuleId::none ? Purpose::unit : Purpose::module; }
   void need(PieceId id);
   void need_type(PieceId id);
-  std::string specifiers(const Vertex& vertex) const;
 
   const Graph& graph_;
-  const llvm::ArrayRef<PieceId> own_;
   const ModuleId module_;
+  const Methods* all_methods_;
 
   llvm::DenseSet<PieceId> needed_;
   std::vector<PieceId> pending_;  // uses that need not come before their user
@@ -44,7 +48,9 @@ class Splice {
   std::vector<PieceId> prototypes_;
   std::vector<PieceId> constants_;
   std::vector<PieceId> inlined_;
-  llvm::DenseMap<PieceId, std::vector<PieceId>> methods_;
+  Methods methods_;
 };
+
+std::string definitions(const Graph& graph, llvm::ArrayRef<PieceId> own, Purpose purpose);
 
 }  // namespace dz::emit

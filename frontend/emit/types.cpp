@@ -3,7 +3,7 @@
 // A type's text has no `#line` and names no ordinary method, so editing a body or adding a method leaves it unchanged.
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
-#include "frontend/emit/piece.h"
+#include "frontend/emit/draft.h"
 
 namespace dz::emit {
 namespace {
@@ -145,16 +145,14 @@ void write_union(Speller& speller, TypeId type, llvm::StringRef name, std::strin
 
 }  // namespace
 
-void write_type(Speller& speller, Piece& piece) {
+void write_type(Speller& speller, Draft& piece) {
   const TypeId type = piece.item.type;
   const Nominal* nominal = nominal_of(speller.program, type);
-  piece.form = Piece::Form::type;
-  piece.name = speller.mangler.name_of(type);
-  if (is_enum(speller.program, type)) {
+  piece.form = is_enum(speller.program, type) ? Form::enumeration : Form::structure;
+  if (piece.form == Form::enumeration) {
     piece.definition = write_enum(speller, *nominal, piece.name);
     return;
   }
-  piece.is_open = true;
   const bool has_base = nominal != nullptr && nominal->base != TypeId::none;
   piece.definition =
       concat({"struct ", piece.name, has_base ? " : " + speller.type(base_of(speller.program, type)) : "", " {\n"});

@@ -33,7 +33,7 @@ FunctionId constructor_for(const Builder& b, TypeId type, Defaults which) {
 }
 
 NodeId splice(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args, std::optional<Site> call_site) {
-  const hir::Body& body = b.lowering.bodies.initializers[initializer];
+  const hir::Body& body = b.lowering.bodies[initializer];
   Frame frame(b, body, args);
   frame.call_site = call_site;
   b.spliced.push_back(initializer);
@@ -46,7 +46,7 @@ NodeId splice(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args
 
 NodeId initial_value(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args,
                      std::optional<Site> call_site) {
-  const bool is_leaf = b.lowering.bodies.initializers[initializer].exprs.size() == 1;
+  const bool is_leaf = b.lowering.bodies[initializer].exprs.size() == 1;
   if (!llvm::is_contained(b.spliced, initializer) && (is_leaf || b.spliced.size() < deepest_splice)) {
     return splice(b, initializer, args, call_site);
   }
@@ -103,7 +103,7 @@ NodeId spelled_default(Builder& b, TypeId type, Defaults which) {
     return b.add(Op::build, type, default_value(b, payload_type(b.program, type, 0), which));
   }
   if (const FunctionId constructor = constructor_for(b, type, which); constructor != FunctionId::none) {
-    return call(b, {b.position != 0 ? b.position : nominal.span.begin}, constructor, shape.args, {});
+    return call(b, {b.position}, constructor, shape.args, {});
   }
   return build_struct(b, type, {}, which);
 }

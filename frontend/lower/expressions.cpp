@@ -28,6 +28,7 @@ std::string function_name(const Program& program, FunctionId id) {
 
 NodeId position_value(Builder& b, Site site, hir::Position::Of of, TypeId type) {
   using Of = hir::Position::Of;
+  if (site.position == 0) return default_value(b, type);  // the caller has no source
   const Span span{site.position, site.position};
   const SourceFile& file = b.program.sources.file_of(span);
   const At at(b, site.position);

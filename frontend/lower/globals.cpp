@@ -45,7 +45,7 @@ void find_data_constants(Lowering& lowering, llvm::function_ref<bool(declare::In
     } else if (std::exchange(seen[id], 1) == 0 && !constant.is_untyped && !constant.value &&
                (constant.owner == declare::NominalId::none || program.nominals[constant.owner].generics.empty())) {
       pending.emplace_back(id, true);
-      for (const hir::Expr& expr : lowering.bodies.initializers[constant.initializer].exprs) {
+      for (const hir::Expr& expr : lowering.bodies[constant.initializer].exprs) {
         if (const auto use = expr.node.try_as<hir::ConstUse>()) pending.emplace_back(use->id, false);
       }
     }
@@ -59,7 +59,7 @@ bool names_a_static(const hir::Body& body) {
 
 }  // namespace
 
-Lowering::Lowering(const Program& program, const hir::Bodies& bodies)
+Lowering::Lowering(const Program& program, const check::Bodies& bodies)
     : program(program),
       bodies(bodies),
       module_of(program.sources.size(), ModuleId::none),
@@ -71,8 +71,8 @@ Lowering::Lowering(const Program& program, const hir::Bodies& bodies)
   Shapes shapes(program);
   const Builder builder(*this, shapes, {});
   const auto is_data = [&](declare::InitializerId initializer) {
-    return shapes.is_trivial(program.initializers[initializer].type) &&
-           !names_a_static(bodies.initializers[initializer]) && is_constant(builder, initializer, {}, true);
+    return shapes.is_trivial(program.initializers[initializer].type) && !names_a_static(bodies[initializer]) &&
+           is_constant(builder, initializer, {}, true);
   };
   find_data_constants(*this, is_data);
   for (const StaticId id : program.statics.ids()) static_is_data[id] = is_data(program.statics[id].initializer) ? 1 : 0;
@@ -105,10 +105,7 @@ void define_constant(Builder& b) {
 void define_static_storage(Builder& b) {
   const StaticId id = b.definition.item.static_id();
   b.uses.handle(b.program.statics[id].type);
-  if (b.lowering.static_is_data[id] == 0) {
-    b.uses.add(Item::of(b.program, ItemKind::static_access, id));
-    return;
-  }
+  if (b.lowering.static_is_data[id] == 0) return;
   b.is_data = true;
   b.definition.root = initial_value(b, b.program.statics[id].initializer, {});
 }

@@ -46,37 +46,35 @@ bool body_may_grow(const Program& program, const hir::Body& body) {
   });
 }
 
-bool may_grow(const Program& program, const hir::Bodies& bodies) {
-  const auto grows = [&](TypeId type) { return type != TypeId::none && has_growing_argument(program, type); };
-  for (const declare::Nominal& nominal : program.nominals) {
-    if (nominal.module == ModuleId::std || nominal.generics.empty()) continue;
-    if (grows(nominal.base)) return true;
-    for (const declare::Field& field : nominal.fields) {
-      if (grows(field.type)) return true;
-      if (field.default_value != declare::InitializerId::none &&
-          body_may_grow(program, bodies.initializers[field.default_value])) {
-        return true;
-      }
-    }
-  }
-  return llvm::any_of(program.functions.ids(), [&](FunctionId id) {
-    const declare::Function& function = program.functions[id];
-    if (function.module == ModuleId::std || function.generics.empty()) return false;
-    return grows(function.result) || body_may_grow(program, bodies.functions[id]) ||
-           llvm::any_of(function.parameters, [&](const declare::Parameter& parameter) {
-             return grows(parameter.type) || (parameter.default_value != declare::InitializerId::none &&
-                                              body_may_grow(program, bodies.initializers[parameter.default_value]));
-           });
-  });
+bool may_grow(const Program& program, const check::Bodies& bodies, TypeId type, declare::InitializerId initializer) {
+  return has_growing_argument(program, type) ||
+         (initializer != declare::InitializerId::none && body_may_grow(program, bodies[initializer]));
 }
 
 // Walks the items depth first, so that a chain that branches as it grows is still cut after a few steps.
 class Walk {
  public:
-  Walk(const Program& program, const hir::Bodies& bodies, Diagnostics& diagnostics)
+  Walk(const Program& program, const check::Bodies& bodies, Diagnostics& diagnostics)
       : program_(program), lowering_(program, bodies), shapes_(program), diagnostics_(diagnostics) {}
 
+  // A root is finite, and is walked only from its own file.
+  void run(llvm::function_ref<bool(FileId)> is_wanted) {
+    const Roots all = find_roots(lowering_, [](FileId) { return true; });
+    seen_.insert_range(all.of_std);
+    seen_.insert_range(all.of_program);
+    for (const Item root : find_roots(lowering_, is_wanted).of_program) {
+      if (!from(root)) return;
+    }
+  }
+
+ private:
+  struct Step {
+    ir::Definition definition;
+    size_t next = 0;
+  };
+
   bool from(Item root) {
+    seen_.erase(root);
     if (!enter(root)) return false;
     while (!path_.empty()) {
       Step& step = path_.back();
@@ -89,12 +87,6 @@ class Walk {
     }
     return true;
   }
-
- private:
-  struct Step {
-    ir::Definition definition;
-    size_t next = 0;
-  };
 
   // What all instances of one declaration share.
   Item generic_of(Item item) const {
@@ -157,12 +149,30 @@ class Walk {
 
 }  // namespace
 
-void check_growth(const Program& program, const hir::Bodies& bodies, Diagnostics& diagnostics) {
-  if (!may_grow(program, bodies)) return;
-  Walk walk(program, bodies, diagnostics);
-  for (const Item root : find_roots(program).of_program) {
-    if (!walk.from(root)) return;
+void find_growing_files(const Program& program, const check::Bodies& bodies, llvm::function_ref<bool(FileId)> is_wanted,
+                        llvm::function_ref<void(FileId)> found) {
+  const auto is_suspect = [&](const auto& declaration) {
+    return declaration.module != ModuleId::std && !declaration.generics.empty() && is_wanted(declaration.file);
+  };
+  const auto grows = [&](const auto& part) { return may_grow(program, bodies, part.type, part.default_value); };
+  for (const declare::Nominal& nominal : program.nominals) {
+    if (!is_suspect(nominal)) continue;
+    const bool base_grows = nominal.base != TypeId::none && has_growing_argument(program, nominal.base);
+    if (base_grows || llvm::any_of(nominal.fields, grows)) found(nominal.file);
   }
+  for (const FunctionId id : program.functions.ids()) {
+    const declare::Function& function = program.functions[id];
+    if (is_suspect(function) &&
+        (has_growing_argument(program, function.result) || llvm::any_of(function.parameters, grows) ||
+         (function.has_body && body_may_grow(program, bodies[id])))) {
+      found(function.file);
+    }
+  }
+}
+
+void check_growth(const Program& program, const check::Bodies& bodies, llvm::function_ref<bool(FileId)> is_wanted,
+                  Diagnostics& diagnostics) {
+  Walk(program, bodies, diagnostics).run(is_wanted);
 }
 
 }  // namespace dz::lower

@@ -2,18 +2,9 @@
 
 #include "frontend/declare/impls.h"
 #include "frontend/declare/type_queries.h"
-#include "frontend/lower/shapes.h"
 
 namespace dz::lower {
 namespace {
-
-// Tests are not part of an ordinary build, and `drop` and `clone` become special members.
-bool is_root(const Program& program, const declare::Function& function) {
-  if (!function.has_body || !function.generics.empty() || function.is_test || function.is_bench) return false;
-  if (function.implements == FunctionId::none) return true;
-  const declare::TraitId trait = program.functions[function.implements].trait;
-  return trait != program.lang.drop && trait != program.lang.clone;
-}
 
 Signature function_signature(const Program& program, Item item) {
   const declare::Function& function = program.functions[item.function()];
@@ -50,30 +41,10 @@ Signature returning(TypeId result) { return {.parameters = {}, .result = result}
 
 }  // namespace
 
-Roots find_roots(const Program& program) {
-  Roots roots;
-  const auto add = [&](const declare::Declaration& declaration, Item item) {
-    (declaration.module == ModuleId::std ? roots.of_std : roots.of_program).push_back(item);
-  };
-  for (const declare::Nominal& nominal : program.nominals) {
-    if (!nominal.generics.empty() || is_runtime_type(program, nominal.self_type)) continue;
-    add(nominal, Item::of_type(ItemKind::type, nominal.self_type));
-    if (nominal.clone != declare::ImplId::none) add(nominal, Item::of_type(ItemKind::copier, nominal.self_type));
-  }
-  for (const declare::StaticId id : program.statics.ids()) {
-    add(program.statics[id], Item::of(program, ItemKind::static_storage, id));
-  }
-  for (const FunctionId id : program.functions.ids()) {
-    if (is_root(program, program.functions[id])) add(program.functions[id], Item::of(program, ItemKind::function, id));
-  }
-  if (program.input.root() != ModuleId::std) roots.of_program.push_back({.kind = ItemKind::drop_statics});
-  if (program.main != FunctionId::none) roots.of_program.push_back({.kind = ItemKind::entry});
-  return roots;
-}
-
 const declare::Declaration* declaration_of(const Program& program, Item item) {
   switch (item.kind) {
     case ItemKind::function:
+    case ItemKind::method_name:
     case ItemKind::function_thunk:
     case ItemKind::table_thunk: return &program.functions[item.function()];
     case ItemKind::constant: return &program.constants[item.constant()];

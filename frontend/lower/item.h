@@ -28,6 +28,7 @@ enum class ItemKind : uint8_t {
 
   // Of a declaration, with `type` as the tuple of its type arguments
   function,
+  method_name,     // its declaration alone
   function_thunk,  // stands for a function value that C++ cannot point at, such as a method
   table_thunk,     // the same in a trait's table, with the receiver's type erased
   initializer,     // a function that gives the value of a default or of a static
@@ -61,13 +62,6 @@ struct Item {
 
   friend bool operator==(Item, Item) = default;
 };
-
-// What is compiled whether or not anything uses it, so that no unit depends on the call graph. In declaration order.
-struct Roots {
-  std::vector<Item> of_std;
-  std::vector<Item> of_program;
-};
-Roots find_roots(const Program& program);
 
 // The declaration that an item is made from; null for a type that has none, and for the whole program's items.
 const declare::Declaration* declaration_of(const Program& program, Item item);

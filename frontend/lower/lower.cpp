@@ -31,7 +31,7 @@ void define_function(Builder& b, const Signature& signature) {
         b.block(b.helper(Helper::panic, TypeId::never, b.c_string("call of a `virtual` method that has no body")));
     return;
   }
-  const hir::Body& body = b.lowering.bodies.functions[item.function()];
+  const hir::Body& body = b.lowering.bodies[item.function()];
   b.definition.nodes.reserve(body.exprs.size() + 16);
   Frame frame(b, body, item.args(b.program));
   for (uint32_t i = 0; i < body.parameter_count; ++i) frame.alias(hir::LocalId{i}, ir::LocalId{i});
@@ -96,7 +96,8 @@ ir::Definition lower_item(const Lowering& lowering, Shapes& shapes, Item item) {
   const Signature signature = signature_of(b.program, item);
   declare_parameters(b, signature);
   switch (item.kind) {
-    case ItemKind::type_name: break;
+    case ItemKind::type_name:
+    case ItemKind::method_name: break;
     case ItemKind::type: define_type(b); break;
     case ItemKind::destructor: define_destructor(b); break;
     case ItemKind::mover: define_mover(b); break;

@@ -32,7 +32,7 @@ NodeId for_each_variant(Builder& b, NodeId place, llvm::function_ref<NodeId(uint
 // The body of a struct's `drop` or `clone`.
 NodeId lower_impl_body(Builder& b, const declare::ImplMatch& match) {
   const FunctionId id = b.program.impls[match.impl].methods.front();
-  const hir::Body& body = b.lowering.bodies.functions[id];
+  const hir::Body& body = b.lowering.bodies[id];
   b.definition.position = b.position = b.program.functions[id].span.begin;
   Frame frame(b, body, match.args);
   for (uint32_t i = 0; i < body.parameter_count; ++i) {

@@ -65,9 +65,10 @@ class WordCache {
 
 class Lexer {
  public:
-  Lexer(const SourceFile& file, Names& names, Diagnostics& diagnostics)
+  Lexer(const SourceFile& file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped)
       : text_{file.text().begin(), file.text().end(), file.base()},
         at_(text_.begin),
+        skipped_(skipped),
         names_(names),
         diagnostics_(diagnostics) {}
 
@@ -106,7 +107,7 @@ class Lexer {
       case '\n': new_line(); break;
       case '(': open_bracket(open_paren); break;
       case '[': open_bracket(open_square); break;
-      case '{': open_bracket(open_brace); break;
+      case '{': open_block(); break;
       case ')': close_bracket(close_paren); break;
       case ']': close_bracket(close_square); break;
       case '}': close_bracket(close_brace); break;
@@ -181,6 +182,12 @@ class Lexer {
     open_.push_back({next_index(), line_});
     ++at_;
     add(kind, at_ - 1, no_index);
+  }
+
+  void open_block() {
+    const bool is_skipped = !skipped_.empty() && at_ == text_.begin + skipped_.front().begin;
+    open_bracket(open_brace);
+    if (is_skipped) at_ = text_.begin + skipped_.consume_front().end - 1;
   }
 
   // When the innermost open bracket is of another kind, either it was never closed or this one is stray.
@@ -364,6 +371,7 @@ class Lexer {
 
   const SourceText text_;
   const char* at_;
+  llvm::ArrayRef<Span> skipped_;
   Names& names_;
   Diagnostics& diagnostics_;
   Tokens result_;
@@ -377,8 +385,8 @@ class Lexer {
 
 }  // namespace
 
-Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics) {
-  return Lexer(file, names, diagnostics).run();
+Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped) {
+  return Lexer(file, names, diagnostics, skipped).run();
 }
 
 bool is_name(llvm::StringRef text) {

@@ -8,7 +8,7 @@ namespace dz::syntax {
 
 // A file that is not UTF-8, or whose brackets nest past `max_nesting`, gives only `end_of_file`.
 // A bracket without a partner is marked as such, and left for the parser to report.
-Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics);
+Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped = {});
 
 // Whether all of `text` is one name, and not a keyword or a reserved word.
 bool is_name(llvm::StringRef text);

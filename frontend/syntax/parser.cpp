@@ -37,9 +37,9 @@ NodeList parse_file(Parser& p) {
 
 }  // namespace
 
-Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics) {
+Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped) {
   const size_t errors_before = diagnostics.error_count();
-  Tokens tokens = lex(sources[file], names, diagnostics);
+  Tokens tokens = lex(sources[file], names, diagnostics, skipped);
 
   Tree tree;
   tree.reserve(tokens.tokens.size() * 3 / 4);

@@ -11,6 +11,8 @@ inline constexpr uint32_t max_nesting = 256;      // brackets, blocks, types and
 inline constexpr uint32_t max_tree_depth = 2000;  // those, plus the links of chains such as `a + b + c` and `else if`
 
 // Always gives a tree: what cannot be read is reported, and left out or replaced by an Error node.
-Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics);
+// The blocks at the `skipped` offsets into the file, which are in order, are left empty without being read.
+Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics,
+           llvm::ArrayRef<Span> skipped = {});
 
 }  // namespace dz::syntax

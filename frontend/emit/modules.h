@@ -1,0 +1,33 @@
+// Groups a program's pieces into a readable header and source for each module.
+#pragma once
+
+#include "frontend/emit/graph.h"
+#include "frontend/emit/output.h"
+#include "frontend/emit/splice.h"
+
+namespace dz::emit {
+
+// File names without an ending: apart from each other and from the runtime's, even where the file system ignores case.
+Store<ModuleId, std::string> name_files(const ProgramInput& input);
+
+// Files are numbered with each module's header before its source.
+class ModuleFiles {
+ public:
+  ModuleFiles(const Graph& graph, const Store<ModuleId, std::string>& stems);
+
+  size_t size() const { return 2 * size_t{stems_.size()}; }
+  FileVersion version(size_t index) const;
+  File file(size_t index) const;
+
+ private:
+  std::string name_of(size_t index) const;
+  std::string header(ModuleId module) const;
+
+  const Graph& graph_;
+  const Store<ModuleId, std::string>& stems_;
+  Store<ModuleId, std::vector<PieceId>> pieces_;
+  Methods methods_;
+  Hash shared_ = 0;  // of all that any header may have to repeat
+};
+
+}  // namespace dz::emit

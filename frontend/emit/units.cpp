@@ -1,0 +1,131 @@
+#include "frontend/emit/units.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+
+#include "frontend/emit/concat.h"
+#include "frontend/emit/splice.h"
+
+namespace dz::emit {
+namespace {
+
+// Instances whose arguments are all `std`'s share a few units, by the hash of their type.
+constexpr uint64_t shared_instance_units = 4;
+constexpr size_t pieces_per_shared_unit = 64;  // fewer than this in all are not worth several compiles
+
+std::string unit_name(const Emission& emission, const Store<ModuleId, std::string>& stems, FileId file) {
+  const std::string& path = emission.program.sources[file].paths().relative;
+  std::string stem = llvm::sys::path::stem(path).take_front(64).str();
+  std::ranges::replace_if(stem, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return concat({stems[emission.lowering.module_of[file]], ".", stem, ".", llvm::utohexstr(hash_of(path), true, 16)});
+}
+
+// Most units need neither of the other two headers, and are quicker to compile without.
+std::string runtime_includes(llvm::StringRef text) {
+  std::string includes = "#include \"dz_runtime.h\"\n";
+  if (text.contains("dz::native::") || text.contains("dz::number::")) includes += "#include \"dz_native.h\"\n";
+  for (const llvm::StringRef name : {"dz::fail(", "dz::message_of(", "dz::location_of(", "dz::report_failure("}) {
+    if (text.contains(name)) return includes + "#include \"dz_prelude.h\"\n";
+  }
+  return includes;
+}
+
+std::string digest_of(llvm::StringRef text) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
+  return llvm::utohexstr(hash.high64, true, 16) + llvm::utohexstr(hash.low64, true, 16);
+}
+
+std::string reason_for(const Program& program, const records::Reuse* reuse, FileId file) {
+  if (reuse == nullptr || reuse->archive.stored().empty()) return "nothing is known of an earlier build";
+  if (file == FileId::none) return "the program's shared definitions changed";
+  const std::string& path = program.sources[file].paths().shown;
+  switch (reuse->state(file)) {
+    case records::State::edited: return path + (reuse->archive.of(file) != nullptr ? " changed" : " is new");
+    case records::State::affected: return path + " uses a declaration that changed";
+    default: return "the instances that go with " + path + " changed";
+  }
+}
+
+}  // namespace
+
+std::vector<Group> group_units(const Graph& graph, const Store<ModuleId, std::string>& stems, bool of_std) {
+  const Emission& emission = graph.emission;
+  Store<FileId, std::vector<PieceId>> by_file(emission.program.sources.size());
+  std::vector<PieceId> shared;
+  Group root{"dz_root"};
+  for (const PieceId id : graph.pieces) {
+    const Vertex& vertex = graph[id];
+    if (vertex.is_std != of_std || !has_home(vertex.piece.form)) continue;
+    if (vertex.piece.form == Form::inline_ && emission.options.optimized) continue;
+    if (vertex.file != FileId::none && (of_std || emission.lowering.module_of[vertex.file] != ModuleId::std)) {
+      by_file[vertex.file].push_back(id);
+    } else {
+      (vertex.piece.is_root ? root.pieces : shared).push_back(id);
+    }
+  }
+  std::vector<Group> groups;
+  for (const FileId file : by_file.ids()) {
+    if (!by_file[file].empty()) groups.push_back({unit_name(emission, stems, file), file, std::move(by_file[file])});
+  }
+  const uint64_t count = shared.size() < pieces_per_shared_unit ? 1 : shared_instance_units;
+  const size_t first = groups.size();
+  for (uint64_t i = 0; i < count; ++i)
+    groups.push_back({concat({of_std ? "std.instances" : "dz_instances", std::to_string(i)})});
+  for (const PieceId id : shared) {
+    const Piece& piece = graph[id].piece;
+    groups[first + static_cast<uint64_t>(piece.owner != PieceKey::none ? piece.owner : piece.key) % count]
+        .pieces.push_back(id);
+  }
+  groups.push_back(std::move(root));
+  std::erase_if(groups, [](const Group& group) { return group.pieces.empty(); });
+  return groups;
+}
+
+Unit write_unit(const Graph& graph, const Group& group) {
+  const Splice splice = Splice::for_unit(graph, group.pieces);
+  const std::string code = splice.declarations() + definitions(graph, group.pieces, Purpose::unit);
+  return {group.name, concat({runtime_includes(code), "DZ_BEGIN_CODE\n", code, "DZ_END_CODE\n"})};
+}
+
+Units::Units(const Graph& graph, std::vector<Group> groups, llvm::StringRef stored, const records::Reuse* reuse,
+             const Host& host)
+    : graph_(graph) {
+  llvm::StringMap<std::pair<Hash, llvm::StringRef>> earlier;
+  for (ByteReader in(stored); !in.rest().empty();) {
+    const llvm::StringRef name = in.get_text();
+    earlier[name] = {in.get<Hash>(), in.get_text()};
+  }
+  std::vector<size_t> to_write;
+  for (Group& group : groups) {
+    Entry& entry = units_.emplace_back(Entry{std::move(group)});
+    bool is_new = false;
+    for (const PieceId id : entry.group.pieces) {
+      entry.members += graph[id].piece.hash;
+      is_new |= graph[id].is_new;
+    }
+    const auto [members, digest] = earlier.lookup(entry.group.name);
+    entry.version = {entry.group.name, digest.str(), ""};
+    if (is_new || members != entry.members || digest.empty()) to_write.push_back(units_.size() - 1);
+  }
+  host.for_each(to_write.size(), [&](size_t i) {
+    Entry& entry = units_[to_write[i]];
+    entry.text = write_unit(graph, entry.group).text;
+    const std::string before = std::exchange(entry.version.digest, digest_of(entry.text));
+    if (before != entry.version.digest)
+      entry.version.reason = reason_for(graph.emission.program, reuse, entry.group.file);
+  });
+}
+
+Unit Units::unit(size_t index) const {
+  const Entry& entry = units_[index];
+  return entry.text.empty() ? write_unit(graph_, entry.group) : Unit{entry.group.name, entry.text};
+}
+
+void Units::write(std::string& bytes) const {
+  ByteWriter out(bytes);
+  for (const Entry& entry : units_) out.put_text(entry.version.name).put(entry.members).put_text(entry.version.digest);
+}
+
+}  // namespace dz::emit

@@ -1,0 +1,46 @@
+// Groups a program's pieces into small units for the bundled compiler.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include "frontend/emit/graph.h"
+#include "frontend/emit/output.h"
+
+namespace dz::emit {
+
+struct Group {
+  std::string name;
+  FileId file = FileId::none;
+  std::vector<PieceId> pieces{};
+};
+
+// `stems` are the modules' file names.
+std::vector<Group> group_units(const Graph& graph, const Store<ModuleId, std::string>& stems, bool of_std);
+Unit write_unit(const Graph& graph, const Group& group);
+
+// The units of the program proper, each with the digest of its text. One that has the same pieces as in the last build,
+// none of them written afresh, has the same text too, and that is not made unless it is asked for.
+class Units {
+ public:
+  // `stored` is what `write` gave in the last build.
+  Units(const Graph& graph, std::vector<Group> groups, llvm::StringRef stored, const records::Reuse* reuse,
+        const Host& host);
+
+  size_t size() const { return units_.size(); }
+  const UnitVersion& version(size_t index) const { return units_[index].version; }
+  Unit unit(size_t index) const;
+  void write(std::string& bytes) const;
+
+ private:
+  struct Entry {
+    Group group;
+    Hash members = 0;
+    UnitVersion version{};
+    std::string text{};  // if this build made it
+  };
+
+  const Graph& graph_;
+  std::vector<Entry> units_;
+};
+
+}  // namespace dz::emit

@@ -1,0 +1,52 @@
+// Decides which files of a program must be checked and emitted again, and which stand as their records have them.
+#pragma once
+
+#include "frontend/records/archive.h"
+#include "frontend/records/findings.h"
+#include "frontend/records/outline.h"
+
+namespace dz::records {
+
+enum class State : uint8_t {
+  edited,    // or new
+  affected,  // it may use something that changed
+  current,
+};
+
+class Reuse {
+ public:
+  // Every file is then either edited or, until `settle`, current.
+  Reuse(const RecordReader& reader, const Sources& sources, const ProgramInput& input, const Host& host);
+
+  const Archive archive;
+
+  State state(FileId file) const { return files_[file].state; }
+  // For each edited file, from any thread.
+  void outline(const syntax::Tree& tree, const Names& names);
+  // Finds the files that the edits affect.
+  void settle();
+
+  // Of a current file.
+  std::vector<Span> ordinary_bodies(FileId file) const;
+  Findings findings(FileId file) const {
+    return Findings::read(ByteReader(archive.of(file)->sections.findings), sources_[file]);
+  }
+
+  // A file's new record. `findings` are those of this build, and null for a current file.
+  std::string encode(FileId file, const Findings* findings, Hash pieces_version, llvm::StringRef pieces) const;
+
+ private:
+  struct File {
+    ModuleId module = ModuleId::none;
+    State state = State::edited;
+    Hash context = 0;
+    Hash source = 0;
+    Outline outline;  // of an edited file, or when another's declarations have changed
+    std::vector<Span> bodies;
+  };
+
+  const Sources& sources_;
+  Store<FileId, File> files_;
+};
+
+}  // namespace dz::records
