@@ -108,10 +108,11 @@ ExprId field_of(Context& c, ExprId object, Ident name, Span span) {
 }
 
 ExprId check_object(Context& c, NodeId node) {
-  const ExprId object = check_operand(c, node);
-  if (!is_pointer(c, c.type_of(object))) return object;
-  require_unsafe(c, c.span_of(object), "reaching through a pointer");
-  return pointee_of(c, object, c.span_of(object));
+  ExprId object = check_operand(c, node);
+  const Span span = c.span_of(object);
+  if (is_pointer(c, c.type_of(object))) require_unsafe(c, span, "reaching through a pointer");
+  while (is_pointer(c, c.type_of(object))) object = pointee_of(c, object, span);
+  return object;
 }
 
 ExprId check_member(Context& c, NodeId node) {

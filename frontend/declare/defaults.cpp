@@ -46,6 +46,7 @@ Why lacks_default(const Program& program, TypeId type) {
     case TypeKind::nominal: break;
     default: return std::nullopt;
   }
+  if (shape.nominal() == program.lang.error) return std::nullopt;  // reading its absent location gives an empty one
   const Nominal& nominal = program.nominals[shape.nominal()];
   if (nominal.is_abstract) return NoDefault{abstract, type};
   if (nominal.kind == Nominal::Kind::struct_) return struct_lacks_default(program, type);
