@@ -14,10 +14,12 @@
 // NOLINTBEGIN(modernize-deprecated-headers): a target need not have a C++ library
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -858,11 +860,39 @@ uint64_t read_clock(clockid_t clock) {
   return nanos_of(time);
 }
 
+// How far below the program's arguments a fault counts as the stack's.
+size_t stack_reach = 0;
+
+// The handler is reset as it is entered, so returning repeats the fault and ends the program.
+void on_fault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
+  if (reinterpret_cast<size_t>(program_argv) - reinterpret_cast<size_t>(fault->si_addr) > stack_reach) return;
+  flush_stdout();
+  fputs("stack overflow: a recursion is too deep, or a local is too large\n", stderr);
+}
+
+// Leaves faults alone if a sanitizer already handles them.
+void report_stack_overflow() {
+  constexpr size_t largest_frame = size_t{128} << 20;
+  static uint8_t handler_stack[size_t{64} << 10];
+  struct sigaction action{};
+  rlimit limit{};
+  if (sigaction(SIGSEGV, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
+  if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  stack_reach = static_cast<size_t>(limit.rlim_cur) + largest_frame;
+  stack_t stack{};
+  stack.ss_sp = handler_stack;
+  stack.ss_size = sizeof handler_stack;
+  action.sa_sigaction = on_fault;
+  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  if (sigaltstack(&stack, nullptr) == 0) sigaction(SIGSEGV, &action, nullptr);
+}
+
 }  // namespace
 
 void start(int argc, char** argv) {
   program_argc = argc;
   program_argv = argv;
+  report_stack_overflow();
 }
 
 size_t argument_count() { return static_cast<size_t>(program_argc); }

@@ -378,11 +378,30 @@ DZ_HELPER void assign_clone_first(T& place, const T& source) {
   if (&place != &source) dz::assign(place, T(source));
 }
 
+// A new value on its way into a field, payload or variable. It is moved from and never dropped, so that the program's
+// `drop` sees no husk of it.
+template <class T>
+union Fresh {
+  T value;
+  DZ_HELPER ~Fresh() {}
+};
+
+// An array of plain data is built where it will stay, since a static one may be larger than the stack.
+template <class Items, class T>
+DZ_GLUE Items filled_in_place(T (*make)()) {
+  Items array;
+  for (T& item : array.items) new (raw_at(&item)) T(make());
+  return array;
+}
 template <class Items, class T>
 DZ_GLUE Items filled(T (*make)()) {
-  Maybe<Items> array;
-  for (T& item : array.value.items) new (raw_at(&item)) T(make());
-  return array.take();
+  if constexpr (__is_trivially_constructible(Items)) {
+    return filled_in_place<Items>(make);
+  } else {
+    Maybe<Items> array;
+    for (T& item : array.value.items) new (raw_at(&item)) T(make());
+    return array.take();
+  }
 }
 
 // C leaves these undefined for a null pointer even when `size` is 0.
@@ -406,6 +425,19 @@ struct Defer {
 };
 template <class Action>
 Defer(Action) -> Defer<Action>;
+
+// A constant that needs code and is viewed in place. It is never dropped.
+template <class T>
+struct Lasting {
+  alignas(T) unsigned char bytes[sizeof(T)];
+  bool is_built;
+
+  DZ_HELPER Raw* fill() {
+    is_built = true;
+    return raw_at(bytes);
+  }
+  DZ_HELPER T& get() { return obj<T>(bytes); }
+};
 
 // A static that needs code. It has no constructor or destructor, so that it needs no global one either.
 template <class T>

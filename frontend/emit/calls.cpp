@@ -58,6 +58,17 @@ Code literal(Body& body, NodeId node, llvm::StringRef open, Codes parts, llvm::S
   return code;
 }
 
+// For operands that C++ takes as `T&&`, and would drop as husks once it had moved from them.
+void leave_no_husks(Body& body, NodeId node, Codes& codes) {
+  const llvm::ArrayRef<uint32_t> slots = body.definition.slot_lists[body[node].slots];
+  for (const auto [i, operand] : llvm::enumerate(body.definition.operands(body[node]))) {
+    Code& code = codes[slots.empty() ? i : slots[i]];
+    if (code.is_xvalue || !body.speller.shapes.has_visible_husk(body[operand].type)) continue;
+    const Effects effects = code.effects;
+    code = {concat({"dz::Fresh<", body.type_of(operand), ">{", std::move(code).str(), "}.value"}), effects};
+  }
+}
+
 void designate(Body& body, TypeId type, Codes& fields) {
   const bool has_table = lower::allocator_root(body.program, type) != TypeId::none;
   for (const auto [i, code] : llvm::enumerate(fields)) {
@@ -181,6 +192,7 @@ Code build(Body& body, NodeId node) {
   const declare::Type& shape = body.program.types[type];
   Codes parts = operands(body, node, Order::left_to_right);
   if (body.lines.is_dead) return {};
+  if (shape.kind == TypeKind::optional || body.speller.shapes.is_class(type)) leave_no_husks(body, node, parts);
   switch (shape.kind) {
     case TypeKind::void_: return with_arguments({}, "{", parts, "}");
     case TypeKind::array: return literal(body, node, "{{", std::move(parts), "}}");
@@ -216,6 +228,7 @@ Code helper(Body& body, NodeId node) {
       argument = exact(body, std::move(argument), body[operand].type);
     }
   }
+  if (body[node].detail_as<ir::Helper>() == ir::Helper::assign) leave_no_husks(body, node, arguments);
   if (has(helpers::place_1)) arguments[0] = deref(std::move(arguments[0]));
   if (has(helpers::place_2)) arguments[1] = deref(std::move(arguments[1]));
   if (has(helpers::at)) {

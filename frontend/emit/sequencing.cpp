@@ -22,6 +22,17 @@ Code hold(Body& body, NodeId node, Code initial) {
   return {name + ".value"};
 }
 
+// A constant that is not laid down as data. A view of it may outlive the function, so it is built once and kept.
+Code keep_for_ever(Body& body, NodeId node, Code initial) {
+  const std::string name = body.new_name("constant");
+  const Effects effects = initial.effects;
+  body.lines.add(concat({"static DZ_THREAD_LOCAL dz::Lasting<", body.type_of(node), "> ", name, ";"}));
+  body.lines.add(concat({"if (!", name, ".is_built) new (", name, ".fill()) ",
+                         construction(body, body[node].type, std::move(initial)), ";"}),
+                 effects);
+  return {name + ".get()"};
+}
+
 Code make_temporary(Body& body, NodeId node) {
   const TypeId type = body[node].type;
   const NodeId operand = body.definition.operand(node);
@@ -35,6 +46,10 @@ Code make_temporary(Body& body, NodeId node) {
   const auto extent = body[node].detail_as<Extent>();
   const Effects effects = initial.effects;
   const bool is_trivial = body.is_trivial(node);
+  const bool is_static_data = extent == Extent::forever && is_trivial && body[operand].is_constant;
+  if (extent == Extent::forever && !is_static_data && !body.is_data && !body.speller.shapes.has_visible_husk(type)) {
+    return keep_for_ever(body, node, std::move(initial));
+  }
   Statement& statement = *body.statement;
   const bool must_outlast = statement.conditional_depth != 0 && extent != Extent::scratch;
   if (!is_trivial && extent != Extent::scratch) {
@@ -47,7 +62,7 @@ Code make_temporary(Body& body, NodeId node) {
   if (body.is_data) {
     append(name, {"__", body.speller.mangler.name_of(body.definition.item), "_0"});
     body.lines.add("inline constexpr " + declaration(body, type, name, std::move(initial)));
-  } else if (extent == Extent::forever && is_trivial && body[operand].is_constant) {
+  } else if (is_static_data) {
     body.lines.add(concat({"static ", body.speller.const_type(type), " ", name, " = ", std::move(initial).str(), ";"}));
   } else if (must_outlast) {
     statement.holders.push_back(concat({body.type_of(node), " ", name, ";"}));

@@ -84,7 +84,7 @@ enum class Extent : uint8_t {
   scratch,  // only until the operations beside it have used it, after which it owns nothing
   statement,
   block,
-  forever,  // a constant: for ever if it is plain data, else to the end of the block
+  forever,  // a constant: for ever, or to the end of the block if it has a `drop` of the program's
 };
 
 enum class Part : uint8_t { value, has, ptr, len, object, from, to, inclusive, kind };

@@ -107,6 +107,15 @@ bool Shapes::is_class(TypeId type) {
           nominal->is_polymorphic || nominal->clone != ImplId::none || has_mover(type));
 }
 
+bool Shapes::has_visible_husk(TypeId type) {
+  if (is_trivial(type) || program_.types[type].kind == TypeKind::optional) return false;
+  if (const auto known = visible_husk_.find(type); known != visible_husk_.end()) return known->second;
+  const Nominal* nominal = nominal_of(program_, type);
+  const bool visible = (nominal != nullptr && nominal->drop != ImplId::none && nominal->module != ModuleId::std) ||
+                       llvm::any_of(parts_of(program_, type), [&](TypeId part) { return has_visible_husk(part); });
+  return visible_husk_[type] = visible;
+}
+
 bool Shapes::is_managed_union(TypeId type) { return is_union(program_, type) && !is_trivial(type); }
 
 bool Shapes::has_destructor(TypeId type) {

@@ -46,6 +46,8 @@ class Shapes {
   bool is_zero_by_default(TypeId type);
   // A struct or union that is built by a constructor. Any other struct is a C++ aggregate.
   bool is_class(TypeId type);
+  // Dropping what a move leaves of it may run a `drop` that is not `std`'s.
+  bool has_visible_husk(TypeId type);
 
   // Which special members a struct or union has as items, rather than left to C++.
   bool has_destructor(TypeId type);
@@ -59,6 +61,7 @@ class Shapes {
   const Program& program_;
   llvm::DenseMap<TypeId, bool> trivial_;
   llvm::DenseMap<TypeId, bool> zero_;
+  llvm::DenseMap<TypeId, bool> visible_husk_;
 };
 
 }  // namespace dz::lower
