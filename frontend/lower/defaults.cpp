@@ -110,9 +110,8 @@ NodeId spelled_default(Builder& b, TypeId type, Defaults which) {
 
 NodeId default_value(Builder& b, TypeId type, Defaults which) {
   int budget = most_spelled_parts;
-  if (constructor_for(b, type, which) != FunctionId::none || is_small(b, type, budget)) {
+  if (constructor_for(b, type, which) != FunctionId::none || is_small(b, type, budget))
     return spelled_default(b, type, which);
-  }
   return b.call_item(default_item(type, which), type);
 }
 

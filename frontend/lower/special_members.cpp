@@ -42,6 +42,16 @@ NodeId lower_impl_body(Builder& b, const declare::ImplMatch& match) {
   return lower_function_block(frame, body.root);
 }
 
+// Too many to reset one by one: nesting can double their number at each level.
+bool has_many_parts(const Builder& b, TypeId type) {
+  constexpr size_t most_parts = 64;
+  TypeList parts{type};
+  for (size_t next = 0; next < parts.size() && parts.size() <= most_parts; ++next) {
+    llvm::append_range(parts, parts_of(b.program, parts[next]));
+  }
+  return parts.size() > most_parts;
+}
+
 void reset_fields(Builder& b, NodeId place, Nodes& statements);
 
 // Leaves a moved-from place at its default. A managed value with a mover of its own has seen to that already, and a
@@ -52,11 +62,14 @@ void reset(Builder& b, NodeId place, Nodes& statements) {
   const bool is_whole = b.shapes.is_trivial(type) && !is_view(b.program, type);
   const bool is_slice = shape.kind == TypeKind::reference && (address_form(b.program, type) == AddressForm::text ||
                                                               address_form(b.program, type) == AddressForm::slice);
+  const bool is_composite = shape.kind == TypeKind::tuple || (is_struct(b.program, type) && !b.shapes.has_mover(type));
   if (is_whole || is_slice || (shape.kind == TypeKind::optional && b.shapes.is_trivial(type))) {
     statements.push_back(b.assign(place, default_value(b, type, Defaults::constant)));
+  } else if (is_composite && has_many_parts(b, type) && !is_view(b.program, type)) {
+    statements.push_back(b.emplace(place, default_value(b, type, Defaults::constant)));
   } else if (shape.kind == TypeKind::tuple) {
     for (uint32_t i = 0; i < shape.args.size(); ++i) reset(b, b.field(place, i), statements);
-  } else if (is_struct(b.program, type) && !b.shapes.has_mover(type)) {
+  } else if (is_composite) {
     reset_fields(b, place, statements);
   }
 }

@@ -155,7 +155,7 @@ TEST_F(GeneratedCode, AModuleMayHaveAnyNameThatTheRuntimeUses) {
   std::set<std::string> names = {"dz_runtime", "Game", "a::b", "a_b", "a"};
   for (const char* header : {"dz_runtime.h", "dz_prelude.h"}) {
     const std::string text = read_text(repository() / "runtime" / header);
-    const std::regex declared(R"((?:struct|class|using) (\w+)|(\w+)\()");
+    const std::regex declared(R"((?:struct|class|union|using) (\w+)|(\w+)\()");
     for (std::sregex_iterator it(text.begin(), text.end(), declared), end; it != end; ++it) {
       const std::string name = (*it)[1].str() + (*it)[2].str();
       if (name != "if" && name != "for" && name != "return") names.insert(name);

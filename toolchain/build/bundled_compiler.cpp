@@ -106,8 +106,10 @@ class BundledCompiler : public Compiler {
                         "-fno-color-diagnostics");
     // A type's debug information must not depend on which unit has its constructor.
     flags.emplace_back("-fstandalone-debug");
+    flags.emplace_back("-gno-column-info");  // a column would be the C++'s, beside a line of the Dazzle source
     if (settings_.user_flags.empty()) {
       flags.emplace_back("-w");  // generated code has no warning, and looking for one takes time
+      flags.emplace_back("-fdelayed-template-parsing");  // a unit uses few of the runtime's templates
     } else {
       flags.emplace_back("-idirafter.");  // where `-include` would look by itself if the source were a file
     }
