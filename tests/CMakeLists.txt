@@ -59,5 +59,6 @@ dz_add_product_test(toolchain.manifests toolchain_tests "Manifests.*:Manual.*" "
 dz_add_product_test(toolchain.commands toolchain_tests "Commands.*" "")
 dz_add_product_test(toolchain.builds toolchain_tests "Builds.*" slow)
 dz_add_product_test(toolchain.compilers toolchain_tests "Compilers.*" slow)
+dz_add_product_test(toolchain.never_stale toolchain_tests "NeverStale.*" slow)
 # Whatever is left, so that a new suite is never forgotten.
-dz_add_product_test(toolchain.others toolchain_tests "-Manifests.*:Manual.*:Commands.*:Builds.*:Compilers.*" slow)
+dz_add_product_test(toolchain.others toolchain_tests "-NeverStale.*:Manifests.*:Manual.*:Commands.*:Builds.*:Compilers.*" slow)
