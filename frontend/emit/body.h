@@ -79,7 +79,7 @@ struct Body {
 
 // values.cpp
 Code value(Body& body, NodeId node);
-Code place(Body& body, NodeId node);
+Code place(Body& body, NodeId id);
 // With the node's own C++ type, even for a literal.
 Code exact(Body& body, Code code, TypeId type);
 // `T name = code;`

@@ -50,7 +50,7 @@ Code called(Code callee, llvm::MutableArrayRef<Code> arguments, Effects effects 
   return with_arguments(std::move(callee), "(", arguments, ")");
 }
 
-Code literal(Body& body, NodeId node, llvm::StringRef open, Codes parts, llvm::StringRef close,
+Code literal(Body& body, NodeId node, llvm::StringRef open, llvm::MutableArrayRef<Code> parts, llvm::StringRef close,
              llvm::StringRef first = "") {
   Code code = with_arguments({body.type_of(node)}, open, parts, close, first);
   if (!body.is_trivial(node)) code.effects |= effect::owns;
@@ -83,7 +83,8 @@ Code call_item(Body& body, NodeId node) {
       item.kind == ItemKind::function ? &body.program.functions[item.function()] : nullptr;
   if (function != nullptr && function->is_constructor) {
     const std::string tag = constructor_tag(body.speller, item);
-    Code code = literal(body, node, "(", operands(body, node), ")", tag.empty() ? tag : tag + "{}");
+    Codes arguments = operands(body, node);
+    Code code = literal(body, node, "(", arguments, ")", tag.empty() ? tag : tag + "{}");
     code.effects |= effect::calls;
     return code;
   }
@@ -195,18 +196,18 @@ Code build(Body& body, NodeId node) {
   if (shape.kind == TypeKind::optional || body.speller.shapes.is_class(type)) leave_no_husks(body, node, parts);
   switch (shape.kind) {
     case TypeKind::void_: return with_arguments({}, "{", parts, "}");
-    case TypeKind::array: return literal(body, node, "{{", std::move(parts), "}}");
+    case TypeKind::array: return literal(body, node, "{{", parts, "}}");
     case TypeKind::function: return called({body.type_of(node) + "::of"}, parts, 0);
-    case TypeKind::optional: return literal(body, node, "{", std::move(parts), body.is_trivial(node) ? ", true}" : "}");
+    case TypeKind::optional: return literal(body, node, "{", parts, body.is_trivial(node) ? ", true}" : "}");
     case TypeKind::nominal:
       if (is_union(body.program, type)) break;
-      if (body.speller.shapes.is_class(type)) return literal(body, node, "{", std::move(parts), "}", "dz::Fields{}");
+      if (body.speller.shapes.is_class(type)) return literal(body, node, "{", parts, "}", "dz::Fields{}");
       if (body.speller.emission.options.cpp20 && !lower::is_runtime_type(body.program, type))
         designate(body, type, parts);
       break;
     default: break;
   }
-  return literal(body, node, "{", std::move(parts), "}");
+  return literal(body, node, "{", parts, "}");
 }
 
 Code call(Body& body, NodeId node) {

@@ -142,7 +142,7 @@ std::string Mangler::words_of(llvm::ArrayRef<TypeId> types) {
 // Where an item that is declared in a block stands.
 std::string Mangler::place_words(const declare::Declaration& declaration) {
   if (declaration.enclosing == FunctionId::none && declaration.ordinal == 0) return "";
-  const std::string in = declaration.ordinal == 0 ? "in" : "in" + std::to_string(declaration.ordinal);
+  std::string in = declaration.ordinal == 0 ? "in" : "in" + std::to_string(declaration.ordinal);
   if (declaration.enclosing == FunctionId::none) return in;
   const declare::Function& function = program_.functions[declaration.enclosing];
   return joined(

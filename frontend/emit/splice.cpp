@@ -94,8 +94,9 @@ Splice::Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module,
     need(id);
     if (!is_type(graph[id].piece.form)) llvm::append_range(pending_, graph.uses(id));
   }
-  for (size_t next = 0; next < pending_.size(); ++next)
-    need(pending_[next]);  // NOLINT(modernize-loop-convert): it grows
+  while (!pending_.empty()) {
+    for (const PieceId id : std::exchange(pending_, {})) need(id);
+  }
 
   // These may stand in any order. One that follows no use keeps the text still when a body changes.
   for (std::vector<PieceId>* list : {&forwards_, &prototypes_, &inlined_}) std::ranges::sort(*list, {}, by_name(graph));

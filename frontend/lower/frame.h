@@ -89,9 +89,9 @@ NodeId address_bits(Builder& b, NodeId address);
 NodeId lower_call(Frame& f, hir::ExprId expr, NodeId error_slot = NodeId::none);
 NodeId lower_intrinsic(Frame& f, hir::Intrinsic intrinsic, TypeId type);
 // Fills in default arguments, and finds the implementation of a trait's method.
-NodeId call(Builder& b, Site site, FunctionId function, llvm::ArrayRef<TypeId> args, Operands arguments,
+NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, Operands arguments,
             ir::Dispatch dispatch = ir::Dispatch::direct, NodeId error_slot = NodeId::none);
-NodeId function_value(Builder& b, FunctionId function, llvm::ArrayRef<TypeId> args, TypeId type);
+NodeId function_value(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args, TypeId type);
 
 // formatting.cpp
 NodeId lower_format(Frame& f, hir::Format format);

@@ -101,12 +101,11 @@ class Outliner {
     const auto travels = [](const syntax::Attribute& attribute) {
       return llvm::is_contained({NameId::inline_, NameId::test, NameId::bench}, attribute.name.id);
     };
-    if (is_generic || llvm::any_of(tree_[tree_[header_of(tree_, node)].attributes], travels)) {
+    const bool declares_items = body != NodeId::none && !item_blocks_in(tree_.span(body)).empty();
+    if (is_generic || declares_items || llvm::any_of(tree_[tree_[header_of(tree_, node)].attributes], travels)) {
       add_position(node);
-    } else if (body != NodeId::none && item_blocks_in(tree_.span(body)).empty()) {
-      bodies_.push_back({tree_.span(body).begin - file_.base(), tree_.span(body).end - file_.base()});
     } else if (body != NodeId::none) {
-      add_position(node);
+      bodies_.push_back({tree_.span(body).begin - file_.base(), tree_.span(body).end - file_.base()});
     }
   }
 

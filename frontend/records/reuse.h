@@ -33,7 +33,7 @@ class Reuse {
   }
 
   // A file's new record. `findings` are those of this build, and null for a current file.
-  std::string encode(FileId file, const Findings* findings, Hash pieces_version, llvm::StringRef pieces) const;
+  std::string encode(FileId id, const Findings* findings, Hash pieces_version, llvm::StringRef pieces) const;
 
  private:
   struct File {
