@@ -46,11 +46,6 @@ class Generated final : public Output {
     return versions;
   }
   File file(size_t index) const override { return modules().file(index); }
-  std::vector<File> readable_files() const override {
-    std::vector<File> files(modules().size());
-    for (const auto [i, each] : llvm::enumerate(files)) each = file(i);
-    return files;
-  }
 
   RecordUpdate records() const override;
 

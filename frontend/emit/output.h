@@ -59,7 +59,6 @@ class Output {
   // One header and one source per module. With the runtime's sources they are the whole program.
   virtual std::vector<FileVersion> file_versions() const = 0;
   virtual File file(size_t index) const = 0;
-  virtual std::vector<File> readable_files() const = 0;
 
   // For the next build. Nothing, unless the analysis was given a RecordReader.
   virtual RecordUpdate records() const = 0;

@@ -24,11 +24,23 @@ TEST(UserCache, EvictsTheLeastRecentlyUsed) {
     fs::last_write_time(sandbox.path("objects/" + name),
                         fs::file_time_type::clock::now() - std::chrono::hours(++hours_ago));
   }
-  EXPECT_EQ(open_cache_entry(sandbox.path().string(), "oldest", 250), sandbox.path("objects/oldest"));
-  EXPECT_EQ(open_cache_entry(sandbox.path().string(), "added", 250), sandbox.path("objects/added"));
+  const UserCache cache(sandbox.path().string(), 250);
+  EXPECT_EQ(cache.open_folder("oldest"), sandbox.path("objects/oldest"));
+  EXPECT_EQ(cache.open_folder("added"), sandbox.path("objects/added"));
   EXPECT_TRUE(sandbox.exists("objects/oldest"));
   EXPECT_TRUE(sandbox.exists("objects/newest"));
   EXPECT_FALSE(sandbox.exists("objects/middle"));
+}
+
+TEST(UserCache, StaysNearItsLimitByItself) {
+  const test::Sandbox sandbox;
+  constexpr uint64_t limit = 100'000;
+  const UserCache cache(sandbox.path().string(), limit);
+  for (int i = 0; i < 1000; ++i) {
+    cache.write(digest_of(std::to_string(i)), std::string(1000, 'x'));
+    if (i % 50 == 0) ASSERT_LT(cache.usage().bytes, limit * 5 / 4);
+  }
+  EXPECT_GT(cache.usage().bytes, limit / 2);
 }
 
 }  // namespace

@@ -86,8 +86,10 @@ Outcome build(const Texts& files, bool traces, const emit::Options& options, Tex
     outcome.versions[version.name] = version.digest;
     if (!version.reason.empty()) outcome.reasons.push_back(version.reason);
   }
-  for (const emit::File& file : output->readable_files()) outcome.files[file.name] = file.text;
-  for (const emit::FileVersion& file : output->file_versions()) outcome.versions[file.name] = file.version;
+  for (const auto [i, file] : llvm::enumerate(output->file_versions())) {
+    outcome.files[file.name] = output->file(i).text;
+    outcome.versions[file.name] = file.version;
+  }
   if (records != nullptr) {
     RecordUpdate update = output->records();
     outcome.changed_records = update.changed.size();

@@ -13,7 +13,7 @@ namespace dz::tool {
 namespace {
 
 // What a command accepts.
-enum Takes : uint8_t {
+enum Takes : uint16_t {
   a_project = 1U << 0U,  // and the options that say how to build one
   a_file = 1U << 1U,
   a_folder = 1U << 2U,
@@ -21,6 +21,8 @@ enum Takes : uint8_t {
   timings = 1U << 4U,
   a_format = 1U << 5U,
   program_arguments = 1U << 6U,
+  verbose = 1U << 7U,
+  the_word_clear = 1U << 8U,
 };
 
 struct CommandInfo {
@@ -30,16 +32,18 @@ struct CommandInfo {
   llvm::StringRef summary;  // a command without one is not listed
 
   std::string synopsis() const {
+    if (takes & the_word_clear) return name.str() + " [clear]";
     return name.str() + (takes & a_project ? " [path]" : takes & a_file ? " <file>" : " <path>");
   }
 };
 
-constexpr std::array<CommandInfo, 9> commands = {{
+constexpr std::array<CommandInfo, 10> commands = {{
     {"new", command_new, a_folder, "Create a project"},
     {"check", command_check, a_project | timings | a_format, "Run every check, and generate nothing"},
     {"cpp", command_cpp, a_project | timings, "Check, then write the C++ to build/cpp"},
-    {"build", command_build, a_project | timings, "Check, compile and link"},
-    {"run", command_run, a_project | timings | program_arguments, "Build the program and run it"},
+    {"build", command_build, a_project | timings | verbose, "Check, compile and link"},
+    {"run", command_run, a_project | timings | verbose | program_arguments, "Build the program and run it"},
+    {"cache", command_cache, the_word_clear, "Show the per-user cache, or empty it"},
     {"lex", command_lex, a_file, "Print a file's tokens"},
     {"parse", command_parse, a_file, "Print a file's syntax tree"},
     {"hir", command_hir, a_project, "Print a project's typed tree"},
@@ -66,7 +70,7 @@ std::string command_usage(const CommandInfo& info, const CLI::App& app) {
   for (const CLI::Option* option : app.get_options()) {
     if (option->get_positional()) continue;
     const std::string value = option->get_option_text();
-    text += llvm::formatv("  {0,-24}{1}\n", option->get_name() + (value.empty() ? "" : " ") + value,
+    text += llvm::formatv("  {0,-24}{1}\n", option->get_name(false, true) + (value.empty() ? "" : " ") + value,
                           option->get_description());
   }
   return text;
@@ -97,7 +101,15 @@ void add_options(CLI::App& app, unsigned takes, Options& options, std::string& f
         ->option_text("<compiler>");
     app.add_flag("--no-line-directives", options.omits_line_directives, "Leave #line out of the generated C++");
   }
-  if (takes & timings) app.add_flag("--timings", options.prints_timings, "Print the time that each phase takes");
+  if (takes & timings) {
+    constexpr unsigned most_jobs = 256;
+    app.add_option("-j,--jobs", options.jobs, "Do at most this many things at once; by default one for each processor")
+        ->option_text("<count>")
+        ->check(CLI::Range(1U, most_jobs));
+    app.add_flag("--timings", options.prints_timings, "Print the time that each phase takes");
+    app.add_option("--trace", options.trace_path, "Write a Chrome trace of the work")->option_text("<file>");
+  }
+  if (takes & verbose) app.add_flag("--verbose", options.is_verbose, "Say why each unit is built again");
   if (takes & a_format)
     app.add_option("--format", format, "Print diagnostics as `human` or `json`")->option_text("<format>");
 }
@@ -114,6 +126,10 @@ std::string take_path(const CommandInfo& info, llvm::ArrayRef<std::string> rest,
     if (word.starts_with('-')) return "unknown option `" + word + "`";
   }
   if (rest.size() > 1) return "unexpected argument `" + rest[1] + "`";
+  if (info.takes & the_word_clear) {
+    options.clears_cache = !rest.empty();
+    return rest.empty() || rest.front() == "clear" ? "" : "unexpected argument `" + rest.front() + "`";
+  }
   if (rest.empty()) {
     return info.takes & a_project ? ""
                                   : "`dz " + info.name.str() + "` needs a " + (info.takes & a_file ? "file" : "path");

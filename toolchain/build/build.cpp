@@ -4,8 +4,10 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "clang-driver/driver.h"
+#include "toolchain/build/cpp_folder.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/build/user_cache.h"
+#include "toolchain/host/unfinished.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
@@ -15,6 +17,7 @@ namespace {
 // Folders inside `build/obj/dz`.
 constexpr llvm::StringLiteral lto_cache_name = "lto";
 constexpr llvm::StringLiteral spare_cache_name = "cache";  // for a user who has no writable cache
+constexpr llvm::StringLiteral cpp_versions_name = "cpp";   // among the records
 
 CompilerSettings settings_for(const BuildTable& table, const host::Environment& environment) {
   llvm::SmallVector<llvm::StringRef> user_flags;
@@ -25,9 +28,10 @@ CompilerSettings settings_for(const BuildTable& table, const host::Environment& 
           .user_flags = {user_flags.begin(), user_flags.end()}};
 }
 
-std::vector<CompileStep> steps_for_files(llvm::ArrayRef<emit::File> files, const std::string& folder, bool of_std) {
+template <class File>
+std::vector<CompileStep> steps_for_files(const std::vector<File>& files, const std::string& folder, bool of_std) {
   std::vector<CompileStep> steps;
-  for (const emit::File& file : files) {
+  for (const File& file : files) {
     if (file.is_std == of_std && file.name.ends_with(".cpp"))
       steps.push_back({join_path(folder, file.name), std::nullopt});
   }
@@ -36,26 +40,32 @@ std::vector<CompileStep> steps_for_files(llvm::ArrayRef<emit::File> files, const
 
 class Build {
  public:
-  Build(const Project& project, const emit::Output& output, const BuildRequest& request, const Workshop& workshop,
-        std::vector<emit::File> runtime)
+  Build(const Project& project, const emit::Output& output, const RecordStore& records, const BuildRequest& request,
+        const Workshop& workshop, std::vector<emit::File> runtime)
       : project_(project),
         output_(output),
+        records_(records),
         request_(request),
         workshop_(workshop),
         runtime_(std::move(runtime)),
         folder_(project),
         settings_(settings_for(project.build, workshop.environment)),
-        objects_(folder_.objects(), workshop.log) {}
+        cache_(workshop.environment.cache_folder()),
+        objects_(folder_.objects(), workshop.log, &cache_) {}
 
   llvm::Expected<std::string> run() {
-    if (llvm::Error error = compile()) return error;
-    const std::string product = temporary_beside(join_path(folder_.objects(), "product"));
-    llvm::Error error = link(product);
-    if (error && settings_.uses_lto() && !is_bundled()) error = link_without_lto(product, std::move(error));
-    if (error) return error;
+    const host::Unfinished product(temporary_beside(join_path(folder_.objects(), "product")));
+    const auto make_product = [&] { return compile_and_link(product.path()); };
+    const auto write_outputs = [&] { return write_readable_and_records(); };
+    llvm::Error error = compiles_units() ? workshop_.workers.beside(make_product, write_outputs) : write_outputs();
+    if (!error && !compiles_units()) error = make_product();
+    if (error) {
+      remove_path(product.path());
+      return error;
+    }
 
     const std::string path = product_path(project_, workshop_.target);
-    if (llvm::Error error = publish(product, path)) return error;
+    if (llvm::Error error = publish(product.path(), path)) return error;
     // A file that is too new to be known by its time has to be read, and this one is large.
     if (host::backdate(path)) {
       workshop_.log.watch(path);
@@ -63,14 +73,35 @@ class Build {
       workshop_.log.digest(path);
     }
     remove_all_except(folder_.objects(), [&](llvm::StringRef name) {
-      return objects_.is_used(name) || name == lto_cache_name || name == spare_cache_name;
+      return objects_.is_used(name) ||
+             llvm::is_contained({lto_cache_name, spare_cache_name, RecordStore::folder_name}, name);
     });
-    workshop_.timings.phase_done("link");
+    workshop_.timings.phase_done("write build/cpp");
     return std::move(messages_);
   }
 
  private:
   bool is_bundled() const { return request_.external_compiler.empty(); }
+
+  // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.
+  bool compiles_units() const { return is_bundled() && request_.line_directives; }
+
+  llvm::Error write_readable_and_records() const {
+    const Timings::Task task(workshop_.timings, "build/cpp and records");
+    if (llvm::Error error = records_.open()) return error;
+    if (llvm::Error error = records_.write(output_.records(), cpp_versions_name)) return error;
+    return write_cpp_folder(folder_.cpp(), output_, runtime_, records_.path_of(cpp_versions_name), workshop_.log)
+        .takeError();
+  }
+
+  llvm::Error compile_and_link(const std::string& product) {
+    if (llvm::Error error = compile()) return error;
+    workshop_.progress.show("linking");
+    llvm::Error error = link(product);
+    if (error && settings_.uses_lto() && !is_bundled()) error = link_without_lto(product, std::move(error));
+    workshop_.timings.phase_done("link");
+    return error;
+  }
 
   llvm::Error compile() {
     if (!is_bundled()) {
@@ -81,15 +112,14 @@ class Build {
                                        .moveInto(compiler_)) {
       return error;
     }
-    // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.
-    llvm::Error error = is_bundled() && request_.line_directives ? compile_units() : compile_files();
+    llvm::Error error = compiles_units() ? compile_units() : compile_files();
     workshop_.timings.phase_done("C++ compiler");
     return error;
   }
 
   llvm::Error compile_units() {
     Plan plan(*compiler_, workshop_);
-    plan.add(objects_, output_.unit_count(), [&](size_t i) { return step_for(output_.unit(i)); });
+    plan.add_units(objects_, output_);
     const std::optional<std::string> archive = suitable_archive();
     std::optional<ObjectStore> shared;
     if (!archive) {
@@ -100,21 +130,22 @@ class Build {
       if (!entry) return entry.takeError();
       plan.add(shared.emplace(*entry, workshop_.log), std::move(steps));
     }
-    workshop_.timings.phase_done("emit C++");
+    workshop_.timings.phase_done("look for objects");
 
-    if (llvm::Error error = plan.run([&] { return write_readable(output_.readable_files()); })) return error;
+    if (llvm::Error error = plan.run()) return error;
     take_results(plan);
     if (archive) link_inputs_.push_back(*archive);
     return llvm::Error::success();
   }
 
   llvm::Error compile_files() {
-    const std::vector<emit::File> files = output_.readable_files();
-    if (llvm::Error error = write_readable(files)) return error;
+    const std::vector<emit::FileVersion> files = output_.file_versions();
 
     // `std` is compiled from copies in the cache, so that its objects depend on nothing of this project.
     std::vector<emit::File> std_files = runtime_;
-    std::ranges::copy_if(files, std::back_inserter(std_files), &emit::File::is_std);
+    for (const auto [i, file] : llvm::enumerate(files)) {
+      if (file.is_std) std_files.push_back(output_.file(i));
+    }
     llvm::Expected<std::string> entry = cache_entry(digest_of_files(std_files));
     if (!entry) return entry.takeError();
     for (const emit::File& file : std_files) {
@@ -125,15 +156,11 @@ class Build {
     Plan plan(*compiler_, workshop_);
     plan.add(objects_, steps_for_files(files, folder_.cpp(), /*of_std=*/false));
     plan.add(shared, steps_for_files(std_files, *entry, /*of_std=*/true));
-    workshop_.timings.phase_done("emit C++");
+    workshop_.timings.phase_done("look for objects");
 
     if (llvm::Error error = plan.run()) return error;
     take_results(plan);
     return llvm::Error::success();
-  }
-
-  llvm::Error write_readable(llvm::ArrayRef<emit::File> files) const {
-    return write_cpp_folder(folder_.cpp(), files, runtime_, workshop_.log).takeError();
   }
 
   void take_results(const Plan& plan) {
@@ -152,10 +179,10 @@ class Build {
 
   llvm::Expected<std::string> cache_entry(const Digest& sources) const {
     const Digest contents = Hasher().add(compiler_->identity()).add(sources).finish();
-    if (auto entry = open_cache_entry(workshop_.environment.cache_folder(), contents)) return std::move(*entry);
+    if (auto entry = cache_.open_folder(contents)) return std::move(*entry);
     const std::string spare = join_path(folder_.objects(), spare_cache_name);
     if (llvm::Error error = claim_folder(spare)) return error;
-    if (auto entry = open_cache_entry(spare, contents)) return std::move(*entry);
+    if (auto entry = UserCache(spare).open_folder(contents)) return std::move(*entry);
     return file_error("write in", spare, std::make_error_code(std::errc::permission_denied));
   }
 
@@ -164,8 +191,8 @@ class Build {
       llvm::Expected<std::string> archive = driver::archive(link_inputs_);
       return archive ? write_file(product, *archive) : archive.takeError();
     }
-    llvm::Expected<std::string> warnings =
-        compiler_->link({link_inputs_, product, join_path(folder_.objects(), lto_cache_name)});
+    llvm::Expected<std::string> warnings = compiler_->link(
+        {link_inputs_, product, join_path(folder_.objects(), lto_cache_name), workshop_.workers.jobs()});
     if (!warnings) return warnings.takeError();
     messages_ += *warnings;
     return llvm::Error::success();
@@ -182,11 +209,13 @@ class Build {
 
   const Project& project_;
   const emit::Output& output_;
+  const RecordStore& records_;
   const BuildRequest& request_;
   const Workshop& workshop_;
   std::vector<emit::File> runtime_;
   BuildFolder folder_;
   CompilerSettings settings_;
+  UserCache cache_;
   ObjectStore objects_;
 
   std::unique_ptr<Compiler> compiler_;
@@ -196,12 +225,12 @@ class Build {
 
 }  // namespace
 
-llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const BuildRequest& request,
-                                  const Workshop& workshop) {
+llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const RecordStore& records,
+                                  const BuildRequest& request, const Workshop& workshop) {
   llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
   if (!runtime) return runtime.takeError();
   if (llvm::Error error = BuildFolder(project).prepare_for_compiling()) return error;
-  return Build(project, output, request, workshop, std::move(*runtime)).run();
+  return Build(project, output, records, request, workshop, std::move(*runtime)).run();
 }
 
 }  // namespace dz::tool

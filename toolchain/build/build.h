@@ -1,7 +1,7 @@
 // From generated C++ to the program or library in `build/bin`.
 #pragma once
 
-#include "toolchain/build/build_folder.h"
+#include "toolchain/build/record_store.h"
 
 namespace dz::tool {
 
@@ -12,7 +12,7 @@ struct BuildRequest {
 
 // The caller holds the folder's lock. The product is replaced only by a whole new one.
 // Gives what the compiler and the linker had to say, which is usually nothing.
-llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const BuildRequest& request,
-                                  const Workshop& workshop);
+llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const RecordStore& records,
+                                  const BuildRequest& request, const Workshop& workshop);
 
 }  // namespace dz::tool

@@ -1,8 +1,6 @@
 #include "toolchain/build/build_folder.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Support/Path.h>
 
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
@@ -42,27 +40,6 @@ Digest digest_of_files(llvm::ArrayRef<emit::File> files) {
   Hasher hasher;
   for (const emit::File& file : files) hasher.add(file.name).add(file.text);
   return hasher.finish();
-}
-
-llvm::Expected<size_t> write_cpp_folder(const std::string& folder, llvm::ArrayRef<emit::File> files,
-                                        llvm::ArrayRef<emit::File> runtime, FileLog& log) {
-  if (llvm::Error error = claim_folder(folder)) return error;
-  size_t written = 0;
-  llvm::StringSet<> names;
-  for (const emit::File& file : llvm::concat<const emit::File>(files, runtime)) {
-    const std::string path = join_path(folder, file.name);
-    llvm::Expected<bool> changed = write_if_changed(path, file.text);
-    if (!changed) return changed.takeError();
-    if (*changed) ++written;
-    log.add(path, file.text);
-    names.insert(file.name);
-  }
-  // What another build system keeps beside the sources, such as its objects, is not ours to remove.
-  remove_all_except(folder, [&](llvm::StringRef name) {
-    return names.contains(name) || !llvm::is_contained({".h", ".cpp", ".tmp"}, llvm::sys::path::extension(name));
-  });
-  log.watch(folder);
-  return written;
 }
 
 }  // namespace dz::tool

@@ -1,4 +1,4 @@
-// The layout of a project's `build/`, and the readable C++ in it.
+// The layout of a project's `build/`.
 #pragma once
 
 #include "frontend/emit/output.h"
@@ -30,9 +30,5 @@ std::string product_path(const Project& project, const Target& target);
 llvm::Expected<std::vector<emit::File>> read_runtime(const Workshop& workshop);
 
 Digest digest_of_files(llvm::ArrayRef<emit::File> files);
-
-// Makes `folder` hold these files, the runtime's and no other C++, and gives the number that had to be written.
-llvm::Expected<size_t> write_cpp_folder(const std::string& folder, llvm::ArrayRef<emit::File> files,
-                                        llvm::ArrayRef<emit::File> runtime, FileLog& log);
 
 }  // namespace dz::tool

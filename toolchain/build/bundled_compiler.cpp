@@ -53,7 +53,7 @@ class BundledCompiler : public Compiler {
     if (!error) error = llvm::sys::fs::set_current_path(folder);
     if (error) return file_error("enter", folder, error);
     llvm::Expected<std::string> result =
-        run_lld({step.inputs, shortened(step.output, folder), shortened(step.lto_cache, folder)});
+        run_lld({step.inputs, shortened(step.output, folder), shortened(step.lto_cache, folder), step.jobs});
     error = llvm::sys::fs::set_current_path(working_folder);
     if (error) return llvm::joinErrors(result.takeError(), file_error("enter", working_folder, error));
     return result;
@@ -67,7 +67,8 @@ class BundledCompiler : public Compiler {
     append_for_target(arguments, target_.link_flags);
     if (settings_.output == OutputKind::shared_library) arguments.emplace_back("-shared");
     if (settings_.uses_lto()) {
-      llvm::append_values(arguments, "-flto-jobs=all", "-Xlinker", "--thinlto-cache-dir=" + step.lto_cache, "-Xlinker",
+      llvm::append_values(arguments, "-flto-jobs=" + std::to_string(step.jobs), "-Xlinker",
+                          "--thinlto-cache-dir=" + step.lto_cache, "-Xlinker",
                           "--thinlto-cache-policy=prune_after=24h:cache_size_bytes=1g");
     } else {
       // Merging strings and starting threads cost a debug link more than they save.

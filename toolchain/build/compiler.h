@@ -40,6 +40,7 @@ struct LinkStep {
   std::vector<std::string> inputs;  // all paths are absolute
   std::string output;
   std::string lto_cache;  // a folder beside the output
+  unsigned jobs = 1;
 };
 
 // A Failure with DZ0803 means that the compiler is missing or refused, and one with DZ0804 that it crashed.

@@ -4,6 +4,7 @@
 #include "toolchain/build/compiler.h"
 #include "toolchain/build/depfile.h"
 #include "toolchain/host/process.h"
+#include "toolchain/host/unfinished.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
@@ -28,8 +29,10 @@ class ExternalCompiler : public Compiler {
 
   llvm::Expected<CompiledObject> compile(const CompileStep& step) override {
     const std::string stem = temporary_beside(join_path(scratch_folder_, "object"));
-    const std::string object_path = stem + ".o";
-    const std::string depfile_path = stem + ".d";
+    const host::Unfinished object_file(stem + ".o");
+    const host::Unfinished depfile_file(stem + ".d");
+    const std::string& object_path = object_file.path();
+    const std::string& depfile_path = depfile_file.path();
     const llvm::scope_exit clean_up([&] {
       remove_path(object_path);
       remove_path(depfile_path);

@@ -11,17 +11,20 @@
 #include <mutex>
 
 #include "toolchain/build/compiler.h"
+#include "toolchain/build/user_cache.h"
 
 namespace dz::tool {
 
 // Safe to use from several threads at once.
 class ObjectStore {
  public:
-  // The folder must exist.
-  ObjectStore(std::string folder, FileLog& log);
+  // The folder must exist. Each object that is added goes into `cache` too, if there is one.
+  ObjectStore(std::string folder, FileLog& log, const UserCache* cache = nullptr);
 
   // The path of the object, if it is whole and its inputs are as they were.
   std::optional<std::string> find(const Digest& key);
+  // The same for one that is in the cache, which this copies into the folder.
+  std::optional<std::string> fetch(const Digest& key);
   // Gives the object's path.
   llvm::Expected<std::string> add(const Digest& key, const CompiledObject& object);
 
@@ -29,11 +32,13 @@ class ObjectStore {
   bool is_used(llvm::StringRef name) const;
 
  private:
-  bool is_current(const std::string& stem);
+  bool are_current(llvm::StringRef inputs);
+  llvm::Expected<std::string> store(const Digest& key, llvm::StringRef object, llvm::StringRef inputs);
   std::string use(const std::string& stem);
 
   std::string folder_;
   FileLog& log_;
+  const UserCache* cache_;
   llvm::StringMap<std::vector<std::string>> stems_;  // by key, as the folder was at the start
   std::mutex mutex_;
   llvm::StringSet<> used_stems_;

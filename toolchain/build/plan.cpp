@@ -1,26 +1,73 @@
 #include "toolchain/build/plan.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
+#include <atomic>
+
 namespace dz::tool {
 
-void Plan::add(ObjectStore& store, size_t count, llvm::function_ref<CompileStep(size_t)> make_step) {
+void Plan::add_jobs(size_t count, llvm::function_ref<void(size_t, Job&)> describe) {
   const size_t first = jobs_.size();
   jobs_.resize(first + count);
-  workshop_.workers.for_each(count, [&](size_t i) { jobs_[first + i] = look_up(store, make_step(i)); });
+  workshop_.workers.for_each(count, [&](size_t i) { describe(i, jobs_[first + i]); });
 }
 
 void Plan::add(ObjectStore& store, std::vector<CompileStep> steps) {
-  add(store, steps.size(), [&](size_t i) { return std::move(steps[i]); });
+  add_jobs(steps.size(), [&](size_t i, Job& job) {
+    job.step = std::move(steps[i]);
+    job.reason = "no object was made from this text, these flags and the headers as they are";
+    if (job.step.text) {
+      job.source_bytes = job.step.text->size();
+      look_up(job, store, digest_of(*job.step.text));
+      return;
+    }
+    if (const llvm::ErrorOr<host::FileIdentity> file = host::identify(job.step.path)) job.source_bytes = file->size;
+    look_up(job, store, workshop_.log.digest(job.step.path).value_or(""));
+  });
 }
 
-llvm::Error Plan::run(llvm::function_ref<llvm::Error()> meanwhile) {
+void Plan::add_units(ObjectStore& store, const emit::Output& output) {
+  add_jobs(output.unit_count(), [&](size_t i, Job& job) {
+    emit::UnitVersion version = output.unit_version(i);
+    job.step = step_for({std::move(version.name), ""});
+    job.reason =
+        version.reason.empty() ? "its object is missing, damaged or for other flags" : std::move(version.reason);
+    look_up(job, store, version.digest);
+    if (job.object) return;
+    job.step.text = output.unit(i).text;
+    job.source_bytes = job.step.text->size();
+  });
+}
+
+void Plan::look_up(Job& job, ObjectStore& store, const Digest& source) const {
+  job.store = &store;
+  job.key = Hasher().add(compiler_.identity()).add(job.step.path).add(source).finish();
+  job.object = store.find(job.key);
+  if (job.object) return;
+  job.object = store.fetch(job.key);
+  job.is_fetched = job.object.has_value();
+}
+
+llvm::Error Plan::run() {
   std::vector<Job*> missing;
   for (Job& job : jobs_) {
     if (!job.object) missing.push_back(&job);
+    if (!job.object || job.is_fetched) {
+      workshop_.progress.explain(
+          llvm::formatv("{0} {1}: {2}", job.is_fetched ? "cached" : "compiling", job.step.path, job.reason));
+    }
   }
   std::ranges::stable_sort(missing, std::greater(), &Job::source_bytes);
-  const size_t others = meanwhile ? 1 : 0;
-  return workshop_.workers.try_for_each(
-      others + missing.size(), [&](size_t i) { return i < others ? meanwhile() : compile(*missing[i - others]); });
+  std::atomic<size_t> done = 0;
+  const auto show = [&](size_t count) {
+    workshop_.progress.show(llvm::formatv("compiling {0}/{1}", count, missing.size()));
+  };
+  show(0);
+  return workshop_.workers.try_for_each(missing.size(), [&](size_t i) {
+    llvm::Error error = compile(*missing[i]);
+    show(++done);
+    return error;
+  });
 }
 
 std::vector<std::string> Plan::objects() const {
@@ -36,24 +83,9 @@ std::string Plan::warnings() const {
   return text;
 }
 
-Plan::Job Plan::look_up(ObjectStore& store, CompileStep step) const {
-  Job job;
-  job.store = &store;
-  const Digest source = step.text ? digest_of(*step.text) : workshop_.log.digest(step.path).value_or("");
-  job.key = Hasher().add(compiler_.identity()).add(step.path).add(source).finish();
-  job.object = store.find(job.key);
-  if (job.object) return job;
-  if (step.text) {
-    job.source_bytes = step.text->size();
-  } else if (const llvm::ErrorOr<host::FileIdentity> file = host::identify(step.path)) {
-    job.source_bytes = file->size;
-  }
-  job.step = std::move(step);
-  return job;
-}
-
 llvm::Error Plan::compile(Job& job) const {
-  llvm::Expected<CompiledObject> compiled = compiler_.compile(job.step);
+  const Timings::Task task(workshop_.timings, job.step.path);
+  llvm::Expected<CompiledObject> compiled = compiler_.compile(std::exchange(job.step, {}));
   if (!compiled) return compiled.takeError();
   job.warnings = std::move(compiled->warnings);
   return job.store->add(job.key, *compiled).moveInto(job.object);

@@ -11,12 +11,13 @@ class Plan {
  public:
   Plan(Compiler& compiler, const Workshop& workshop) : compiler_(compiler), workshop_(workshop) {}
 
-  // Adds `count` steps whose objects belong in `store`. They are made, and looked up there, in parallel.
-  void add(ObjectStore& store, size_t count, llvm::function_ref<CompileStep(size_t)> make_step);
+  // Each adds steps whose objects belong in `store`, and looks them up there in parallel.
   void add(ObjectStore& store, std::vector<CompileStep> steps);
+  // A unit's text is made only if it has to be compiled.
+  void add_units(ObjectStore& store, const emit::Output& output);
 
-  // Compiles what was not found, largest first. `meanwhile` runs beside it.
-  llvm::Error run(llvm::function_ref<llvm::Error()> meanwhile = {});
+  // Compiles what was not found, largest first.
+  llvm::Error run();
 
   // Both after `run`, and in the order in which the steps were added.
   std::vector<std::string> objects() const;
@@ -27,12 +28,15 @@ class Plan {
     CompileStep step;
     ObjectStore* store = nullptr;
     Digest key;
+    std::string reason;  // why it is not as the last build left it
     uint64_t source_bytes = 0;
     std::optional<std::string> object;
+    bool is_fetched = false;
     std::string warnings;
   };
 
-  Job look_up(ObjectStore& store, CompileStep step) const;
+  void add_jobs(size_t count, llvm::function_ref<void(size_t, Job&)> describe);
+  void look_up(Job& job, ObjectStore& store, const Digest& source) const;
   llvm::Error compile(Job& job) const;
 
   Compiler& compiler_;

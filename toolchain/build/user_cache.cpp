@@ -1,6 +1,7 @@
 #include "toolchain/build/user_cache.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/xxhash.h>
 
 #include <algorithm>
 
@@ -12,34 +13,80 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-void evict(const std::string& entries_folder, uint64_t limit_bytes) {
-  std::vector<std::pair<int64_t, std::string>> entries;
-  for (const std::string& name : names_in(entries_folder)) {
-    std::string path = join_path(entries_folder, name);
-    if (const auto identity = host::identify(path)) entries.emplace_back(identity->modified_ns, std::move(path));
-  }
-  std::ranges::sort(entries, std::greater());
-  uint64_t total = 0;
-  for (const auto& [last_used, folder] : entries) {
-    for (const std::string& name : names_in(folder)) {
-      if (const auto identity = host::identify(join_path(folder, name))) total += identity->size;
+struct Entry {
+  int64_t last_used = 0;
+  uint64_t bytes = 0;
+  std::string path;
+};
+
+// The most recently used first.
+std::vector<Entry> list(const std::string& folder) {
+  std::vector<Entry> entries;
+  if (folder.empty()) return entries;
+  for (const std::string& name : names_in(folder)) {
+    std::string path = join_path(folder, name);
+    const llvm::ErrorOr<host::FileIdentity> identity = host::identify(path);
+    if (!identity) continue;
+    const std::vector<std::string> inner = names_in(path);
+    uint64_t bytes = inner.empty() ? identity->size : 0;
+    for (const std::string& file : inner) {
+      if (const auto found = host::identify(join_path(path, file))) bytes += found->size;
     }
-    if (total > limit_bytes) remove_path(folder);
+    entries.push_back({identity->modified_ns, bytes, std::move(path)});
   }
+  std::ranges::sort(entries, std::greater(), &Entry::last_used);
+  return entries;
 }
 
 }  // namespace
 
-std::optional<std::string> open_cache_entry(llvm::StringRef cache_folder, const Digest& contents,
-                                            uint64_t limit_bytes) {
-  llvm::SmallString<128> cache(cache_folder);
-  if (cache.empty() || fs::make_absolute(cache)) return std::nullopt;
-  const std::string entries_folder = join_path(cache, "objects");
-  std::string folder = join_path(entries_folder, contents);
-  if (!fs::is_directory(folder)) evict(entries_folder, limit_bytes);
+UserCache::UserCache(llvm::StringRef folder, uint64_t limit_bytes) : limit_bytes_(limit_bytes) {
+  llvm::SmallString<128> absolute(folder);
+  if (!folder.empty() && !fs::make_absolute(absolute)) entries_ = join_path(absolute, "objects");
+}
+
+std::optional<std::string> UserCache::read(const Digest& key) const {
+  if (entries_.empty()) return std::nullopt;
+  const std::string path = join_path(entries_, key);
+  llvm::ErrorOr<host::FileContent> file = host::read_file(path);
+  if (!file) return std::nullopt;
+  host::touch(path);
+  return std::move(file->bytes);
+}
+
+void UserCache::write(const Digest& key, llvm::StringRef bytes) const {
+  if (entries_.empty() || llvm::errorToBool(make_folders(entries_))) return;
+  llvm::consumeError(write_file(join_path(entries_, key), bytes));
+  // Listing the cache at every write would cost an edit more than its compile. Keys are random, so this lists it once,
+  // on average, for each thirty-second of the limit that is added, and needs no shared count.
+  constexpr uint64_t sweeps_per_limit = 32;
+  if (llvm::xxh3_64bits(key) % ((limit_bytes_ / sweeps_per_limit) + 1) < bytes.size()) trim(limit_bytes_);
+}
+
+std::optional<std::string> UserCache::open_folder(const Digest& key) const {
+  if (entries_.empty()) return std::nullopt;
+  std::string folder = join_path(entries_, key);
+  if (!fs::is_directory(folder)) trim(limit_bytes_);
   if (llvm::errorToBool(claim_folder(folder)) || !fs::can_write(folder)) return std::nullopt;
   host::touch(folder);
   return folder;
+}
+
+UserCache::Usage UserCache::usage() const {
+  Usage usage;
+  for (const Entry& entry : list(entries_)) {
+    ++usage.entries;
+    usage.bytes += entry.bytes;
+  }
+  return usage;
+}
+
+void UserCache::trim(uint64_t most_bytes) const {
+  uint64_t total = 0;
+  for (const Entry& entry : list(entries_)) {
+    total += entry.bytes;
+    if (total > most_bytes || most_bytes == 0) remove_path(entry.path);
+  }
 }
 
 }  // namespace dz::tool

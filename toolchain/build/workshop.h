@@ -4,6 +4,7 @@
 #include "toolchain/host/environment.h"
 #include "toolchain/support/file_log.h"
 #include "toolchain/support/install.h"
+#include "toolchain/support/progress.h"
 #include "toolchain/support/timings.h"
 #include "toolchain/support/workers.h"
 
@@ -16,6 +17,7 @@ struct Workshop {
   Workers& workers;
   FileLog& log;
   Timings& timings;
+  Progress& progress;
 };
 
 }  // namespace dz::tool

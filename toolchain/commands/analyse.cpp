@@ -34,7 +34,7 @@ llvm::Expected<int> command_check(const Options& options, const host::Environmen
     for (const ModuleInput& module : modules) files += module.files.size();
     llvm::outs() << "checked " << counted(modules.size(), "module") << ", " << counted(files, "file") << "\n";
   }
-  session->report_timings();
+  if (llvm::Error error = session->report_timings()) return error;
   return passed ? 0 : 1;
 }
 

@@ -1,6 +1,7 @@
 // `dz cpp`, `dz build` and `dz run`: the commands that write in `build/`.
 #include "toolchain/build/build.h"
 
+#include "toolchain/build/cpp_folder.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/build/stamp.h"
 #include "toolchain/commands/session.h"
@@ -71,10 +72,12 @@ llvm::Expected<bool> update_product(Session& session, const Options& options) {
     return true;
   }
 
-  const bool passed = session.analyse();
+  const RecordStore records(BuildFolder(project), session.output_context());
+  const bool passed = session.analyse(&records.reader());
   const std::string warnings = session.report();
   if (!passed) return false;
-  llvm::Expected<std::string> messages = build(project, session.generate(), request, workshop);
+  llvm::Expected<std::string> messages = build(project, session.generate(), records, request, workshop);
+  workshop.progress.clear();
   if (!messages) return messages.takeError();
   llvm::errs() << *messages;
   if (llvm::Error error = write_stamp(stamp, workshop.log, warnings + *messages)) return error;
@@ -107,12 +110,12 @@ llvm::Expected<int> command_cpp(const Options& options, const host::Environment&
     llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
     if (!runtime) return runtime.takeError();
     const std::string folder = BuildFolder(*session.project()).cpp();
-    llvm::Expected<size_t> written =
-        write_cpp_folder(folder, session.generate().readable_files(), *runtime, workshop.log);
+    llvm::Expected<size_t> written = write_cpp_folder(folder, session.generate(), *runtime, "", workshop.log);
+    workshop.progress.clear();
     if (!written) return written.takeError();
-    workshop.timings.phase_done("emit C++");
+    workshop.timings.phase_done("write build/cpp");
     llvm::outs() << "generated " << counted(*written, "file") << " in " << folder << "\n";
-    session.report_timings();
+    if (llvm::Error error = session.report_timings()) return error;
     return 0;
   });
 }
@@ -122,7 +125,7 @@ llvm::Expected<int> command_build(const Options& options, const host::Environmen
     llvm::Expected<bool> built = update_product(session, options);
     if (!built) return built.takeError();
     if (*built) llvm::outs() << "built " << product_path(*session.project(), session.workshop().target) << "\n";
-    session.report_timings();
+    if (llvm::Error error = session.report_timings()) return error;
     return *built ? 0 : 1;
   });
 }
@@ -137,7 +140,7 @@ llvm::Expected<int> command_run(const Options& options, const host::Environment&
         }
         llvm::Expected<bool> built = update_product(session, options);
         if (!built) return built.takeError();
-        session.report_timings();
+        if (llvm::Error error = session.report_timings()) return error;
         if (!*built) return 1;
 
         std::vector<std::string> command = {product_path(project, session.workshop().target)};
@@ -160,6 +163,7 @@ llvm::Expected<int> command_prebuild(const Options& options, const host::Environ
   session->report();
   if (!passed) return 1;
   llvm::Expected<std::string> warnings = prebuild(session->generate(), mode, options.path, session->workshop());
+  session->workshop().progress.clear();
   if (!warnings) return warnings.takeError();
   llvm::errs() << *warnings;
   return 0;

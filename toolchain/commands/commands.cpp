@@ -2,6 +2,7 @@
 
 #include "toolchain/arguments/arguments.h"
 #include "toolchain/host/crash.h"
+#include "toolchain/host/unfinished.h"
 #include "toolchain/report/report.h"
 #include "toolchain/support/failure.h"
 
@@ -50,6 +51,7 @@ int run_command_line(std::vector<std::string> arguments, const host::Environment
     return parsed.is_bad_usage ? 1 : 0;
   }
   prepare_for_crashes(parsed.options, environment);
+  host::clean_up_on_interrupt();
   llvm::Expected<int> status = parsed.command(parsed.options, environment);
   if (status) return *status;
   print_error(status.takeError(), parsed.options, environment);

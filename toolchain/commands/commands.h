@@ -17,6 +17,10 @@ struct Options {
   bool omits_line_directives = false;
   bool prints_timings = false;
   bool prints_json = false;
+  bool is_verbose = false;
+  bool clears_cache = false;
+  unsigned jobs = 0;  // one for each processor
+  std::string trace_path;
   std::vector<std::string> program_arguments;
 };
 
@@ -30,6 +34,7 @@ Command command_run;
 Command command_lex;
 Command command_parse;
 Command command_hir;
+Command command_cache;
 // Hidden: the last step of making an install. `path` is a folder in which objects are kept.
 Command command_prebuild;
 

@@ -11,7 +11,9 @@ Session::Session(Options options, const host::Environment& environment, Install 
     : options_(std::move(options)),
       install_(std::move(install)),
       working_folder_(std::move(working_folder)),
-      workshop_{environment, install_, target_, workers_, log_, timings_} {
+      workers_(options_.jobs),
+      progress_(environment.stderr_is_terminal(), options_.is_verbose),
+      workshop_{environment, install_, target_, workers_, log_, timings_, progress_} {
   host_.for_each = [this](size_t count, llvm::function_ref<void(size_t)> task) { workers_.for_each(count, task); };
   host_.phase_done = [this](llvm::StringRef phase) { timings_.phase_done(phase); };
   project_ = load_project({options_.path, options_.mode, options_.flags, options_.track_memory}, load_context());
@@ -39,29 +41,58 @@ llvm::Expected<Session&> Session::open_std(Mode mode, const host::Environment& e
   return session;
 }
 
-bool Session::analyse() {
+bool Session::analyse(const RecordReader* records) {
+  progress_.show("checking");
   if (!project_ || !read_sources(*project_, load_context())) return false;
   timings_.phase_done("read sources");
-  analysis_ = std::make_unique<Analysis>(sources_, project_->input, host_, diagnostics_);
+  analysis_ = std::make_unique<Analysis>(sources_, project_->input, host_, diagnostics_, records);
   return !diagnostics_.has_errors();
 }
 
-const emit::Output& Session::generate() {
+emit::Options Session::emit_options() const {
   const BuildTable& build = project_->build;
-  output_ = analysis_->generate({.line_directives = !options_.omits_line_directives,
-                                 .cpp20 = build.cpp20,
-                                 .optimized = build.mode != Mode::debug,
-                                 .relative_locations = build.mode == Mode::shipping});
+  return {.line_directives = !options_.omits_line_directives,
+          .cpp20 = build.cpp20,
+          .optimized = build.mode != Mode::debug,
+          .relative_locations = build.mode == Mode::shipping};
+}
+
+Digest Session::output_context() const {
+  const emit::Options options = emit_options();
+  Hasher context;
+  context.add(install_.executable).add(workshop_.log.watch(install_.executable)).add(target_.name);
+  for (const bool option : {options.line_directives, options.cpp20, options.optimized, options.relative_locations}) {
+    context.add(option ? "on" : "off");
+  }
+  return context.finish();
+}
+
+const emit::Output& Session::generate() {
+  progress_.show("generating C++");
+  output_ = analysis_->generate(emit_options());
+  timings_.phase_done("emit C++");
   return *output_;
 }
 
 std::string Session::report() {
+  progress_.clear();
   diagnostics_.sort();
   return print_diagnostics(diagnostics_, sources_, options_, workshop_.environment);
 }
 
-void Session::report_timings() const {
+llvm::Error Session::report_timings() const {
   if (options_.prints_timings) timings_.print(llvm::errs());
+  if (options_.trace_path.empty()) return llvm::Error::success();
+  // Not `write_file`, which replaces whatever is in the way: this path is the user's.
+  std::error_code error;
+  llvm::raw_fd_ostream out(options_.trace_path, error);
+  if (!error) {
+    out << timings_.trace();
+    out.flush();
+    error = out.error();
+    out.clear_error();
+  }
+  return error ? file_error("write", options_.trace_path, error) : llvm::Error::success();
 }
 
 LoadContext Session::load_context() {

@@ -16,8 +16,10 @@ class Session {
 
   // Null if the manifests have errors.
   const Project* project() const { return project_ ? &*project_ : nullptr; }
-  // Reads and checks the sources. False if they or the manifests have errors.
-  bool analyse();
+  // Reads and checks the sources, or with `records` those that it must. False if they or the manifests have errors.
+  bool analyse(const RecordReader* records = nullptr);
+  // Stands for all that decides the output, but for the project's own sources and manifests.
+  Digest output_context() const;
   // Null if the sources could not be read.
   const Analysis* analysis() const { return analysis_.get(); }
   // Only after an analysis without errors.
@@ -25,8 +27,8 @@ class Session {
 
   // Prints the diagnostics as the options ask, and gives what was printed.
   std::string report();
-  // Prints the timings, if the options ask for them.
-  void report_timings() const;
+  // Prints the timings and writes the trace, if the options ask for them.
+  llvm::Error report_timings() const;
 
   const Workshop& workshop() const { return workshop_; }
   const Sources& sources() const { return sources_; }
@@ -35,6 +37,7 @@ class Session {
  private:
   Session(Options options, const host::Environment& environment, Install install, std::string working_folder);
   LoadContext load_context();
+  emit::Options emit_options() const;
 
   Options options_;
   Install install_;
@@ -42,6 +45,7 @@ class Session {
   Target target_ = host_target();
   Timings timings_;
   Workers workers_;
+  Progress progress_;
   FileLog log_;
   Workshop workshop_;
   Host host_;

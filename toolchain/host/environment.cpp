@@ -40,9 +40,7 @@ std::string Environment::cache_folder() const {
   return {};
 }
 
-bool Environment::stderr_shows_colour() const {
-  return get("NO_COLOR").empty() && get("TERM") != "dumb" && isatty(STDERR_FILENO);
-}
+bool Environment::stderr_is_terminal() const { return get("TERM") != "dumb" && isatty(STDERR_FILENO); }
 
 std::string own_executable() {
   // Where /proc is not mounted, the kernel still tells a process the path by which it was started.

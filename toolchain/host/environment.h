@@ -23,7 +23,9 @@ class Environment {
   std::string find_program(llvm::StringRef name) const;
   // The per-user cache, or nothing if the user has no home.
   std::string cache_folder() const;
-  bool stderr_shows_colour() const;
+  // Whether standard error is a terminal that takes escape sequences.
+  bool stderr_is_terminal() const;
+  bool stderr_shows_colour() const { return get("NO_COLOR").empty() && stderr_is_terminal(); }
 
  private:
   std::vector<std::string> entries_;

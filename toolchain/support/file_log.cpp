@@ -8,8 +8,12 @@ llvm::ErrorOr<std::string> FileLog::read(const std::string& path, uint64_t max_b
     record(path, {});
     return file.getError();
   }
-  record(path, {file->identity.text(), file->identity.is_recent() ? digest_of(file->bytes) : ""});
+  add(path, *file);
   return std::move(file->bytes);
+}
+
+void FileLog::add(const std::string& path, const host::FileContent& file) {
+  record(path, {file.identity.text(), file.identity.is_recent() ? digest_of(file.bytes) : ""});
 }
 
 std::optional<Digest> FileLog::digest(const std::string& path) {

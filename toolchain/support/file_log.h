@@ -25,6 +25,8 @@ class FileLog {
   std::optional<Digest> digest(const std::string& path);
   // For a file that was just written, or found, to hold `bytes`.
   void add(const std::string& path, llvm::StringRef bytes);
+  // For a file that was read elsewhere.
+  void add(const std::string& path, const host::FileContent& file);
   // For a folder, or a file whose identity is sure to change with its content. Returns the identity.
   std::string watch(const std::string& path);
 

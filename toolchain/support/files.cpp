@@ -5,6 +5,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "toolchain/host/files.h"
+#include "toolchain/host/unfinished.h"
 #include "toolchain/support/failure.h"
 
 namespace dz::tool {
@@ -67,7 +68,8 @@ llvm::Error publish(llvm::StringRef finished, llvm::StringRef path) {
 }
 
 llvm::Error write_file(llvm::StringRef path, llvm::StringRef bytes) {
-  const std::string temporary = temporary_beside(path);
+  const host::Unfinished unfinished(temporary_beside(path));
+  const std::string& temporary = unfinished.path();
   std::error_code error;
   llvm::raw_fd_ostream out(temporary, error, fs::CD_CreateNew);
   if (error) return file_error("write", path, error);

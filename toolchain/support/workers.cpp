@@ -20,6 +20,24 @@ void Workers::for_each(size_t count, llvm::function_ref<void(size_t)> task) {
   helpers.wait();
 }
 
+llvm::Error Workers::beside(llvm::function_ref<llvm::Error()> main, llvm::function_ref<llvm::Error()> side) {
+  if (jobs() == 1) {
+    llvm::Error error = side();
+    return error ? std::move(error) : main();
+  }
+  std::optional<llvm::Error> side_error;
+  llvm::ThreadPoolTaskGroup helper(pool_);
+  helper.async([&] {
+    host::reserve_crash_stack();
+    side_error.emplace(side());
+  });
+  llvm::Error error = main();
+  helper.wait();
+  if (!error) return std::move(*side_error);
+  llvm::consumeError(std::move(*side_error));
+  return error;
+}
+
 llvm::Error Workers::try_for_each(size_t count, llvm::function_ref<llvm::Error(size_t)> task) {
   std::mutex mutex;
   std::atomic<size_t> first_failed = count;

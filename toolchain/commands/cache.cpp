@@ -1,0 +1,27 @@
+// `dz cache` and `dz cache clear`.
+#include <llvm/Support/FormatVariadic.h>
+
+#include "toolchain/build/user_cache.h"
+#include "toolchain/commands/commands.h"
+
+namespace dz::tool {
+
+llvm::Expected<int> command_cache(const Options& options, const host::Environment& environment) {
+  const std::string folder = environment.cache_folder();
+  if (folder.empty())
+    return llvm::createStringError("there is no cache, since DZ_CACHE_DIR, XDG_CACHE_HOME and HOME are not set");
+  const UserCache cache(folder);
+  if (options.clears_cache) {
+    cache.trim(0);
+    if (cache.usage().entries != 0)
+      return llvm::createStringError("some of the entries in `" + folder + "` cannot be removed");
+  }
+  constexpr double mebibyte = 1U << 20U;
+  const UserCache::Usage usage = cache.usage();
+  llvm::outs() << llvm::formatv("folder   {0}\nentries  {1}\nsize     {2:F1} MiB of {3:F0} MiB\n", folder,
+                                usage.entries, static_cast<double>(usage.bytes) / mebibyte,
+                                static_cast<double>(cache.limit_bytes()) / mebibyte);
+  return 0;
+}
+
+}  // namespace dz::tool

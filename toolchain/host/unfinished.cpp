@@ -1,0 +1,54 @@
+#include "toolchain/host/unfinished.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+namespace dz::host {
+namespace {
+
+// A signal handler can take no lock. With more files than this at once, the next build removes those that are left.
+std::array<std::atomic<const char*>, 1024> paths;
+std::atomic<bool> is_interrupted = false;
+
+void on_interrupt(int number) {
+  is_interrupted = true;
+  for (const std::atomic<const char*>& slot : paths) {
+    if (const char* path = slot.load()) unlink(path);
+  }
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+// Once the handler has started, no thread may make another file or free a path that it is reading.
+void stop_if_interrupted() {
+  while (is_interrupted) pause();
+}
+
+}  // namespace
+
+Unfinished::Unfinished(std::string path) : path_(std::move(path)) {
+  for (std::atomic<const char*>& slot : paths) {
+    const char* free = nullptr;
+    if (slot.compare_exchange_strong(free, path_.c_str())) {
+      slot_ = &slot;
+      break;
+    }
+  }
+  stop_if_interrupted();
+}
+
+Unfinished::~Unfinished() {
+  if (slot_ != nullptr) *slot_ = nullptr;
+  stop_if_interrupted();
+}
+
+void clean_up_on_interrupt() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // A signal that the caller ignores, as `nohup` does, stays ignored.
+    if (std::signal(number, on_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+}  // namespace dz::host
