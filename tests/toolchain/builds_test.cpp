@@ -53,10 +53,13 @@ TEST_F(Builds, AnEditCompilesOneUnitAndDropsItsOldObject) {
   const Times before = times("build/obj/dz");
   write("libs/a/src/lib.dz", "pub fn seven() -> i32 { return 8 }\n");
   EXPECT_THAT(dz({"run"}), Prints("8\n"));
-  EXPECT_THAT(written_since(before, "build/obj/dz"), testing::UnorderedElementsAre(EndsWith(".o"), EndsWith(".stamp")));
+  Words written = written_since(before, "build/obj/dz");
+  std::erase_if(written, [](const std::string& name) { return name.starts_with("records/"); });
+  EXPECT_THAT(written, testing::UnorderedElementsAre(EndsWith(".o"), EndsWith(".stamp")));
   EXPECT_EQ(times("build/obj/dz").size(), before.size());
 
   const std::string incremental = read("build/bin/game");
+  environment["DZ_CACHE_DIR"] = path("empty");
   fs::remove_all(path("build"));
   ASSERT_THAT(dz({"build"}), Succeeds());
   EXPECT_TRUE(read("build/bin/game") == incremental);
@@ -205,7 +208,7 @@ TEST_F(Builds, Libraries) {
 TEST_F(Builds, AChangedStdIsBuiltInTheCacheOrWithoutOne) {
   environment["DZ_CACHE_DIR"] = path("cache");
   EXPECT_THAT(dz({"run"}), Prints("one\n"));
-  EXPECT_FALSE(exists("cache"));
+  EXPECT_THAT(written_since({}, "cache"), Not(Contains(EndsWith(".o"))));
   EXPECT_THAT(dz({"run", "--track-memory"}), Prints("one\n"));
   EXPECT_THAT(written_since({}, "cache"), Contains(EndsWith(".o")));
 

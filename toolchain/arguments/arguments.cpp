@@ -96,7 +96,7 @@ void add_options(CLI::App& app, unsigned takes, Options& options, std::string& f
         ->option_text("<name>")
         ->allow_extra_args(false)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    app.add_flag("--track-memory", options.track_memory, "Record allocations, and report leaks and bad frees");
+    app.add_flag("--track-memory", options.track_memory, "Turn on the flag TRACK_MEMORY of `std`");
     app.add_option("--cxx", options.cxx, "Use this C++ compiler in place of the bundled one")
         ->option_text("<compiler>");
     app.add_flag("--no-line-directives", options.omits_line_directives, "Leave #line out of the generated C++");
