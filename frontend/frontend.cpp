@@ -34,6 +34,7 @@ struct Analysis::Stages {
   bool is_checked(FileId file) const { return state(file) != State::current; }
 
   void parse(bool edited, Diagnostics& diagnostics);
+  bool declare(Diagnostics& diagnostics);
   template <class Id>
   void check_all(const std::vector<Id>& ids, Diagnostics& diagnostics);
   void check_bodies(Diagnostics& diagnostics);
@@ -46,6 +47,7 @@ struct Analysis::Stages {
   std::optional<check::Bodies> bodies;
   std::optional<records::Reuse> reuse;
   Store<FileId, records::Findings> findings;
+  std::optional<emit::PieceTable> stored_pieces;  // until `generate` takes them
 };
 
 // The edited files come first, since they decide which of the others need their bodies.
@@ -63,6 +65,16 @@ void Analysis::Stages::parse(bool edited, Diagnostics& diagnostics) {
     expand::expand(trees[file], program.input, module, names, found);
     if (reuse && edited && !found.has_errors()) reuse->outline(trees[file], names);
   });
+}
+
+// Declaring takes one thread, so another is free to load the stored pieces.
+bool Analysis::Stages::declare(Diagnostics& diagnostics) {
+  bool is_declared = false;
+  host.for_each(reuse ? 2 : 1, [&](size_t task) {
+    if (task == 0) is_declared = declare::declare(program, diagnostics);
+    if (task == 1) stored_pieces = emit::load_pieces(program.sources, &*reuse);
+  });
+  return is_declared;
 }
 
 template <class Id>
@@ -136,7 +148,7 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
     stages_->parse(false, diagnostics);
   }
   host.phase_done("parse");
-  if (!has_failed() && declare::declare(stages_->program, diagnostics)) {
+  if (!has_failed() && stages_->declare(diagnostics)) {
     host.phase_done("declare");
     stages_->check_bodies(diagnostics);
     if (!diagnostics.has_errors()) stages_->check_whole_program(diagnostics);
@@ -159,7 +171,9 @@ std::string Analysis::dump_typed_tree() const {
 
 std::unique_ptr<emit::Output> Analysis::generate(const emit::Options& options) const {
   const emit::Recording recording{stages_->reuse ? &*stages_->reuse : nullptr, &stages_->findings};
-  return emit::generate(stages_->program, *stages_->bodies, options, recording, stages_->host);
+  std::optional<emit::PieceTable> stored = std::exchange(stages_->stored_pieces, std::nullopt);
+  if (!stored) stored = emit::load_pieces(stages_->program.sources, recording.reuse);
+  return emit::generate(stages_->program, *stages_->bodies, options, recording, std::move(*stored), stages_->host);
 }
 
 }  // namespace dz

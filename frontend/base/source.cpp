@@ -21,24 +21,30 @@ SourceFile::SourceFile(SourcePaths paths, std::string bytes, uint32_t base)
     }
     text_.resize(kept);
   }
-  line_starts_.push_back(0);
-  for (size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
-    line_starts_.push_back(static_cast<uint32_t>(at + 1));
-  }
+}
+
+const std::vector<uint32_t>& SourceFile::line_starts() const {
+  std::call_once(lines_found_, [&] {
+    line_starts_.push_back(0);
+    for (size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
+      line_starts_.push_back(static_cast<uint32_t>(at + 1));
+    }
+  });
+  return line_starts_;
 }
 
 uint32_t SourceFile::line(uint32_t offset) const {
-  return static_cast<uint32_t>(std::ranges::upper_bound(line_starts_, offset - base_) - line_starts_.begin());
+  return static_cast<uint32_t>(std::ranges::upper_bound(line_starts(), offset - base_) - line_starts().begin());
 }
 
 uint32_t SourceFile::column(uint32_t offset) const {
-  const llvm::StringRef before = text().slice(line_starts_[line(offset) - 1], offset - base_);
+  const llvm::StringRef before = text().slice(line_starts()[line(offset) - 1], offset - base_);
   const auto starts_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; };
   return 1 + static_cast<uint32_t>(std::ranges::count_if(before, starts_character));
 }
 
 llvm::StringRef SourceFile::line_text(uint32_t line) const {
-  return text().slice(line_starts_[line - 1], line < line_starts_.size() ? line_starts_[line] - 1 : text_.size());
+  return text().slice(line_starts()[line - 1], line < line_starts().size() ? line_starts()[line] - 1 : text_.size());
 }
 
 uint32_t SourceFile::offset_on_disk(uint32_t offset) const {

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <deque>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -43,16 +44,20 @@ class SourceFile {
   uint32_t line(uint32_t offset) const;    // from 1
   uint32_t column(uint32_t offset) const;  // from 1, in characters
   llvm::StringRef line_text(uint32_t line) const;
-  uint32_t line_start(uint32_t line) const { return base_ + line_starts_[line - 1]; }
+  uint32_t line_start(uint32_t line) const { return base_ + line_starts()[line - 1]; }
   // The byte offset in the file as it was saved.
   uint32_t offset_on_disk(uint32_t offset) const;
 
  private:
+  // Found on first use: a rebuild asks for the lines of few files.
+  const std::vector<uint32_t>& line_starts() const;
+
   SourcePaths paths_;
   std::string text_;
   uint32_t base_;
   uint32_t mark_bytes_ = 0;
-  std::vector<uint32_t> line_starts_;
+  mutable std::once_flag lines_found_;
+  mutable std::vector<uint32_t> line_starts_;
   std::vector<uint32_t> dropped_returns_;  // offsets of the line feeds that had a CR before them
 };
 

@@ -23,10 +23,10 @@ struct Rest {
 class Generated final : public Output {
  public:
   Generated(const Program& program, const check::Bodies& bodies, const Options& options, Recording recording,
-            const Host& host)
+            PieceTable stored, const Host& host)
       : recording_(recording),
         emission_(program, bodies, options),
-        graph_(emission_, host, recording.reuse, Rest::of(recording.reuse).pieces),
+        graph_(emission_, host, recording.reuse, std::move(stored)),
         stems_(name_files(program.input)),
         units_(graph_, group_units(graph_, stems_, false), Rest::of(recording.reuse).units, recording.reuse, host) {}
 
@@ -87,7 +87,7 @@ RecordUpdate Generated::records() const {
       [&](FileId file) -> std::optional<std::string> {
         Hash version = 0;
         for (const PieceId id : by_file[file]) version += graph_[id].piece.hash;
-        const bool is_current = reuse.state(file) == records::State::current;
+        const bool is_current = reuse.is_current(file);
         if (is_current && reuse.archive.of(file)->sections.pieces_version == version) return std::nullopt;
         return reuse.encode(file, is_current ? nullptr : &(*recording_.findings)[file], version,
                             bytes_of(by_file[file]));
@@ -97,9 +97,13 @@ RecordUpdate Generated::records() const {
 
 }  // namespace
 
+PieceTable load_pieces(const Sources& sources, const records::Reuse* reuse) {
+  return {sources.size(), reuse, Rest::of(reuse).pieces};
+}
+
 std::unique_ptr<Output> generate(const declare::Program& program, const check::Bodies& bodies, const Options& options,
-                                 Recording recording, const Host& host) {
-  return std::make_unique<Generated>(program, bodies, options, recording, host);
+                                 Recording recording, PieceTable stored, const Host& host) {
+  return std::make_unique<Generated>(program, bodies, options, recording, std::move(stored), host);
 }
 
 }  // namespace dz::emit

@@ -46,25 +46,11 @@ struct Graph::Written {
   std::vector<Item> uses;
 };
 
-Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* reuse, llvm::StringRef fileless)
-    : emission(emission), roots_(emission.program.sources.size()) {
+Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* reuse, PieceTable stored)
+    : PieceTable(std::move(stored)), emission(emission) {
   const Program& program = emission.program;
-  const auto is_current = [&](FileId file) {
-    return reuse != nullptr && file != FileId::none && reuse->state(file) == records::State::current;
-  };
-  if (reuse != nullptr) {
-    constexpr size_t typical_piece_bytes = 400;
-    size_t bytes = 0;
-    for (const records::Stored& stored : reuse->archive.stored()) bytes += stored.bytes.size();
-    vertices_.reserve(bytes / typical_piece_bytes);
-    ids_.reserve(bytes / typical_piece_bytes);
-    for (const records::Stored& stored : reuse->archive.stored())
-      load(stored.sections.pieces, stored.file, is_current(stored.file));
-    load(fileless, FileId::none, false);
-    for (const std::vector<PieceId>& roots : roots_) revive(roots);
-  }
-
-  lower::Roots roots = find_roots(emission.lowering, [&](FileId file) { return !is_current(file); });
+  lower::Roots roots =
+      find_roots(emission.lowering, [&](FileId file) { return reuse == nullptr || !reuse->is_current(file); });
   write(std::move(roots.of_std), host);
   write(methods_of_std(), host);
   write(std::move(roots.of_program), host);
@@ -81,44 +67,6 @@ Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* r
   }
   mark_std();
   find_recursion();
-}
-
-PieceId Graph::id_of(PieceKey key) {
-  const auto [entry, added] = ids_.try_emplace(key, PieceId::none);
-  if (added) entry->second = vertices_.add({});
-  return entry->second;
-}
-
-void Graph::load(llvm::StringRef bytes, FileId file, bool with_roots) {
-  for (ByteReader in(bytes); !in.rest().empty();) {
-    const Piece piece = Piece::read(in);
-    if (piece.is_root && !with_roots) continue;
-    const PieceId id = id_of(piece.key);
-    vertices_[id].piece = piece;
-    vertices_[id].file = file;
-    if (piece.is_root) roots_[file].push_back(id);
-  }
-}
-
-void Graph::link(PieceId id) {
-  llvm::SmallVector<PieceId, 32> uses;
-  for (const uint64_t key : llvm::ArrayRef(vertices_[id].piece.use_keys)) uses.push_back(id_of(PieceKey{key}));
-  const PieceId owner = vertices_[id].piece.owner == PieceKey::none ? PieceId::none : id_of(vertices_[id].piece.owner);
-  vertices_[id].owner = owner;
-  vertices_[id].uses = edges_.add(uses);
-}
-
-// It stops at the roots of other files, which have no piece yet.
-void Graph::revive(std::vector<PieceId> pending) {
-  while (!pending.empty()) {
-    const PieceId id = pending.back();
-    pending.pop_back();
-    if (std::exchange(vertices_[id].is_live, true)) continue;
-    link(id);
-    for (const PieceId use : uses(id)) {
-      if (!vertices_[use].is_live) pending.push_back(use);
-    }
-  }
 }
 
 void Graph::write_batch(llvm::ArrayRef<Item> items, bool are_roots, std::string& bytes, Written& written) const {

@@ -21,6 +21,7 @@ class Reuse {
   const Archive archive;
 
   State state(FileId file) const { return files_[file].state; }
+  bool is_current(FileId file) const { return file != FileId::none && state(file) == State::current; }
   // For each edited file, from any thread.
   void outline(const syntax::Tree& tree, const Names& names);
   // Finds the files that the edits affect.

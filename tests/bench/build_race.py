@@ -84,7 +84,7 @@ def main() -> None:
         return
 
     entrants = {"dazzle": ([os.path.abspath(args.dz), "build"], "build/bin/game")} if args.dz else {}
-    for peer in filter(None, args.peers.split(",")):
+    for peer in str(args.peers).replace(",", " ").split():
         if shutil.which(PEERS[peer][0][0]):
             entrants[peer] = PEERS[peer]
         else:

@@ -22,6 +22,15 @@ TEST_F(Manual, NamesEveryOption) {
   }
 }
 
+TEST_F(Manual, TheCommandsOfTheReadmeWork) {
+  const std::string commands = example("../README.md", "sh");
+  ASSERT_THAT(commands, HasSubstr("dz run"));
+  for (const llvm::StringRef line : llvm::split(llvm::StringRef(commands).trim(), '\n')) {
+    const auto words = llvm::drop_begin(llvm::split(line, ' '));
+    EXPECT_THAT(dz({words.begin(), words.end()}), Succeeds()) << line.str();
+  }
+}
+
 TEST_F(Manual, TheDiagnosticIsAsShown) {
   write("dazzle.toml", manifest("game", "\n[build]\noptimize = \"fast\"\n"));
   EXPECT_EQ(dz({"check"}).err, example("cli.md", "text"));

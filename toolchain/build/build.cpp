@@ -65,7 +65,12 @@ class Build {
     }
 
     const std::string path = product_path(project_, workshop_.target);
-    if (llvm::Error error = publish(product.path(), path)) return error;
+    // A rename over a file makes ext4 start writing the new one to disk, which a product is not worth waiting for.
+    if (host::exchange(product.path(), path)) {
+      remove_path(product.path());
+    } else if (llvm::Error error = publish(product.path(), path)) {
+      return error;
+    }
     // A file that is too new to be known by its time has to be read, and this one is large.
     if (host::backdate(path)) {
       workshop_.log.watch(path);

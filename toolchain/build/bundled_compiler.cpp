@@ -71,8 +71,10 @@ class BundledCompiler : public Compiler {
                           "--thinlto-cache-dir=" + step.lto_cache, "-Xlinker",
                           "--thinlto-cache-policy=prune_after=24h:cache_size_bytes=1g");
     } else {
-      // Merging strings and starting threads cost a debug link more than they save.
-      arguments.emplace_back("-Wl,-O0,--threads=1");
+      // Merging strings and a strong hash cost a debug link more than they give. So do threads, in a small one.
+      constexpr size_t objects_per_thread = 64;
+      const size_t threads = std::clamp<size_t>(step.inputs.size() / objects_per_thread, 1, step.jobs);
+      arguments.push_back("-Wl,-O0,--build-id=fast,--threads=" + std::to_string(threads));
     }
     llvm::append_range(arguments, step.inputs);
     llvm::append_range(arguments, settings_.user_flags);
@@ -96,7 +98,9 @@ class BundledCompiler : public Compiler {
   std::vector<std::string> common_flags() const {
     std::vector<std::string> flags = pinned_flags(settings_);
     append_for_target(flags, target_.flags);
-    llvm::append_values(flags, "-resource-dir", install_.clang_folder(), "-ffunction-sections", "-fdata-sections");
+    llvm::append_values(flags, "-resource-dir", install_.clang_folder());
+    // A section for each function makes a program smaller and its link slower.
+    if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");
     if (settings_.uses_lto()) flags.emplace_back("-flto=thin");
     return flags;
   }

@@ -16,7 +16,12 @@ ObjectStore::ObjectStore(std::string folder, FileLog& log, const UserCache* cach
     : folder_(std::move(folder)), log_(log), cache_(cache) {
   for (const std::string& name : names_in(folder_)) {
     if (llvm::StringRef stem = name; stem.consume_back(".o")) stems_[stem.split('-').first].push_back(stem.str());
+    if (name.ends_with(".inputs")) keys_with_inputs_.insert(llvm::StringRef(name).split('-').first);
   }
+}
+
+bool ObjectStore::is_likely_whole(const Digest& key) const {
+  return stems_.contains(key) && !keys_with_inputs_.contains(key);
 }
 
 std::optional<std::string> ObjectStore::find(const Digest& key) {

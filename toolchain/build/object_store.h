@@ -21,6 +21,8 @@ class ObjectStore {
   // The folder must exist. Each object that is added goes into `cache` too, if there is one.
   ObjectStore(std::string folder, FileLog& log, const UserCache* cache = nullptr);
 
+  // Whether the folder listed an object with no inputs, so that only damage can make `find` miss. Reads nothing.
+  bool is_likely_whole(const Digest& key) const;
   // The path of the object, if it is whole and its inputs are as they were.
   std::optional<std::string> find(const Digest& key);
   // The same for one that is in the cache, which this copies into the folder.
@@ -40,6 +42,7 @@ class ObjectStore {
   FileLog& log_;
   const UserCache* cache_;
   llvm::StringMap<std::vector<std::string>> stems_;  // by key, as the folder was at the start
+  llvm::StringSet<> keys_with_inputs_;
   std::mutex mutex_;
   llvm::StringSet<> used_stems_;
 };

@@ -16,13 +16,7 @@ void Plan::add(ObjectStore& store, std::vector<CompileStep> steps) {
   add_jobs(steps.size(), [&](size_t i, Job& job) {
     job.step = std::move(steps[i]);
     job.reason = "no object was made from this text, these flags and the headers as they are";
-    if (job.step.text) {
-      job.source_bytes = job.step.text->size();
-      look_up(job, store, digest_of(*job.step.text));
-      return;
-    }
-    if (const llvm::ErrorOr<host::FileIdentity> file = host::identify(job.step.path)) job.source_bytes = file->size;
-    look_up(job, store, workshop_.log.digest(job.step.path).value_or(""));
+    look_up(job, store, job.step.text ? digest_of(*job.step.text) : workshop_.log.digest(job.step.path).value_or(""));
   });
 }
 
@@ -30,32 +24,50 @@ void Plan::add_units(ObjectStore& store, const emit::Output& output) {
   add_jobs(output.unit_count(), [&](size_t i, Job& job) {
     emit::UnitVersion version = output.unit_version(i);
     job.step = step_for({std::move(version.name), ""});
+    job.make_text = [&output, i] { return output.unit(i).text; };
     job.reason =
         version.reason.empty() ? "its object is missing, damaged or for other flags" : std::move(version.reason);
     look_up(job, store, version.digest);
-    if (job.object) return;
-    job.step.text = output.unit(i).text;
-    job.source_bytes = job.step.text->size();
   });
 }
 
 void Plan::look_up(Job& job, ObjectStore& store, const Digest& source) const {
   job.store = &store;
   job.key = Hasher().add(compiler_.identity()).add(job.step.path).add(source).finish();
-  job.object = store.find(job.key);
+  job.is_unverified = store.is_likely_whole(job.key);
+  if (!job.is_unverified) find_or_prepare(job);
+}
+
+void Plan::find_or_prepare(Job& job) {
+  job.object = job.store->find(job.key);
   if (job.object) return;
-  job.object = store.fetch(job.key);
+  job.object = job.store->fetch(job.key);
   job.is_fetched = job.object.has_value();
+  if (job.object) return;
+  if (job.make_text) job.step.text = job.make_text();
+  if (job.step.text) {
+    job.source_bytes = job.step.text->size();
+  } else if (const llvm::ErrorOr<host::FileIdentity> file = host::identify(job.step.path)) {
+    job.source_bytes = file->size;
+  }
+}
+
+void Plan::explain(const Job& job) const {
+  if (job.object && !job.is_fetched) return;
+  workshop_.progress.explain(
+      llvm::formatv("{0} {1}: {2}", job.is_fetched ? "cached" : "compiling", job.step.path, job.reason));
 }
 
 llvm::Error Plan::run() {
   std::vector<Job*> missing;
+  std::vector<Job*> unverified;
   for (Job& job : jobs_) {
-    if (!job.object) missing.push_back(&job);
-    if (!job.object || job.is_fetched) {
-      workshop_.progress.explain(
-          llvm::formatv("{0} {1}: {2}", job.is_fetched ? "cached" : "compiling", job.step.path, job.reason));
+    if (job.is_unverified) {
+      unverified.push_back(&job);
+      continue;
     }
+    explain(job);
+    if (!job.object) missing.push_back(&job);
   }
   std::ranges::stable_sort(missing, std::greater(), &Job::source_bytes);
   std::atomic<size_t> done = 0;
@@ -63,7 +75,14 @@ llvm::Error Plan::run() {
     workshop_.progress.show(llvm::formatv("compiling {0}/{1}", count, missing.size()));
   };
   show(0);
-  return workshop_.workers.try_for_each(missing.size(), [&](size_t i) {
+  // After an edit one thread compiles, and the others have time to read the objects that are kept.
+  return workshop_.workers.try_for_each(missing.size() + unverified.size(), [&](size_t i) -> llvm::Error {
+    if (i >= missing.size()) {
+      Job& job = *unverified[i - missing.size()];
+      find_or_prepare(job);
+      explain(job);
+      return job.object ? llvm::Error::success() : compile(job);
+    }
     llvm::Error error = compile(*missing[i]);
     show(++done);
     return error;

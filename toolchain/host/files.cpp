@@ -11,6 +11,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstdio>
 
 namespace dz::host {
 namespace {
@@ -73,6 +74,10 @@ FolderLock::FolderLock(const std::string& folder) : descriptor_(open(folder.c_st
 
 void FolderLock::release() {
   if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
+}
+
+bool exchange(const std::string& first, const std::string& second) {
+  return renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0;
 }
 
 void touch(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }

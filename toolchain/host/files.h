@@ -45,6 +45,9 @@ class FolderLock {
   int descriptor_;
 };
 
+// Swaps two paths in one step. False if either is missing, or the file system cannot.
+bool exchange(const std::string& first, const std::string& second);
+
 // Sets the time of a file or folder to now.
 void touch(const std::string& path);
 

@@ -26,6 +26,7 @@ void Progress::clear() {
 void Progress::explain(const std::string& line) {
   if (!is_verbose_) return;
   clear();
+  const std::scoped_lock lock(mutex_);
   llvm::errs() << line + "\n";
 }
 
