@@ -35,6 +35,7 @@ FileId place(Speller& speller, Draft& draft) {
   draft.module =
       std::max(latest != nullptr ? latest->module : ModuleId::std, own != nullptr ? own->module : ModuleId::std);
   if (draft.module == ModuleId::std) draft.module = program.input.root();
+  draft.is_abroad = own != nullptr && own->module != ModuleId::std && latest->file != own->file;
   return latest != nullptr ? latest->file : FileId::none;
 }
 

@@ -41,7 +41,7 @@ struct PieceFacts {
   Form form = Form::function;
   bool is_root = false;     // its module's own: not an instance, nor made on demand
   bool has_source = false;  // `definition` has `#line` directives, or would have
-  uint8_t padding = 0;
+  bool is_abroad = false;   // an instance of one of the program's generics, for a type from another file
 };
 
 struct Piece : PieceFacts {

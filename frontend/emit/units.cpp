@@ -1,26 +1,12 @@
 #include "frontend/emit/units.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
-
-#include <algorithm>
 
 #include "frontend/emit/concat.h"
 #include "frontend/emit/splice.h"
 
 namespace dz::emit {
 namespace {
-
-// Instances whose arguments are all `std`'s share a few units, by the hash of their type.
-constexpr uint64_t shared_instance_units = 4;
-constexpr size_t pieces_per_shared_unit = 64;  // fewer than this in all are not worth several compiles
-
-std::string unit_name(const Emission& emission, const Store<ModuleId, std::string>& stems, FileId file) {
-  const std::string& path = emission.program.sources[file].paths().relative;
-  std::string stem = llvm::sys::path::stem(path).take_front(64).str();
-  std::ranges::replace_if(stem, [](char c) { return !llvm::isAlnum(c); }, '_');
-  return concat({stems[emission.lowering.module_of[file]], ".", stem, ".", llvm::utohexstr(hash_of(path), true, 16)});
-}
 
 // Most units need neither of the other two headers, and are quicker to compile without.
 std::string runtime_includes(llvm::StringRef text) {
@@ -49,39 +35,6 @@ std::string reason_for(const Program& program, const records::Reuse* reuse, File
 }
 
 }  // namespace
-
-std::vector<Group> group_units(const Graph& graph, const Store<ModuleId, std::string>& stems, bool of_std) {
-  const Emission& emission = graph.emission;
-  Store<FileId, std::vector<PieceId>> by_file(emission.program.sources.size());
-  std::vector<PieceId> shared;
-  Group root{"dz_root"};
-  for (const PieceId id : graph.pieces) {
-    const Vertex& vertex = graph[id];
-    if (vertex.is_std != of_std || !has_home(vertex.piece.form)) continue;
-    if (vertex.piece.form == Form::inline_ && emission.options.optimized) continue;
-    if (vertex.file != FileId::none && (of_std || emission.lowering.module_of[vertex.file] != ModuleId::std)) {
-      by_file[vertex.file].push_back(id);
-    } else {
-      (vertex.piece.is_root ? root.pieces : shared).push_back(id);
-    }
-  }
-  std::vector<Group> groups;
-  for (const FileId file : by_file.ids()) {
-    if (!by_file[file].empty()) groups.push_back({unit_name(emission, stems, file), file, std::move(by_file[file])});
-  }
-  const uint64_t count = shared.size() < pieces_per_shared_unit ? 1 : shared_instance_units;
-  const size_t first = groups.size();
-  for (uint64_t i = 0; i < count; ++i)
-    groups.push_back({concat({of_std ? "std.instances" : "dz_instances", std::to_string(i)})});
-  for (const PieceId id : shared) {
-    const Piece& piece = graph[id].piece;
-    groups[first + static_cast<uint64_t>(piece.owner != PieceKey::none ? piece.owner : piece.key) % count]
-        .pieces.push_back(id);
-  }
-  groups.push_back(std::move(root));
-  std::erase_if(groups, [](const Group& group) { return group.pieces.empty(); });
-  return groups;
-}
 
 Unit write_unit(const Graph& graph, const Group& group) {
   const Splice splice = Splice::for_unit(graph, group.pieces);

@@ -1,21 +1,13 @@
-// Groups a program's pieces into small units for the bundled compiler.
+// The text of the small units that the bundled compiler is given.
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
 
-#include "frontend/emit/graph.h"
+#include "frontend/emit/groups.h"
 #include "frontend/emit/output.h"
 
 namespace dz::emit {
 
-struct Group {
-  std::string name;
-  FileId file = FileId::none;
-  std::vector<PieceId> pieces{};
-};
-
-// `stems` are the modules' file names.
-std::vector<Group> group_units(const Graph& graph, const Store<ModuleId, std::string>& stems, bool of_std);
 Unit write_unit(const Graph& graph, const Group& group);
 
 // The units of the program proper, each with the digest of its text. One that has the same pieces as in the last build,

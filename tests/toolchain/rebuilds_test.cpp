@@ -56,6 +56,41 @@ TEST_F(Rebuilds, VerboseSaysWhy) {
   EXPECT_THAT(compiled("8 2\n"), ElementsAre(HasSubstr("src/main.dz uses a declaration that changed")));
 }
 
+TEST_F(Rebuilds, AnEditToAGenericCompilesItsInstancesAlone) {
+  write("src/main.dz", "fn main() { println!(\"{}\", weight(&Point{}) + heavy()) }\n");
+  write("src/rock.dz", "struct Rock { pub mass: i32 = 1 }\nfn heavy() -> i32 { return weight(&Rock{}) }\n");
+  write("src/weight.dz", "fn weight<T>(_item: &T) -> i32 { return 1 }\n");
+  ASSERT_THAT(compiled("2\n"), Not(IsEmpty()));
+  write("src/weight.dz", "fn weight<T>(_item: &T) -> i32 { return 4 }\n");
+  EXPECT_THAT(compiled("8\n"), ElementsAre(HasSubstr("game.generics")));
+}
+
+TEST_F(Rebuilds, AnEditToALongFileCompilesAPartOfIt) {
+  constexpr int count = 200;
+  const auto write_chain = [&](int middle_step) {
+    std::string text = "fn seven() -> i32 { return step0() }\n";
+    for (int i = 0; i < count; ++i) {
+      const std::string n = std::to_string(i);
+      const std::string step = std::to_string(i == count / 2 ? middle_step : 1);
+      const std::string rest = i + 1 < count ? "step" + std::to_string(i + 1) + "()" : "0";
+      text += "struct Cell" + n + " { pub size: i32 }\nfn step" + n + "() -> i32 {\n";
+      text += "    let mut cells = List<Cell" + n + ">()\n    cells.push(Cell" + n + "{ size: " + step + " })\n";
+      text += "    return cells[0].size + " + rest + "\n}\n";
+    }
+    write("src/seven.dz", text);
+  };
+  write_chain(1);
+  EXPECT_THAT(compiled("200 1\n"), testing::Contains(HasSubstr("game.seven.")).Times(testing::Gt(4)));
+  write_chain(2);
+  EXPECT_THAT(compiled("201 1\n"), testing::SizeIs(1));
+
+  const std::string rebuilt = read("build/bin/game");
+  fs::remove_all(path("build"));
+  fs::remove_all(path("cache"));
+  ASSERT_THAT(dz({"build"}), Succeeds());
+  EXPECT_TRUE(read("build/bin/game") == rebuilt);
+}
+
 TEST_F(Rebuilds, GoingBackCompilesNothing) {
   ASSERT_THAT(compiled("7 1\n"), Not(IsEmpty()));
   set_seven(8);
