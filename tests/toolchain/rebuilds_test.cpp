@@ -1,5 +1,6 @@
 // What a rebuild compiles, the cache that spares it more, and the ways to watch or stop one.
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
 #include <set>
@@ -70,12 +71,14 @@ TEST_F(Rebuilds, AnEditToALongFileCompilesAPartOfIt) {
   const auto write_chain = [&](int middle_step) {
     std::string text = "fn seven() -> i32 { return step0() }\n";
     for (int i = 0; i < count; ++i) {
-      const std::string n = std::to_string(i);
-      const std::string step = std::to_string(i == count / 2 ? middle_step : 1);
-      const std::string rest = i + 1 < count ? "step" + std::to_string(i + 1) + "()" : "0";
-      text += "struct Cell" + n + " { pub size: i32 }\nfn step" + n + "() -> i32 {\n";
-      text += "    let mut cells = List<Cell" + n + ">()\n    cells.push(Cell" + n + "{ size: " + step + " })\n";
-      text += "    return cells[0].size + " + rest + "\n}\n";
+      text += llvm::formatv(
+          "struct Cell{0} {{ pub size: i32 }\n"
+          "fn step{0}() -> i32 {{\n"
+          "    let mut cells = List<Cell{0}>()\n"
+          "    cells.push(Cell{0}{{ size: {1} })\n"
+          "    return cells[0].size + {2}\n"
+          "}\n",
+          i, i == count / 2 ? middle_step : 1, i + 1 < count ? "step" + std::to_string(i + 1) + "()" : "0");
     }
     write("src/seven.dz", text);
   };
