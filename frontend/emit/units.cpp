@@ -1,7 +1,6 @@
 #include "frontend/emit/units.h"
 
-#include <llvm/ADT/StringExtras.h>
-
+#include "frontend/base/digest.h"
 #include "frontend/emit/concat.h"
 #include "frontend/emit/splice.h"
 
@@ -16,11 +15,6 @@ std::string runtime_includes(llvm::StringRef text) {
     if (text.contains(name)) return includes + "#include \"dz_prelude.h\"\n";
   }
   return includes;
-}
-
-std::string digest_of(llvm::StringRef text) {
-  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
-  return llvm::utohexstr(hash.high64, true, 16) + llvm::utohexstr(hash.low64, true, 16);
 }
 
 std::string reason_for(const Program& program, const records::Reuse* reuse, FileId file) {

@@ -6,12 +6,12 @@
 
 #include <string>
 
+#include "frontend/base/digest.h"
+
 namespace dz::tool {
 
 // 32 hexadecimal digits.
 using Digest = std::string;
-
-Digest digest_of(llvm::StringRef bytes);
 
 // The digest of a sequence of texts. Where one ends and the next begins is part of it.
 class Hasher {
