@@ -140,7 +140,10 @@ bool names_method(const Context& c, Variable variable, NameId name) {
 TypeId signature_of(const Context& c, const Function& function) {
   TypeList parameters;
   for (const declare::Parameter& parameter : function.parameters) parameters.push_back(parameter.type);
-  return c.types.function(parameters, function.result, function.is_fallible, false);
+  declare::Clauses clauses = c.program.clauses[function.clauses];
+  clauses.is_main_thread = function.is_main_thread;
+  return c.types.function(parameters, function.result, function.is_fallible, false,
+                          c.program.clauses.intern(c.program, std::move(clauses)));
 }
 
 }  // namespace

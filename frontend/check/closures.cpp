@@ -12,13 +12,14 @@ struct Guide {
   TypeList parameters;
   TypeId result = TypeId::void_;
   bool is_fallible = false;
+  declare::ClausesId clauses = declare::ClausesId::none;
 };
 
 Guide guide_for(const Context& c, const syntax::Signature& signature, TypeId wanted) {
   const Type& target = c.types[literal_target(c, wanted)];
   const uint32_t count = signature.params.size;
   if (target.kind == TypeKind::function && target.parameters().size() == count) {
-    return {TypeList(target.parameters()), target.result(), target.is_fallible};
+    return {TypeList(target.parameters()), target.result(), target.is_fallible, target.clauses()};
   }
   if (target.kind == TypeKind::function) {
     c.error(Code::TypeMismatch, signature.span, "this closure has {0}, but one with {1} is wanted",
@@ -79,7 +80,7 @@ ExprId check_closure(Context& c, NodeId node, TypeId wanted, Frame::ResultSolver
   const TypeId result = frame.result == TypeId::none ? TypeId::void_ : frame.result;
   const hir::Closure value{c.body.local_lists.add(parameters), c.body.local_lists.add(frame.captures.getArrayRef()),
                            body};
-  return c.add(value, c.types.function(types, result, frame.is_fallible, true), c.tree.span(node));
+  return c.add(value, c.types.function(types, result, frame.is_fallible, true, guide.clauses), c.tree.span(node));
 }
 
 }  // namespace dz::check

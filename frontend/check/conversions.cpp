@@ -54,7 +54,20 @@ std::optional<Step> address_step(const Context& c, const Type& from, const Type&
   return std::nullopt;
 }
 
+// Whether two types differ only in the clauses of a function type that nothing can be written to through them.
+bool differ_in_outer_clauses(const Context& c, const Type& from, const Type& to) {
+  if (from.kind != to.kind || from.length != to.length) return false;
+  if (from.kind == TypeKind::function) {
+    return from.is_closure == to.is_closure && from.is_fallible == to.is_fallible && from.args == to.args;
+  }
+  const bool only_gives =
+      llvm::is_contained({TypeKind::optional, TypeKind::array, TypeKind::slice}, from.kind) ||
+      (from.kind == TypeKind::reference && !from.is_mut && !to.is_mut && from.is_const == to.is_const);
+  return only_gives && differ_in_outer_clauses(c, c.types[from.inner()], c.types[to.inner()]);
+}
+
 std::optional<Step> step_between(const Context& c, const Type& from, const Type& to) {
+  if (differ_in_outer_clauses(c, from, to)) return Step::reclause;
   if (from.is_address()) return address_step(c, from, to);
   if (from.kind != to.kind) return std::nullopt;
   if (from.kind == TypeKind::function) {
@@ -194,6 +207,12 @@ void explain_mismatch(const Context& c, Diagnostic& diagnostic, TypeId from, Typ
 
 void report_unconvertible(const Context& c, ExprId expr, TypeId to) {
   const TypeId from = seen_type(c, expr);
+  const bool is_weakened = is_reference(c, from) && is_reference(c, to) && !c.types[to].is_mut;
+  if (same_but_for_clauses(c.program, is_weakened ? without_mut(c, from) : from, to)) {
+    report_mismatch(c, expr, to, Code::KillsExceedType)
+        .note("the clauses of a function type stay with it, wherever it is written");
+    return;
+  }
   if (is_pointer(c, from) && is_reference(c, to)) {
     const Type& as_reference = c.types[c.types.reference(c.types[from].inner(), true)];
     if (c.types[from].inner() == c.types[to].inner() || address_step(c, as_reference, c.types[to])) {

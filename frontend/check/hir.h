@@ -228,7 +228,8 @@ struct Convert {
     to_supertrait,        // of a trait object; may weaken too
     to_slice,             // of a reference to an array; may weaken too
     to_optional,          // `T` to `T?`
-    to_closure,           // `fn` to `view fn`
+    to_closure,           // `fn` to `view fn`; may change the clauses too
+    reclause,             // to the same type with other clauses on a function type, which must allow as much
     handle_to_base,       // of a `Box`, `Rc` or `Weak` value
     optional_to_pointer,  // a generic result `T::Item?` whose item is a reference
   };
@@ -359,6 +360,7 @@ struct Block {
   static constexpr Kind kind = Kind::block;
   Run<ExprId> statements;
   ExprId value;
+  bool is_unsafe = false;
 };
 struct Defer {
   static constexpr Kind kind = Kind::defer;

@@ -42,7 +42,8 @@ void match_exactly(const Context& c, Solution& solution, TypeId declared, TypeId
   }
   const Type& shape = c.types[seen_as(c, pattern, actual)];
   const bool is_alike = pattern.kind == shape.kind || (pattern.is_address() && shape.is_address());
-  if (!is_alike || pattern.declaration != shape.declaration || pattern.args.size() != shape.args.size()) return;
+  const bool is_same = pattern.kind == TypeKind::function || pattern.declaration == shape.declaration;
+  if (!is_alike || !is_same || pattern.args.size() != shape.args.size()) return;
   for (size_t i = 0; i < shape.args.size(); ++i) match_exactly(c, solution, pattern.args[i], shape.args[i]);
 }
 
@@ -194,7 +195,8 @@ class Solver {
     for (const TypeId part : pattern.args) {
       parts.push_back(solution_.is_open(c_, part) ? unknown : solution_.apply(c_, part));
     }
-    return c_.types.function(llvm::ArrayRef(parts).drop_back(), parts.back(), pattern.is_fallible, pattern.is_closure);
+    return c_.types.function(llvm::ArrayRef(parts).drop_back(), parts.back(), pattern.is_fallible, pattern.is_closure,
+                             pattern.clauses());
   }
 
   void take_function(const Pending& function) {

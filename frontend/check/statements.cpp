@@ -159,7 +159,12 @@ ExprId check_block(Context& c, NodeId node, TypeId wanted, Statements opening) {
   if (node == c.constructor_body) nodes = check_opening_statements(c, nodes, statements);
   const bool has_value = wanted != TypeId::void_ && !nodes.empty() && is_expression(c.tree.kind(nodes.back()));
   for (const NodeId statement : nodes.drop_back(has_value ? 1 : 0)) check_statement(c, statement, statements);
-  return has_value ? finish_with_value(c, statements, nodes.back(), wanted, span) : make_block(c, statements, span);
+  const ExprId checked =
+      has_value ? finish_with_value(c, statements, nodes.back(), wanted, span) : make_block(c, statements, span);
+  hir::Block contents = c.body[checked].node.as<hir::Block>();
+  contents.is_unsafe = block->is_unsafe;
+  c.body.exprs[checked].node = contents;
+  return checked;
 }
 
 }  // namespace dz::check

@@ -108,6 +108,8 @@ std::optional<uint64_t> declared_value(const Program& program, NominalId enumera
 
 // Whether it writes any `in`, `kills` or `sends`.
 bool has_clauses(const syntax::Tree& tree, const syntax::Signature& signature);
+ClausesId function_type_clauses(const Site& site, const syntax::Signature& signature, llvm::ArrayRef<TypeId> parameters,
+                                bool is_main_thread);
 
 // Pairs what an impl writes with what its trait declares, and reports what is missing, surplus or repeated.
 void match_impl_members(Declarer& declarer, ImplId id);
@@ -125,7 +127,7 @@ bool check_written(const Site& site, const TypeCheck& check);
 // DZ0517, for a view in `holder`: "a static".
 Diagnostic& report_stored_view(const Site& site, syntax::NodeId node, TypeId type, llvm::StringRef holder);
 
-// The paths in the clauses of a function type, whose resolved type is `type`.
+// The clauses of a function type, whose resolved type is `type`.
 void check_function_type_clauses(const Site& site, syntax::NodeId node, TypeId type);
 
 // A bound, supertrait or implemented trait, whose omitted arguments may default to `self`. Reports DZ0530.

@@ -8,6 +8,7 @@
 
 #include "frontend/base/input.h"
 #include "frontend/base/names.h"
+#include "frontend/declare/clauses.h"
 #include "frontend/declare/types.h"
 #include "frontend/syntax/tree.h"
 
@@ -55,34 +56,12 @@ struct Initializer {
   TypeId type = TypeId::error;
 };
 
-struct TieStep {
-  syntax::TieStep::Form form;
-  TypeId subject;             // what the step applies to: for a field or tie, the struct that declares it
-  uint32_t index = 0;         // of the field, tuple part or tie; `no_index` for `@home`
-  TypeId key = TypeId::none;  // of `@[T]`
-};
-
-// A path of a `tie`, `in`, `kills` or `sends`. That of a `tie` starts at `self`, and its first step is a field.
-struct TiePath {
-  Span span;
-  uint32_t parameter = 0;  // the root, unless it is a static
-  StaticId static_root = StaticId::none;
-  std::vector<TieStep> steps;
-};
-
 struct Tie {
   syntax::TieForm form;
   NameId name = NameId::none;  // of a named one
   Span span;
   syntax::NodeId node = syntax::NodeId::none;
   std::vector<TiePath> places;
-};
-
-struct Clauses {
-  std::vector<TiePath> result_ties;
-  std::vector<std::pair<uint32_t, TiePath>> parameter_ties;
-  std::vector<TiePath> kills;
-  std::vector<std::pair<TiePath, TiePath>> sends;  // source, target
 };
 
 struct Field {

@@ -43,7 +43,7 @@ struct Program {
   Store<GenericId, Generic> generics;
   Store<AssociatedTypeId, AssociatedType> associated_types;
   Store<InitializerId, Initializer> initializers;
-  Store<ClausesId, Clauses> clauses;
+  ClauseStore clauses;
   LangItems lang;
   FunctionId main = FunctionId::none;  // none for a library
   std::unique_ptr<Tables> tables;

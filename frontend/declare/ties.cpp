@@ -1,4 +1,5 @@
 // Resolves the paths of `tie`, `in`, `kills` and `sends`. What the clauses promise is not checked here.
+#include "frontend/declare/clause_rules.h"
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/type_queries.h"
@@ -23,20 +24,12 @@ TypeId behind_addresses(const Program& program, TypeId type) {
   return type;
 }
 
-// The element of an indexable type; none for one that is only `Iterable`; nothing for any other.
-std::optional<TypeId> element_of(const Program& program, TypeId type) {
-  const Type& shape = program.types[type];
-  if (shape.kind == TypeKind::array || shape.kind == TypeKind::slice) return shape.inner();
-  const TypeId index = program.types.trait(program.lang.index, TypeId::usize);
-  if (implements(program, type, index)) return associated_type(program, type, index, program.names.intern("Output"));
-  if (!implementations_of(program, type, program.lang.iterable).empty()) return TypeId::none;
-  return std::nullopt;
-}
-
 class PathResolver {
  public:
-  // `least` is the visibility that every field and static in a path must have.
-  PathResolver(const Site& site, Visibility least) : site_(site), program_(site.program), least_(least) {}
+  // `least` is the visibility that every field and static in a path must have. Without it, the steps are only read:
+  // the types that they pass through may not be declared yet.
+  PathResolver(const Site& site, std::optional<Visibility> least)
+      : site_(site), program_(site.program), least_(least.value_or(Visibility::private_)), follows_types_(least) {}
 
   // A path in a signature, with these parameters.
   std::optional<TiePath> in_signature(NodeId node, llvm::ArrayRef<Parameter> parameters) {
@@ -52,6 +45,8 @@ class PathResolver {
       type = parameter->type;
     } else if (path.static_root = find_static(written->root, root); path.static_root != StaticId::none) {
       type = program_.statics[path.static_root].type;
+    } else {
+      return std::nullopt;
     }
     return follow({type}, tree[written->steps], path) ? std::optional(std::move(path)) : std::nullopt;
   }
@@ -103,21 +98,27 @@ class PathResolver {
 
   bool follow(Place place, llvm::ArrayRef<syntax::TieStep> steps, TiePath& path) {
     for (const syntax::TieStep& step : steps) {
+      const TypeId key = step.form == Form::keyed ? resolve_type(site_, step.type) : TypeId::none;
+      path.steps.push_back({step.form, step.name, step.index, key});
+      if (!follows_types_) continue;
       if (place.type != TypeId::none && program_.types[place.type].has_error) return false;
-      TieStep& resolved = path.steps.emplace_back(TieStep{.form = step.form, .subject = place.type});
       if (step.form == Form::named && step.name == NameId::home) {
-        resolved.index = no_index;
         place = {};
       } else if (place.type == TypeId::none) {
         site_.diagnostics.error(Code::UnknownTiePath, step.span,
                                 "the path cannot go on: what comes before has no one type");
         return false;
       } else {
-        place = take(place, step, resolved);
+        place = take(place, step, key);
       }
     }
     reached_ = place.type;
-    return place.type != TypeId::error;
+    if (follows_types_ && place.type != TypeId::none) {
+      const Type& end = program_.types[behind_addresses(program_, place.type)];
+      path.names_counted_handle =
+          end.kind == TypeKind::nominal && llvm::is_contained({program_.lang.rc, program_.lang.weak}, end.nominal());
+    }
+    return !follows_types_ || place.type != TypeId::error;
   }
 
   Place unknown(const syntax::TieStep& step, TypeId subject, llvm::StringRef what) const {
@@ -126,17 +127,17 @@ class PathResolver {
     return {TypeId::error};
   }
 
-  Place take(Place place, const syntax::TieStep& step, TieStep& resolved) {
+  Place take(Place place, const syntax::TieStep& step, TypeId key) {
     const Type& shape = program_.types[place.type];
     if (step.form == Form::elements && place.is_field && shape.kind == TypeKind::pointer &&
         is_sized(program_, shape.inner())) {
       return {shape.inner()};
     }
-    const TypeId subject = resolved.subject = behind_addresses(program_, place.type);
+    const TypeId subject = behind_addresses(program_, place.type);
     switch (step.form) {
-      case Form::field: return take_field(step, resolved);
+      case Form::field: return take_field(step, subject);
       case Form::tuple_index:
-        resolved.index = step.index;
+
         if (program_.types[subject].kind == TypeKind::tuple && step.index < program_.types[subject].args.size()) {
           return {program_.types[subject].args[step.index], true};
         }
@@ -145,35 +146,26 @@ class PathResolver {
         const std::optional<TypeId> element = element_of(program_, subject);
         return element ? Place{*element} : unknown(step, subject, "elements");
       }
-      default: return take_tie(step, resolved);
+      default: return take_tie(step, subject, key);
     }
   }
 
-  Place take_field(const syntax::TieStep& step, TieStep& resolved) const {
-    const Member field = find_member(program_, resolved.subject, step.name);
-    if (field.kind != Member::Kind::field) return unknown(step, resolved.subject, "such field");
+  Place take_field(const syntax::TieStep& step, TypeId subject) const {
+    const Member field = find_member(program_, subject, step.name);
+    if (field.kind != Member::Kind::field) return unknown(step, subject, "such field");
     if (field.visibility < least_ || !can_access(program_, site_.scope, field)) {
       report_hidden(step.span, step.name, nominal_of(program_, field.owner)->fields[field.index].span);
     }
-    resolved.subject = field.owner;
-    resolved.index = field.index;
+
     return {field_type(program_, field.owner, field.index), true};
   }
 
-  Place take_tie(const syntax::TieStep& step, TieStep& resolved) {
-    const TypeId subject = resolved.subject;
+  Place take_tie(const syntax::TieStep& step, TypeId subject, TypeId key) {
     const bool is_keyed = step.form == Form::keyed;
-    const NameId key = tie_key(is_keyed ? syntax::TieForm::keyed : syntax::TieForm::named, step.name);
-    for (TypeId at = subject; at != TypeId::none && is_struct(program_, at); at = base_of(program_, at)) {
-      const auto tie = program_.tables->ties.find({program_.types[at].nominal(), key});
-      if (tie == program_.tables->ties.end()) continue;
-      resolved.subject = at;
-      resolved.index = tie->second;
-      if (!is_keyed) return {type_of_tie(at, tie->second)};
-      resolved.key = resolve_type(site_, step.type);
-      return {resolved.key};
-    }
-    return unknown(step, subject, "such tie");
+    const FoundTie tie =
+        find_tie(program_, subject, is_keyed ? syntax::TieForm::keyed : syntax::TieForm::named, step.name);
+    if (tie.owner == TypeId::none) return unknown(step, subject, "such tie");
+    return {is_keyed ? key : type_of_tie(tie.owner, tie.index)};
   }
 
   // The type that all the places of a tie have, if a path may continue past it; else none.
@@ -211,6 +203,7 @@ class PathResolver {
   const Site& site_;
   const Program& program_;
   Visibility least_;
+  bool follows_types_;
   TypeId reached_ = TypeId::none;  // by the last path followed
   TieTypes own_tie_types_;
   TieTypes* tie_types_ = &own_tie_types_;
@@ -218,8 +211,9 @@ class PathResolver {
 };
 
 Clauses resolve_clauses(const Site& site, const syntax::Signature& signature, llvm::ArrayRef<Parameter> parameters,
-                        Visibility least) {
+                        std::optional<Visibility> least) {
   const syntax::Tree& tree = site.tree();
+  const size_t earlier_errors = site.diagnostics.error_count();
   PathResolver resolver(site, least);
   Clauses clauses;
   const auto add_all = [&](syntax::NodeList nodes, std::vector<TiePath>& paths) {
@@ -244,7 +238,19 @@ Clauses resolve_clauses(const Site& site, const syntax::Signature& signature, ll
       clauses.parameter_ties.emplace_back(first + index, std::move(*path));
     }
   }
+  clauses.is_faulty = site.diagnostics.error_count() != earlier_errors;
   return clauses;
+}
+
+Clauses resolve_type_clauses(const Site& site, const syntax::Signature& signature, llvm::ArrayRef<TypeId> types,
+                             std::optional<Visibility> least) {
+  const syntax::Tree& tree = site.tree();
+  llvm::SmallVector<Parameter, 4> parameters;
+  for (const auto [node, type] : llvm::zip(tree[signature.params], types)) {
+    const syntax::Ident name = tree.is<syntax::Param>(node) ? tree.as<syntax::Param>(node).name : syntax::Ident{};
+    parameters.push_back({.name = name.id, .span = name.span, .type = type});
+  }
+  return resolve_clauses(site, signature, parameters, least);
 }
 
 void resolve_function_clauses(Declarer& declarer, Function& function) {
@@ -284,16 +290,20 @@ bool has_clauses(const syntax::Tree& tree, const syntax::Signature& signature) {
          });
 }
 
+ClausesId function_type_clauses(const Site& site, const syntax::Signature& signature, llvm::ArrayRef<TypeId> parameters,
+                                bool is_main_thread) {
+  Diagnostics unheard;  // `check_function_type_clauses` reports, once the types are declared
+  Clauses clauses = resolve_type_clauses({site.program, site.scope, unheard}, signature, parameters, std::nullopt);
+  clauses.is_main_thread = is_main_thread;
+  return site.program.clauses.intern(site.program, std::move(clauses));
+}
+
 void check_function_type_clauses(const Site& site, NodeId node, TypeId type) {
   const syntax::Tree& tree = site.tree();
   const syntax::Signature& signature = tree[tree.as<syntax::FunctionType>(node).signature];
-  llvm::SmallVector<Parameter, 4> parameters;
-  for (const auto [parameter, parameter_type] :
-       llvm::zip(tree[signature.params], site.program.types[type].parameters())) {
-    const syntax::Ident name = tree.as<syntax::Param>(parameter).name;
-    parameters.push_back({.name = name.id, .span = name.span, .type = parameter_type});
-  }
-  resolve_clauses(site, signature, parameters, Visibility::private_);
+  const Type& shape = site.program.types[type];
+  const Clauses clauses = resolve_type_clauses(site, signature, shape.parameters(), Visibility::private_);
+  check_clause_rules(site.program, {shape.parameters(), shape.result(), signature.span}, clauses, site.diagnostics);
 }
 
 void resolve_ties(Declarer& declarer) {
@@ -303,6 +313,8 @@ void resolve_ties(Declarer& declarer) {
   for (const FunctionId id : declarer.functions_with_clauses) {
     resolve_function_clauses(declarer, declarer.program.functions[id]);
   }
+  for (const Function& function : declarer.program.functions)
+    check_clause_rules(declarer.program, function, declarer.diagnostics);
 }
 
 }  // namespace dz::declare

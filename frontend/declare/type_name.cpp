@@ -47,10 +47,19 @@ class Speller {
   }
 
   void write_function(const Type& type) {
-    write_list(type.is_closure ? "view fn(" : "fn(", type.parameters(), ")");
-    if (type.result() == TypeId::void_ && !type.is_fallible) return;
-    put(type.is_fallible ? " !-> " : " -> ");
-    write(type.result());
+    const Clauses& clauses = program_.clauses[type.clauses()];
+    const std::string written = clauses_text(program_, clauses);
+    if (clauses.is_main_thread) put("#[main_thread] ");
+    put(type.is_closure ? "view fn(" : "fn(");
+    for (const auto [index, parameter] : llvm::enumerate(type.parameters())) {
+      if (index != 0) put(", ");
+      if (!written.empty()) put(shown_parameter_name(index) + ": ");
+      write(parameter);
+    }
+    put(")");
+    if (type.result() != TypeId::void_ || type.is_fallible)
+      write_list(type.is_fallible ? " !-> " : " -> ", type.result(), "");
+    put(written);
   }
 
   // `?` binds tighter than every prefix form.

@@ -138,10 +138,15 @@ TypeId Types::optional(TypeId payload) const { return intern({.kind = TypeKind::
 
 TypeId Types::range(TypeId integer) const { return intern({.kind = TypeKind::range, .args = integer}); }
 
-TypeId Types::function(llvm::ArrayRef<TypeId> parameters, TypeId result, bool is_fallible, bool is_closure) const {
+TypeId Types::function(llvm::ArrayRef<TypeId> parameters, TypeId result, bool is_fallible, bool is_closure,
+                       ClausesId clauses) const {
   TypeList args(parameters);
   args.push_back(result);
-  return intern({.kind = TypeKind::function, .is_closure = is_closure, .is_fallible = is_fallible, .args = args});
+  return intern({.kind = TypeKind::function,
+                 .is_closure = is_closure,
+                 .is_fallible = is_fallible,
+                 .declaration = index_of(clauses),
+                 .args = args});
 }
 
 TypeId Types::nominal(NominalId nominal, llvm::ArrayRef<TypeId> args) const {

@@ -32,7 +32,7 @@ enum class TypeKind : uint8_t {
   tuple,       // args: the parts
   optional,    // args: the payload
   range,       // args: the integer type
-  function,    // args: the parameters, then the result
+  function,    // args: the parameters, then the result. Those that differ only in their clauses convert
   nominal,     // args: the type arguments
   parameter,   // a type parameter, `Self` in a trait included
   projection,  // args: `Self`, then the arguments of the trait that declares the associated type
@@ -60,6 +60,7 @@ struct Type {
 
   NominalId nominal() const { return static_cast<NominalId>(declaration); }
   TraitId trait() const { return static_cast<TraitId>(declaration); }
+  ClausesId clauses() const { return static_cast<ClausesId>(declaration); }  // of a function type
   GenericId generic() const { return static_cast<GenericId>(declaration); }
   AssociatedTypeId associated() const { return static_cast<AssociatedTypeId>(declaration); }
 };
@@ -85,7 +86,8 @@ class Types {
   TypeId tuple(llvm::ArrayRef<TypeId> parts) const;
   TypeId optional(TypeId payload) const;
   TypeId range(TypeId integer) const;
-  TypeId function(llvm::ArrayRef<TypeId> parameters, TypeId result, bool is_fallible, bool is_closure) const;
+  TypeId function(llvm::ArrayRef<TypeId> parameters, TypeId result, bool is_fallible, bool is_closure,
+                  ClausesId clauses = ClausesId::none) const;
   TypeId nominal(NominalId nominal, llvm::ArrayRef<TypeId> args = {}) const;
   TypeId trait(TraitId trait, llvm::ArrayRef<TypeId> args = {}) const;
   TypeId parameter(GenericId generic) const;

@@ -142,7 +142,7 @@ TypeId function_type(const Site& site, NodeId node) {
   const syntax::Tree& tree = site.tree();
   const auto written = tree.as<syntax::FunctionType>(node);
   const syntax::Signature& signature = tree[written.signature];
-  read_attributes(site, written.attributes, {.is_callable = true});
+  const bool is_main_thread = read_attributes(site, written.attributes, {.is_callable = true}).is_main_thread;
   TypeList parameters;
   for (const NodeId parameter : tree[signature.params]) {
     const auto param = tree.try_as<syntax::Param>(parameter);
@@ -150,8 +150,9 @@ TypeId function_type(const Site& site, NodeId node) {
   }
   const TypeId result =
       signature.result == NodeId::none ? TypeId::void_ : resolve_type(site, signature.result, TypeUse::result);
-  const TypeId type = site.program.types.function(parameters, result, signature.is_fallible, written.is_view);
-  if (has_clauses(tree, signature)) {
+  const ClausesId clauses = function_type_clauses(site, signature, parameters, is_main_thread);
+  const TypeId type = site.program.types.function(parameters, result, signature.is_fallible, written.is_view, clauses);
+  if (has_clauses(tree, signature) || result > TypeId::f64) {
     check_written(site, {TypeCheck::Of::clauses, signature.span, type, TypeId::none, node});
   }
   return type;

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/xxhash.h>
 
+#include "frontend/base/bytes.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/concat.h"
 #include "frontend/emit/identifiers.h"
@@ -43,6 +44,12 @@ Namespaces::Module describe_module(llvm::StringRef name) {
     module.words = joined({module.words, word(segment)});
   }
   return module;
+}
+
+// Instances for function types that differ only in their clauses are kept apart.
+std::string clause_mark(const declare::Program& program, const declare::Type& function) {
+  if (function.clauses() == declare::ClausesId::none) return {};
+  return "c" + llvm::utohexstr(hash_of(clauses_key(program, program.clauses[function.clauses()])), true);
 }
 
 }  // namespace
@@ -186,8 +193,8 @@ std::string Mangler::make_words(TypeId type) {
     case TypeKind::array: return joined({"array" + std::to_string(shape.length), words_of(shape.args)});
     case TypeKind::tuple: return joined({"tuple" + count, words_of(shape.args)});
     case TypeKind::function:
-      return joined(
-          {shape.is_closure ? "view" : "", shape.is_fallible ? "try" : "", "fn" + count, words_of(shape.args)});
+      return joined({shape.is_closure ? "view" : "", shape.is_fallible ? "try" : "",
+                     "fn" + count + clause_mark(program_, shape), words_of(shape.args)});
     case TypeKind::nominal:
     case TypeKind::trait: {
       const declare::Declaration& declaration = *owner_of(Item::of_type(ItemKind::type, type));

@@ -149,6 +149,7 @@ NodeId lower_convert(Frame& f, hir::Convert convert, TypeId type) {
     case Step::to_closure:
       return b.add(Op::build, type,
                    b[value].op == Op::item_address ? value : b.helper(Helper::callable, b.type_of(value), value));
+    case Step::reclause: return b.retype(value, type);
     case Step::handle_to_base: return handle_to_base(f, value, type);
     case Step::optional_to_pointer: return optional_to_pointer(b, value, type);
   }
