@@ -32,6 +32,10 @@ class Cursor {
     return token.follows_line_end && context_.lines_matter ? TokenKind::line_end : token.kind;
   }
   TokenKind next_kind() const { return kind_at(position_ + 1); }
+  // Whether the token that is `count` ahead is of this kind, and touches the one before it.
+  bool is_joined(uint32_t count, TokenKind kind) const {
+    return ahead(count).kind == kind && ahead(count).span.begin == ahead(count - 1).span.end;
+  }
   uint32_t position() const { return position_; }
 
   // Not at `line_end` or `end_of_file`.

@@ -55,6 +55,7 @@ class TreePrinter {
       case NodeKind::Path:
         return llvm::all_of(tree_[tree_.as<Path>(id).segments],
                             [](const PathSegment& s) { return s.type_args.empty(); });
+      case NodeKind::Array: return sources_.text_of(tree_.span(id)).starts_with("b\"");
       case NodeKind::IntLiteral:
       case NodeKind::FloatLiteral:
       case NodeKind::CharLiteral:
@@ -146,6 +147,7 @@ class TreePrinter {
   void fields(const Impl& n) { parts(n.header, n.trait, labelled("for", n.target), Lines{n.members}); }
   void fields(const Const& n) { parts(n.header, labelled("type", n.type), labelled("value", n.value)); }
   void fields(const Static& n) { parts(n.header, labelled("type", n.type), labelled("value", n.value)); }
+  void fields(const TypeAlias& n) { parts(n.header, n.value); }
   void fields(const Field& n) { parts(n.header, n.type, labelled("default", n.default_value), labelled("tag", n.tag)); }
   void fields(const UnionVariant& n) { parts(n.name, word_if(n.has_braces, "{}"), n.fields); }
   void fields(const EnumVariant& n) { parts(n.name, n.value); }
@@ -173,7 +175,7 @@ class TreePrinter {
   void fields(const TuplePattern& n) { parts(n.elements); }
   void fields(const Let& n) { parts(n.pattern, labelled("type", n.type), n.value); }
   void fields(const Assign& n) { parts(n.op_span, n.place, n.value); }
-  void fields(const While& n) { parts(n.label, n.condition, n.body); }
+  void fields(const While& n) { parts(n.label, labelled("let", n.binding), n.condition, n.body); }
   void fields(const Loop& n) { parts(n.label, n.body); }
   void fields(const For& n) {
     parts(word_if(n.label != NameId::none, "labelled"), n.binders, labelled("in", n.sequence), n.body);
@@ -212,6 +214,8 @@ class TreePrinter {
   void fields(const ErrorCall& n) { parts(n.args); }
   void fields(const TypeQuery& n) { parts(n.query == NameId::sizeof_ ? "sizeof" : "alignof", n.type); }
   void fields(const FormatCall& n) { parts(n.macro, n.args); }
+  void fields(const WriteCall& n) { parts(word_if(n.ends_line, "line"), n.target, n.args); }
+  void fields(const ThreadCall& n) { parts(n.is_spawn ? "spawn" : "join", n.calls); }
 
   void fields(const BuildIf& n) {
     parts(n.condition, Lines{n.then}, word_if(!n.otherwise.empty(), "else:"), Lines{n.otherwise});

@@ -126,6 +126,7 @@ NodeList parse_arguments(Parser& p);
 // ---- parse_atoms.cpp ----
 
 NodeId parse_atom(Parser& p);
+bool at_byte_literal(const Parser& p);
 // Whether the token at `index`, which follows a path, is the `{` of a struct literal.
 bool opens_struct_literal(const Parser& p, uint32_t index);
 

@@ -28,4 +28,7 @@ ScannedLiteral scan_character(const SourceText& text, const char* start, Diagnos
 ScannedLiteral scan_string(const SourceText& text, const char* start, Names& names, Diagnostics& diagnostics);
 ScannedLiteral scan_raw_string(const SourceText& text, const char* start, Names& names, Diagnostics& diagnostics);
 
+// Whether each character of a well-formed quoted literal is ASCII or an escape other than `\u{...}`.
+bool has_only_bytes(llvm::StringRef literal);
+
 }  // namespace dz::syntax

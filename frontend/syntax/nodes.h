@@ -53,6 +53,7 @@ struct Attribute {
   Ident name;
   Span arguments;                       // with the parentheses; not valid if there are none
   NameId sole_argument = NameId::none;  // when the arguments are exactly one name
+  NodeList values;                      // the arguments as expressions, if they are a list of them
 };
 
 // What declarations have in common. The parser rejects `protected` on an item.
@@ -156,6 +157,13 @@ struct Static {
   static constexpr NodeKind kind = NodeKind::Static;
   HeaderId header;
   NodeId type;
+  NodeId value;
+};
+
+// `type Name<T> = value`
+struct TypeAlias {
+  static constexpr NodeKind kind = NodeKind::TypeAlias;
+  HeaderId header;
   NodeId value;
 };
 
@@ -315,7 +323,7 @@ enum class BindingMode : uint8_t {
   mutable_reference,  // &mut x
 };
 
-// A name or `_` that `let`, `for`, `if let`, `case` or an `or` clause binds.
+// A name or `_` that `let`, `for`, `if let`, `while let`, `case` or an `or` clause binds.
 struct Binding {
   static constexpr NodeKind kind = NodeKind::Binding;
   Ident name;
@@ -347,7 +355,8 @@ struct Assign {
 struct While {
   static constexpr NodeKind kind = NodeKind::While;
   Ident label;
-  NodeId condition;
+  NodeId binding = NodeId::none;  // the Binding of `while let`
+  NodeId condition;               // or the subject of `while let`
   NodeId body;
 };
 
@@ -391,6 +400,7 @@ struct Ignore {
 
 // ---- Expressions ----
 
+// `b'a'` is one of these, with the suffix `u8`.
 struct IntLiteral {
   static constexpr NodeKind kind = NodeKind::IntLiteral;
   uint64_t magnitude = 0;
@@ -475,6 +485,7 @@ struct Tuple {
   NodeList elements;
 };
 
+// `b"ab"` is one of these, whose elements all have its span.
 struct Array {
   static constexpr NodeKind kind = NodeKind::Array;
   NodeList elements;
@@ -624,6 +635,21 @@ struct FormatCall {
   NodeList args;  // as a Call's
 };
 
+// `write!(target, args)` or `writeln!(target, args)`.
+struct WriteCall {
+  static constexpr NodeKind kind = NodeKind::WriteCall;
+  NodeId target;
+  NodeList args;  // as a FormatCall's
+  bool ends_line = false;
+};
+
+// `join!(calls)` or `spawn!(call)`. The parser judges neither their number nor their form.
+struct ThreadCall {
+  static constexpr NodeKind kind = NodeKind::ThreadCall;
+  NodeList calls;  // expressions
+  bool is_spawn = false;
+};
+
 // `#file`, `#line`, `#column`, `#function`, `#module`, `#location`, `#placement` or `#expr_text(argument)`.
 struct Intrinsic {
   static constexpr NodeKind kind = NodeKind::Intrinsic;
@@ -645,16 +671,19 @@ struct BuildIf {
 struct Macro {
   static constexpr NodeKind kind = NodeKind::Macro;
   HeaderId header;
-  NameId result;  // `decl`, `stmt` or `expr`
-  Span tokens;    // its braces and all between them
+  Ident result;  // `decl`, `stmt` or `expr`
+  Span tokens;   // its braces and all between them
 };
 
 // `path!(...)` or `#path ...`
 struct MacroCall {
+  enum class Position : uint8_t { operand, statement, item, member, type };
+
   static constexpr NodeKind kind = NodeKind::MacroCall;
   NodeId path;
   Span tokens;                  // all that its pattern must match
   bool is_declaration = false;  // written with `#`
+  Position position = Position::operand;
 };
 
 }  // namespace dz::syntax

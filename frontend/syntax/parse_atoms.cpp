@@ -1,5 +1,7 @@
 // The operands of expressions: literals, paths, bracketed forms and closures.
+#include "frontend/syntax/characters.h"
 #include "frontend/syntax/grammar.h"
+#include "frontend/syntax/literals.h"
 
 namespace dz::syntax {
 namespace {
@@ -38,7 +40,31 @@ NodeId parse_type_query(Parser& p) {
   return p.finish(query.span.begin, TypeQuery{query.id, type});
 }
 
+// "b" CHAR | "b" STRING, with no space between. The lexer leaves them apart, since a macro may want the name `b`.
+NodeId parse_byte_literal(Parser& p) {
+  const uint32_t begin = p.advance().begin;
+  const Payload value = p.literal();
+  const Span quoted = p.advance();
+  const Span span = p.span_from(begin);
+  if (value.is<Error>()) return p.tree.add(span, value);
+  if (!has_only_bytes(p.text_of(quoted))) {
+    p.report(Code::BadCharLiteral, span, "a byte literal holds only ASCII characters")
+        .help("write any other byte as `\\xNN`");
+    return p.tree.add(span, Error{});
+  }
+  const auto add_byte = [&](uint32_t byte) { return p.tree.add(span, IntLiteral{byte, NameId::u8}); };
+  if (value.is<CharLiteral>()) return add_byte(value.as<CharLiteral>().code_point);
+  Nodes bytes;
+  for (llvm::StringRef rest = p.names[value.as<StringLiteral>().text]; !rest.empty();) {
+    const Character character = decode_character(rest.begin());
+    bytes.push_back(add_byte(character.code_point));
+    rest = rest.drop_front(character.bytes);
+  }
+  return p.tree.add(span, Array{p.list(bytes)});
+}
+
 NodeId parse_named_atom(Parser& p) {
+  if (at_byte_literal(p)) return parse_byte_literal(p);
   const uint32_t begin = p.begin();
   if (p.next_kind() == open_paren) {
     if (p.eat_word(NameId::error)) return p.finish(begin, ErrorCall{parse_arguments(p)});
@@ -87,6 +113,11 @@ NodeId report_missing_expression(Parser& p) {
 NodeId one_token(Parser& p, Payload payload) { return p.tree.add(p.advance(), payload); }
 
 }  // namespace
+
+bool at_byte_literal(const Parser& p) {
+  if (!p.is_joined(1, literal) || p.text_of(p.token().span) != "b") return false;
+  return !p.text_of(p.ahead(1).span).starts_with("`");
+}
 
 // In a head the brace starts the block, unless `name :` follows: a block can start so only with a labelled loop.
 bool opens_struct_literal(const Parser& p, uint32_t index) {

@@ -115,6 +115,13 @@ NodeId parse_static(Parser& p, Header header, uint32_t begin) {
   return p.finish(begin, Static{p.tree.add(header), parse_annotation(p), parse_initialiser(p)});
 }
 
+// alias = "type" NAME [tparams] "=" type
+NodeId parse_type_alias(Parser& p, Header header, uint32_t begin) {
+  p.advance();
+  parse_generic_name(p, header, "a type name");
+  return p.finish(begin, TypeAlias{p.tree.add(header), p.expect(equal) ? parse_type(p) : p.missing()});
+}
+
 // ---- Structs ----
 
 void make_owning(Parser& p, NodeId type) {
@@ -295,6 +302,7 @@ NodeId parse_impl(Parser& p, Header header, uint32_t begin) {
 // ---- Items ----
 
 bool at_view_struct(const Parser& p) { return p.at_word(NameId::view) && p.next_kind() == kw_struct; }
+bool at_type_alias(const Parser& p) { return p.at_word(NameId::type) && p.next_kind() == name; }
 
 NodeId parse_item_after_header(Parser& p, Header header, uint32_t begin) {
   if (header.visibility == Visibility::protected_) {
@@ -302,6 +310,7 @@ NodeId parse_item_after_header(Parser& p, Header header, uint32_t begin) {
   }
   if (p.at(function_starts)) return parse_function(p, header, begin);
   if (p.at(kw_struct) || at_view_struct(p)) return parse_struct(p, header, begin);
+  if (at_type_alias(p)) return parse_type_alias(p, header, begin);
   switch (p.kind()) {
     case kw_union: return parse_union(p, header, begin);
     case kw_enum: return parse_enum(p, header, begin);
@@ -347,7 +356,7 @@ bool at_item(const Parser& p) {
   static constexpr TokenSet keywords{kw_pub,  kw_protected, kw_extern, kw_virtual, kw_override, kw_struct, kw_union,
                                      kw_enum, kw_trait,     kw_impl,   kw_const,   kw_static,   kw_macro,  kw_import};
   switch (p.kind()) {
-    case name: return at_view_struct(p);
+    case name: return at_view_struct(p) || at_type_alias(p);
     case kw_fn: return p.next_kind() != open_paren;
     case kw_unsafe: return function_starts.contains(p.next_kind());
     case hash: return p.next_kind() == open_square || at_declaration_macro_call(p);

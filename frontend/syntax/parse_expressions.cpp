@@ -32,7 +32,7 @@ struct Infix {
 // A block, `if` or `switch` that starts a statement is not called or indexed: `(` and `[` start the next statement.
 enum class Start : bool { operand, statement };
 
-Infix infix_at(const Parser& p) {
+Infix operator_at(const Parser& p) {
   switch (p.kind()) {
     case star: return {Level::product, BinaryOp::multiply};
     case slash: return {Level::product, BinaryOp::divide};
@@ -51,29 +51,49 @@ Infix infix_at(const Parser& p) {
     case less_equal: return {Level::comparison, BinaryOp::less_equal};
     case amp_amp: return {Level::logical_and, BinaryOp::logical_and};
     case pipe_pipe: return {Level::logical_or, BinaryOp::logical_or};
-    case greater: {
-      const Token& next = p.ahead(1);
-      const bool is_joined = next.span.begin == p.token().span.end;
-      if (is_joined && next.kind == greater) return {Level::shift, BinaryOp::shift_right, 2};
-      if (is_joined && next.kind == equal) return {Level::comparison, BinaryOp::greater_equal, 2};
+    case greater:
+      if (p.is_joined(1, greater)) return {Level::shift, BinaryOp::shift_right, 2};
+      if (p.is_joined(1, equal)) return {Level::comparison, BinaryOp::greater_equal, 2};
       return {Level::comparison, BinaryOp::greater};
-    }
     default: return {};
   }
 }
 
-// An Assign without its operands.
-std::optional<Assign> assignment_at(const Parser& p) {
-  const auto compound = [&](BinaryOp op) { return Assign{NodeId::none, NodeId::none, p.token().span, op, true}; };
+// `|=` and its kin are two or three tokens, so that a macro's pattern may still take them apart.
+bool starts_assignment(const Parser& p, Infix infix) {
+  return infix.level >= Level::bit_or && infix.level <= Level::shift && p.is_joined(infix.tokens, equal);
+}
+
+Infix infix_at(const Parser& p) {
+  const Infix infix = operator_at(p);
+  return starts_assignment(p, infix) ? Infix{} : infix;
+}
+
+struct Assignment {
+  std::optional<BinaryOp> op;
+  uint32_t tokens = 1;
+};
+
+std::optional<Assignment> assignment_at(const Parser& p) {
   switch (p.kind()) {
-    case equal: return Assign{NodeId::none, NodeId::none, p.token().span};
-    case plus_equal: return compound(BinaryOp::add);
-    case minus_equal: return compound(BinaryOp::subtract);
-    case star_equal: return compound(BinaryOp::multiply);
-    case slash_equal: return compound(BinaryOp::divide);
-    case percent_equal: return compound(BinaryOp::remainder);
-    default: return std::nullopt;
+    case equal: return Assignment{};
+    case plus_equal: return Assignment{BinaryOp::add};
+    case minus_equal: return Assignment{BinaryOp::subtract};
+    case star_equal: return Assignment{BinaryOp::multiply};
+    case slash_equal: return Assignment{BinaryOp::divide};
+    case percent_equal: return Assignment{BinaryOp::remainder};
+    default: break;
   }
+  const Infix infix = operator_at(p);
+  if (!starts_assignment(p, infix)) return std::nullopt;
+  return Assignment{infix.op, infix.tokens + 1U};
+}
+
+Span take_operator(Parser& p, uint32_t tokens) {
+  Span span = p.advance();
+  while (--tokens != 0) span.end = p.advance().end;
+  p.pass_line_break();
+  return span;
 }
 
 NodeId parse_binary(Parser& p, Level looser, Start start = Start::operand);
@@ -170,15 +190,9 @@ NodeId continue_binary(Parser& p, Cursor::Chain& chain, NodeId left, Level loose
   Level previous = Level::none;
   for (Infix infix = infix_at(p); infix.level > looser; infix = infix_at(p)) {
     const bool is_inclusive = p.at(dot_dot_equal);
-    Span op_span = p.advance();
-    if (infix.tokens == 2) op_span.end = p.advance().end;
-    p.pass_line_break();
+    const Span op_span = take_operator(p, infix.tokens);
     const bool is_chained = infix.level == previous && (previous == Level::comparison || previous == Level::range);
     if (is_chained && !p.tree.is<Error>(left)) report_chained(p, previous, op_span);
-    if (p.at(equal) && p.begin() == op_span.end && infix.level > Level::range) {
-      p.fail(Code::ExpectedExpression, op_span.to(p.token().span), "there is no `" + spelling(infix.op) + "=` operator")
-          .help(("write `a = a " + spelling(infix.op) + " b`").str());
-    }
     const NodeId right = parse_binary(p, infix.level);
     if (is_chained) {
       left = p.finish(begin, Error{});
@@ -233,8 +247,8 @@ NodeId reject_assignment(Parser& p, NodeId left) {
   if (p.at(equal) && p.in_head()) {
     diagnostic.help("to compare, write `==`").suggest({"compare with `==`", false, {{p.token().span, "=="}}});
   }
-  while (assignment_at(p)) {
-    p.advance();
+  while (const std::optional<Assignment> assignment = assignment_at(p)) {
+    take_operator(p, assignment->tokens);
     continue_or(p, parse_binary(p, Level::none));
   }
   return p.finish(p.tree.span(left).begin, Error{});
@@ -266,12 +280,12 @@ NodeId parse_expression(Parser& p) { return reject_assignment(p, continue_or(p, 
 NodeId parse_expression_or_assignment(Parser& p) {
   const uint32_t begin = p.begin();
   const NodeId left = continue_or(p, parse_binary(p, Level::none, Start::statement));
-  std::optional<Assign> assignment = assignment_at(p);
+  const std::optional<Assignment> assignment = assignment_at(p);
   if (!assignment) return left;
-  p.advance();
-  assignment->place = left;
-  assignment->value = parse_expression(p);
-  return p.finish(begin, *assignment);
+  const Span op_span = take_operator(p, assignment->tokens);
+  const NodeId value = parse_expression(p);
+  return p.finish(begin,
+                  Assign{left, value, op_span, assignment->op.value_or(BinaryOp::add), assignment->op.has_value()});
 }
 
 NodeId parse_head(Parser& p) {

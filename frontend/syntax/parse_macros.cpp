@@ -37,6 +37,12 @@ NodeId finish_unexpanded(Parser& p, uint32_t begin, Payload payload) {
   return p.tree.unexpanded.emplace_back(p.finish(begin, payload));
 }
 
+// At the `(` after `write!` or `writeln!`.
+Payload parse_write_call(Parser& p, bool ends_line) {
+  const NodeList args = parse_comma_group(p, MayBeEmpty::no, parse_expression);
+  return WriteCall{p.tree[args].front(), {args.first + 1, args.size - 1}, ends_line};
+}
+
 // ---- Build conditionals ----
 
 NodeId parse_flags(Parser& p, BinaryOp op = BinaryOp::logical_or);
@@ -123,7 +129,7 @@ NodeId parse_macro(Parser& p, Header header, uint32_t begin) {
   const Cursor::Group group = p.open(Cursor::Contents::lines);
   while (!p.reach(end_of_file) && !group_ends.contains(p.token().kind)) p.skip();
   p.close(group);
-  return finish_unexpanded(p, begin, Macro{p.tree.add(header), result.id, p.span_from(tokens)});
+  return finish_unexpanded(p, begin, Macro{p.tree.add(header), result, p.span_from(tokens)});
 }
 
 // names "!" GROUP
@@ -132,6 +138,11 @@ NodeId parse_macro_call(Parser& p, NodeId path) {
   const Ident word = sole_name(p.tree, path);
   p.advance();
   if (is_format_macro(word.id)) return p.finish(begin, FormatCall{word, parse_arguments(p)});
+  const llvm::StringRef text = word.present() ? p.names[word.id] : "";
+  if (text == "write" || text == "writeln") return p.finish(begin, parse_write_call(p, text == "writeln"));
+  if (text == "join" || text == "spawn") {
+    return p.finish(begin, ThreadCall{parse_comma_group(p, MayBeEmpty::yes, parse_expression), text == "spawn"});
+  }
   if (is_built_in(word.id)) report_wrong_sigil(p, word.id, p.span_from(begin));
   const uint32_t tokens = p.begin();
   p.skip();

@@ -180,17 +180,28 @@ NodeId parse_type_param(Parser& p) {
   return p.finish(begin, param);
 }
 
+// At the `(`. Empty if the arguments are no list of expressions, which only some attributes need.
+NodeList try_attribute_values(Parser& p) {
+  const Checkpoint checkpoint(p.tree);
+  const Cursor::Attempt attempt = p.begin_attempt();
+  const NodeList values = parse_comma_group(p, MayBeEmpty::yes, parse_expression);
+  if (p.end_attempt(attempt)) return values;
+  checkpoint.roll_back(p.tree);
+  p.skip();
+  return {};
+}
+
 // attr = "#" "[" NAME [ "(" TOKENS ")" ] "]"
 Attribute parse_attribute(Parser& p) {
   const uint32_t begin = p.advance().begin;
   const Cursor::Group group = p.open(Cursor::Contents::list);
-  Attribute attribute{.span = {}, .name = parse_name(p, "the name of an attribute"), .arguments = {}};
+  Attribute attribute{.span = {}, .name = parse_name(p, "the name of an attribute"), .arguments = {}, .values = {}};
   if (p.at(open_paren)) {
     const uint32_t arguments = p.begin();
     if (p.ahead(1).kind == name && p.ahead(2).kind == close_paren) {
       attribute.sole_argument = static_cast<NameId>(p.ahead(1).value);
     }
-    p.skip();
+    attribute.values = try_attribute_values(p);
     attribute.arguments = p.span_from(arguments);
   }
   p.close(group);

@@ -45,6 +45,19 @@ NodeId parse_binder(Parser& p) {
   return parse_binding(p, begin, p.eat(kw_mut) ? BindingMode::mutable_reference : BindingMode::reference);
 }
 
+struct Condition {
+  NodeId binding = NodeId::none;
+  NodeId head;
+};
+
+// condition = head | "let" ( binder | "mut" NAME ) "=" head
+Condition parse_condition(Parser& p) {
+  if (!p.eat(kw_let)) return {NodeId::none, parse_head(p)};
+  const uint32_t begin = p.begin();
+  const NodeId binding = p.eat(kw_mut) ? parse_binding(p, begin, BindingMode::mutable_value) : parse_binder(p);
+  return {binding, p.expect(equal) ? parse_head(p) : p.missing()};
+}
+
 // ---- Statements ----
 
 // "let" pattern [ ":" type ] [ "=" expr ]
@@ -70,7 +83,7 @@ NodeId parse_for(Parser& p, uint32_t begin, Ident label) {
   return p.finish(begin, For{label.id, binders, sequence, parse_block(p)});
 }
 
-// [ NAME ":" ] ( "while" head | "loop" | "for" ... ) block
+// [ NAME ":" ] ( "while" condition | "loop" | "for" ... ) block
 NodeId parse_loop(Parser& p) {
   const uint32_t begin = p.begin();
   Ident label;
@@ -78,7 +91,10 @@ NodeId parse_loop(Parser& p) {
     label = parse_name(p, "a label");
     p.advance();
   }
-  if (p.eat(kw_while)) return p.finish(begin, While{label, parse_head(p), parse_block(p)});
+  if (p.eat(kw_while)) {
+    const Condition condition = parse_condition(p);
+    return p.finish(begin, While{label, condition.binding, condition.head, parse_block(p)});
+  }
   if (p.eat(kw_loop)) return p.finish(begin, Loop{label, parse_block(p)});
   if (p.eat(kw_for)) return parse_for(p, begin, label);
   p.expected(Code::ExpectedToken, "`while`, `loop` or `for` after a label").help("a variable is declared with `let`");
@@ -126,13 +142,11 @@ NodeId parse_break(Parser& p) {
 
 // ---- if and switch ----
 
-// "if" ( head | "let" ( binder | "mut" NAME ) "=" head ) block
+// "if" condition block
 If parse_if_branch(Parser& p) {
   p.advance();
-  if (!p.eat(kw_let)) return {NodeId::none, parse_head(p), parse_block(p)};
-  const uint32_t begin = p.begin();
-  const NodeId binding = p.eat(kw_mut) ? parse_binding(p, begin, BindingMode::mutable_value) : parse_binder(p);
-  return {binding, p.expect(equal) ? parse_head(p) : p.missing(), parse_block(p)};
+  const Condition condition = parse_condition(p);
+  return {condition.binding, condition.head, parse_block(p)};
 }
 
 // Whether `names "(" binder ")"` or `"." NAME "(" binder ")"` is next.

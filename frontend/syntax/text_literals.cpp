@@ -139,4 +139,11 @@ ScannedLiteral scan_raw_string(const SourceText& text, const char* start, Names&
   return {close, Error{}, false};
 }
 
+bool has_only_bytes(llvm::StringRef literal) {
+  for (size_t at = literal.find('\\'); at != llvm::StringRef::npos; at = literal.find('\\', at + 2)) {
+    if (literal[at + 1] == 'u') return false;
+  }
+  return llvm::isASCII(literal);
+}
+
 }  // namespace dz::syntax

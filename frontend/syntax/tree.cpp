@@ -13,6 +13,7 @@ bool is_item(NodeKind kind) {
     case NodeKind::Impl:
     case NodeKind::Const:
     case NodeKind::Static:
+    case NodeKind::TypeAlias:
     case NodeKind::Macro: return true;
     default: return false;
   }
@@ -29,6 +30,7 @@ HeaderId header_of(const Tree& tree, NodeId id) {
     case NodeKind::Impl: return tree.as<Impl>(id).header;
     case NodeKind::Const: return tree.as<Const>(id).header;
     case NodeKind::Static: return tree.as<Static>(id).header;
+    case NodeKind::TypeAlias: return tree.as<TypeAlias>(id).header;
     case NodeKind::Field: return tree.as<Field>(id).header;
     case NodeKind::AssociatedType: return tree.as<AssociatedType>(id).header;
     case NodeKind::TypeParam: return tree.as<TypeParam>(id).header;

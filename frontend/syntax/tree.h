@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frontend/base/tagged.h"
+#include "frontend/syntax/expansions.h"
 #include "frontend/syntax/nodes.h"
 
 namespace dz::syntax {
@@ -43,6 +44,7 @@ class Tree {
   std::vector<NodeId> unexpanded;
   // Left by `expand`: for each `dep::FLAG`, the index of `dep` among the module's dependencies.
   std::vector<uint32_t> dependencies_used_by_flags;
+  Expansions expansions;
   // An error was reported while parsing or expanding, so declarations may be missing.
   bool has_errors = false;
 
@@ -87,7 +89,7 @@ class Tree {
   std::tuple<Pool<NodeId>, Pool<PathSegment>, Pool<Ident>, Pool<Attribute>, Pool<TieStep>> pools_;
 };
 
-// Function, Struct, Union, Enum, Trait, Impl, Const, Static or Macro.
+// Function, Struct, Union, Enum, Trait, Impl, Const, Static, TypeAlias or Macro.
 bool is_item(NodeKind kind);
 
 // `HeaderId::none` for a node that has no header.
