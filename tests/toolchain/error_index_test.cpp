@@ -84,9 +84,11 @@ Words reported_codes(const Result& result) {
 // `<file>:<line>:` for the line that the example marks with a comment, if any.
 std::string marked_place(const Example& example) {
   for (const auto& [name, text] : example.files) {
-    for (const auto& [index, line] : llvm::enumerate(llvm::split(text, '\n'))) {
+    int number = 0;
+    for (const StringRef line : llvm::split(text, '\n')) {
+      ++number;
       const StringRef comment = line.rsplit("    ").second.ltrim("#/ ");
-      if (comment == "error" || comment == "warning") return name + ":" + std::to_string(index + 1) + ":";
+      if (comment == "error" || comment == "warning") return name + ":" + std::to_string(number) + ":";
     }
   }
   return "";
