@@ -6,6 +6,7 @@
 #include "frontend/emit/generate.h"
 #include "frontend/expand/expand.h"
 #include "frontend/flow/flow.h"
+#include "frontend/ide/interface.h"
 #include "frontend/lower/lower.h"
 #include "frontend/syntax/parser.h"
 
@@ -167,6 +168,10 @@ std::string Analysis::dump_typed_tree() const {
     if (is_shown && stages_->bodies) text += check::dump(program, (*stages_->bodies)[id]);
   }
   return text;
+}
+
+ide::Interface Analysis::describe_interface(const ide::InterfaceOptions& options) const {
+  return ide::describe_interface(stages_->program, options);
 }
 
 std::unique_ptr<emit::Output> Analysis::generate(const emit::Options& options) const {

@@ -10,6 +10,11 @@
 
 namespace dz {
 
+namespace ide {
+struct Interface;
+struct InterfaceOptions;
+}  // namespace ide
+
 // A program taken through every check. The arguments must outlive it.
 class Analysis {
  public:
@@ -23,6 +28,9 @@ class Analysis {
 
   // The typed tree of every module but `std`. Only for an analysis without records.
   std::string dump_typed_tree() const;
+
+  // Only for a program without errors, analysed without records.
+  ide::Interface describe_interface(const ide::InterfaceOptions& options) const;
 
   // Only for a program without errors. The result must not outlive this analysis.
   std::unique_ptr<emit::Output> generate(const emit::Options& options) const;

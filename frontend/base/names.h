@@ -25,6 +25,8 @@ class Names {
   Names();
 
   NameId intern(llvm::StringRef text);
+  // A new id with the same text, which `intern` never gives.
+  NameId alias(NameId name) { return texts_.add(texts_[name]); }
   llvm::StringRef operator[](NameId name) const { return texts_[name]; }
 
  private:
