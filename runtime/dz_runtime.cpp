@@ -32,7 +32,11 @@ template <class... Arguments>
 
 }  // namespace
 
+void (*before_panic_report)() = nullptr;
+void (*after_panic_report)(Str message, SourceLocation at) = nullptr;
+
 void dz_panic(Str message, SourceLocation at) {
+  if (before_panic_report != nullptr) before_panic_report();
   fflush(stdout);
   fprintf(stderr, "panic at %s:%u", at.file, static_cast<unsigned>(at.line));
   if (at.column != 0) fprintf(stderr, ":%u", static_cast<unsigned>(at.column));
@@ -41,6 +45,7 @@ void dz_panic(Str message, SourceLocation at) {
   if (message.len != 0) fwrite(message.ptr, 1, message.len, stderr);
   fputc('\n', stderr);
   print_stack_trace();
+  if (after_panic_report != nullptr) after_panic_report(message, at);
   abort();
 }
 

@@ -232,6 +232,10 @@ struct Error {
 
 // Panics
 
+// What the standard library does around a panic's report. Either may be null.
+extern void (*before_panic_report)();
+extern void (*after_panic_report)(Str message, SourceLocation at);
+
 // Flushes standard output, reports on standard error and aborts.
 [[noreturn]] DZ_COLD void dz_panic(Str message, SourceLocation at);
 [[noreturn]] DZ_COLD void panic_at(const char* message, const char* file, uint32_t line);

@@ -45,10 +45,15 @@ struct ModuleInput {
   std::vector<FlagInput> flags;  // those it declares, settled for the whole build
 };
 
+// Which types are in the table of reflection.
+enum class TypeInfo : uint8_t { none, used, all };
+
 struct ProgramInput {
   Store<ModuleId, ModuleInput> modules;   // each after its dependencies: `std` first, the root last
   std::vector<FlagInput> built_in_flags;  // DEBUG, OS_LINUX and the rest, on or off
   uint32_t pointer_bits = 64;
+  TypeInfo type_info = TypeInfo::used;
+  bool check_trusted = false;
 
   ModuleId root() const { return static_cast<ModuleId>(modules.size() - 1); }
 };

@@ -8,6 +8,8 @@
 // a value is wanted is copied, and then its type is plain. Where a place is wanted, a value is wrapped in Temporary.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include "frontend/base/operators.h"
 #include "frontend/base/tagged.h"
 #include "frontend/declare/decls.h"
@@ -60,6 +62,9 @@ enum class Kind : uint8_t {
   call_value,
   intrinsic,
   format,
+  join,
+  spawn,
+
   // Statements and control flow
   let,
   assign,
@@ -150,7 +155,17 @@ struct Closure {
 };
 struct TypeQuery {
   static constexpr Kind kind = Kind::type_query;
-  enum class Of : uint8_t { size, align, name, is_trivially_copyable, is_copyable, has_drop, is_relocatable };
+  enum class Of : uint8_t {
+    size,
+    align,
+    name,
+    is_trivially_copyable,
+    is_copyable,
+    has_drop,
+    is_relocatable,
+    has_virtual,  // from here on they are only for `std`
+ crosses_threads, is_formatter,
+  };
   Of of;
   TypeId type;
 };
@@ -230,13 +245,14 @@ struct Convert {
     to_optional,          // `T` to `T?`
     to_closure,           // `fn` to `view fn`; may change the clauses too
     reclause,             // to the same type with other clauses on a function type, which must allow as much
-    handle_to_base,       // of a `Box`, `Rc` or `Weak` value
+    handle_to_base,       // of a `Box`, `Rc` or `Weak` value, to one of a base or a trait
     optional_to_pointer,  // a generic result `T::Item?` whose item is a reference
   };
   Step step;
   ExprId value;
 };
-// `as`, between any pair that operators.md lists. A reference operand has been read, unless the target is a pointer.
+// `as`, between any pair that operators.md lists, or from an integer to an optional enum. A reference operand has been
+// read, unless the target is a pointer.
 struct Cast {
   static constexpr Kind kind = Kind::cast;
   ExprId value;
@@ -328,10 +344,24 @@ struct FormatPiece {
 // A formatting macro, or `error(…)`, which has type `Error`.
 struct Format {
   static constexpr Kind kind = Kind::format;
-  enum class Macro : uint8_t { print, println, eprint, eprintln, format, panic, error };
+  enum class Macro : uint8_t { print, println, eprint, eprintln, format, panic, error, write };
   Macro macro;
   Run<FormatPiece> pieces;
-  ExprId extra;  // the location of a `panic!` (evaluated last) or the `u32` code of an `error` (first), or none
+  // The location of a `panic!`, evaluated last. Or, evaluated first, the `u32` code of an `error`, or the `&mut String`
+  // or `&mut Formatter` of a `write!`. Or none.
+  ExprId extra;
+};
+
+// `join!`. Each is a Call or CallValue that cannot fail. All their operands are evaluated, and then they run at once.
+struct Join {
+  static constexpr Kind kind = Kind::join;
+  Run<ExprId> calls;
+};
+
+// `spawn!`, which gives a `Thread`. The operands of the call, which is as in Join, are evaluated on this thread.
+struct Spawn {
+  static constexpr Kind kind = Kind::spawn;
+  ExprId call;
 };
 
 // Always has a value. A tuple pattern becomes a Let of a hidden local followed by one for each part, and `let _ = e` is
@@ -428,6 +458,7 @@ struct For {
     iterator,     // an `Iterate` value, or a `&mut` of one; `item` is what `get` gives
   };
   Over over;
+  bool is_parallel;  // the iterator is a `ParallelIterate`, and outer locals are read-only in the body
   LoopId loop;
   ExprId head;
   LocalId counter;  // of `.indexed()`, or none
@@ -480,6 +511,9 @@ struct Body {
   Store<LocalId, Local> locals;
   uint32_t parameter_count = 0;  // `self` included
   uint32_t loop_count = 0;
+  bool has_unsafe = false;
+  bool is_concurrent = false;  // it has a parallel loop, a Join or a Spawn
+
   ExprId base_call = ExprId::none;  // a constructor's `: Base(…)`, when the base has a constructor
   ExprId root = ExprId::none;       // a function's Block, or an initializer's value; none if there is no body
 
@@ -490,6 +524,7 @@ struct Body {
   Pool<Operand> operands;
   Pool<Arm> arms;
   Pool<FormatPiece> pieces;
+  llvm::DenseMap<LoopId, Run<LocalId>> pass_captures;  // the outer locals that each parallel loop names
 
   const Expr& operator[](ExprId expr) const { return exprs[expr]; }
 };

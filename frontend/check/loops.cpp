@@ -225,7 +225,7 @@ ExprId check_for(Context& c, NodeId node) {
   }
   const auto [loop, body] = check_loop_body(c, written.label, written.body, std::move(opening));
   const ExprId head = items.head == ExprId::none ? c.invalid(c.span_of(sequence)) : items.head;
-  return c.add(hir::For{items.over, loop.id, head, counter, item, body}, TypeId::void_, c.tree.span(node));
+  return c.add(hir::For{items.over, false, loop.id, head, counter, item, body}, TypeId::void_, c.tree.span(node));
 }
 
 ExprId check_jump(Context& c, NodeId node) {

@@ -29,6 +29,7 @@ struct Declaration {
   // other block-level items of this name. In a block outside any function it has only the number, which starts at 1.
   FunctionId enclosing = FunctionId::none;
   uint32_t ordinal = 0;
+  NameId deprecation = NameId::none;  // the text of its `#[deprecated]`, which may be empty
 };
 
 // Type parameters in scope, outermost first. Type arguments for a declaration are always given for the whole list.
@@ -39,9 +40,10 @@ struct Generic {
   Span span;
   uint32_t index = 0;  // in each Generics list that holds it
   bool is_view = false;
-  bool is_ref = false;    // implies `is_view`
-  bool of_trait = false;  // `Self` or a trait's own: it takes views though it is not treated as one
-  TypeList bounds;        // trait types; an impl's include those that its target implies
+  bool is_ref = false;        // implies `is_view`
+  bool of_trait = false;      // `Self` or a trait's own: it takes views though it is not treated as one
+  bool takes_traits = false;  // of a handle of `std`, which holds its argument only behind a pointer
+  TypeList bounds;            // trait types; an impl's include those that its target implies
   TypeId default_type = TypeId::none;
 };
 
@@ -71,6 +73,9 @@ struct Field {
   Visibility visibility = Visibility::private_;
   bool is_own = false;
   InitializerId default_value = InitializerId::none;
+  NameId tag = NameId::empty;
+  NameId deprecation = NameId::none;
+  uint32_t alignment = 0;  // the least, if `#[align]` asks for one
 };
 
 struct Variant {
@@ -91,6 +96,8 @@ struct Nominal : Declaration {
   // A made-up payload struct (which shares the union's `generics`) or `Kind` enum (which has none) names its union.
   NominalId parent_union = NominalId::none;
 
+  uint32_t alignment = 0;  // the least, if `#[align]` asks for one
+
   // Structs
   TypeId base = TypeId::none;
   std::vector<Field> fields;  // its own
@@ -102,6 +109,7 @@ struct Nominal : Declaration {
   bool is_view = false;
   bool is_polymorphic = false;  // it or a base has a `virtual` method
   bool is_abstract = false;
+  bool is_packed = false;
 
   // Unions and enums
   std::vector<Variant> variants;
@@ -161,6 +169,7 @@ struct Trait : Declaration {
   TypeList supertraits;
   std::vector<AssociatedTypeId> associated_types;
   std::vector<FunctionId> methods;
+  bool yields = false;         // its methods count only where no other trait has one of the name
   bool is_inheritable = true;  // its methods use `Self` only behind reference and pointer parameters
 };
 
@@ -202,6 +211,12 @@ struct Static : Declaration {
   TypeId type = TypeId::error;
   InitializerId initializer = InitializerId::none;
   bool is_thread_local = false;
+  bool is_synchronised = false;  // any thread may use it, and none may replace it
+};
+
+struct Alias : Declaration {
+  Generics generics;
+  TypeId type = TypeId::error;
 };
 
 }  // namespace dz::declare

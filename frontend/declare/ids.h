@@ -37,6 +37,7 @@ enum class TraitId : uint32_t { none = no_index };
 enum class ImplId : uint32_t { none = no_index };
 enum class ConstId : uint32_t { none = no_index };
 enum class StaticId : uint32_t { none = no_index };
+enum class AliasId : uint32_t { none = no_index };
 enum class GenericId : uint32_t { none = no_index };  // a type parameter
 enum class AssociatedTypeId : uint32_t { none = no_index };
 enum class InitializerId : uint32_t { none = no_index };

@@ -40,6 +40,7 @@ struct Program {
   Store<ImplId, Impl> impls;
   Store<ConstId, Const> constants;
   Store<StaticId, Static> statics;
+  Store<AliasId, Alias> aliases;
   Store<GenericId, Generic> generics;
   Store<AssociatedTypeId, AssociatedType> associated_types;
   Store<InitializerId, Initializer> initializers;

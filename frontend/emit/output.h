@@ -9,11 +9,21 @@
 
 namespace dz::emit {
 
+// What C++'s `main` runs: the program's own `main`, or a harness.
+enum class Entry : uint8_t { main, tests, benchmarks };
+
 struct Options {
+  Entry entry = Entry::main;
   bool line_directives = true;
   bool cpp20 = false;
   bool optimized = false;           // a unit then carries the bodies of the `#[inline]` functions that it calls
   bool relative_locations = false;  // no path of this machine reaches the program
+};
+
+// Where the program asks for memory.
+struct AllocationSite {
+  Span span;
+  std::string callee;
 };
 
 // A translation unit for the bundled compiler. It includes only the runtime's headers.

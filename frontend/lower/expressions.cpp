@@ -57,6 +57,9 @@ NodeId type_query(Builder& b, hir::TypeQuery::Of of, TypeId type) {
     case Of::is_copyable: return b.boolean(is_cloneable(b.program, type));
     case Of::has_drop: return b.boolean(has_drop(b.program, type));
     case Of::is_relocatable: return b.boolean(true);  // as every type defined in Dazzle is
+    case Of::has_virtual: return b.boolean(is_struct(b.program, type) && nominal_of(b.program, type)->is_polymorphic);
+    case Of::crosses_threads: return b.boolean(false);
+case Of::is_formatter: return b.boolean(type == b.program.nominals[b.program.lang.formatter].self_type);
   }
   llvm_unreachable("unknown type query");
 }
