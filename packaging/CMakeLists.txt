@@ -14,7 +14,12 @@ install(CODE [[
   file(REMOVE_RECURSE "${prefix}/lib/dazzle/std" "${prefix}/lib/dazzle/runtime" "${prefix}/share/dazzle")
 ]])
 install(DIRECTORY ../stdlib/ DESTINATION lib/dazzle/std FILES_MATCHING PATTERN *.dz PATTERN dazzle.toml)
-install(DIRECTORY ../runtime/ DESTINATION lib/dazzle/runtime FILES_MATCHING PATTERN *.h PATTERN *.cpp)
+install(DIRECTORY ../runtime/ DESTINATION lib/dazzle/runtime FILES_MATCHING PATTERN *.h PATTERN *.cpp
+        PATTERN native EXCLUDE)
+install(CODE "
+  include(\"${CMAKE_CURRENT_SOURCE_DIR}/cmake/JoinNative.cmake\")
+  dz_join_native(\"${PROJECT_SOURCE_DIR}/runtime\" \"\${prefix}/lib/dazzle/runtime/dz_native.cpp\")
+")
 install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/include/" DESTINATION lib/dazzle/clang/include
         REGEX "cuda|hip|hlsl|opencl|openmp|omp.*\\.h$" EXCLUDE)
 install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs OPTIONAL)

@@ -5,17 +5,62 @@
 
 #include "dz_runtime.h"
 
+namespace dz {
+extern const bool is_concurrent;
+void drop_thread_statics();
+}  // namespace dz
+
 namespace dz::native {
 
 // Each `{}` in `message` stands for the next of `a`, `b` and `c`.
 [[noreturn]] DZ_COLD void panic_with(const char* message, SourceLocation at, size_t a, size_t b, size_t c);
 
-// Memory. Allocation panics when it fails, and never gives null.
+// Memory. Allocation panics when it fails, and gives at least one byte.
 
 uint8_t* heap_allocate(size_t size, size_t align, SourceLocation at);
 uint8_t* heap_reallocate(uint8_t* block, size_t old_size, size_t new_size, size_t align, SourceLocation at);
 void heap_free(uint8_t* block);
 void exchange_bytes(uint8_t* a, uint8_t* b, size_t size);
+void release_pages(uint8_t* block, size_t size);
+
+// The same heap under `--track-memory`.
+
+uint8_t* tracked_allocate(size_t size, size_t align, SourceLocation at);
+void tracked_free(uint8_t* block, SourceLocation at);
+void check_tracked(const uint8_t* block, size_t size, size_t align, SourceLocation at);
+void track_as_shared(const uint8_t* block);
+// `check_trusted`: notes the blocks that those in `elements` own, then tells whether all are still there.
+uint8_t* watch_owned(const void* elements);
+bool owned_survive(uint8_t* watch);
+
+// Threads. An atomic cell has `size` bytes, and a signal is two words.
+
+uint64_t atomic_load(const uint8_t* cell, size_t size);
+uint64_t atomic_swap(const uint8_t* cell, size_t size, uint64_t value);
+uint64_t atomic_add(const uint8_t* cell, size_t size, uint64_t value);
+uint64_t atomic_compare_exchange(const uint8_t* cell, size_t size, uint64_t expected, uint64_t value);
+void acquire_lock(const uint32_t* lock);
+void release_lock(const uint32_t* lock);
+void await_signal(uint32_t* signal, const uint32_t* lock);
+void raise_signal(uint32_t* signal, bool for_all);
+uint8_t* start_thread(void (*run)(uint8_t*), uint8_t* data);  // null if the system refuses
+bool join_thread(uint8_t* thread);                            // false if it is this one
+uint64_t thread_number();
+bool runs_alone();
+void run_on_pool(size_t count, Closure<void, size_t, size_t> run);
+
+// The counts of an `Rc`, which are atomic only in a concurrent program.
+
+DZ_HELPER size_t read_count(const size_t* count) {
+  return is_concurrent ? __atomic_load_n(count, __ATOMIC_RELAXED) : *count;
+}
+DZ_HELPER size_t count_up(size_t* count) {
+  return is_concurrent ? __atomic_add_fetch(count, 1, __ATOMIC_RELAXED) : ++*count;
+}
+DZ_HELPER size_t count_down(size_t* count) {
+  return is_concurrent ? __atomic_sub_fetch(count, 1, __ATOMIC_ACQ_REL) : --*count;
+}
+bool count_up_unless_zero(size_t* count);
 
 // Hashes, which are the same on every target.
 
@@ -50,16 +95,19 @@ char32_t number_fill(Str number, bool zero);
 // The destinations of a `Formatter`.
 
 void write_stdout(Str text);
+void end_stdout();
 void flush_stdout();
 void write_stderr(Str text);
 void flush_stderr();
 void clear_panic_message();
 void write_panic_message(Str text);
 [[noreturn]] DZ_COLD void panic_with_message(SourceLocation at);
+void store_panic_hook(void (*hook)(Str, SourceLocation));
 
 // The operating system. A zero byte must follow each name and path. A `uint32_t` result is 0 or an `IoError`.
 
 void start(int argc, char** argv);
+void end_program();
 size_t argument_count();
 Str argument_at(size_t i);
 Str environment_value(Str name);

@@ -6,9 +6,6 @@
 #include "runtime/dz_prelude.h"
 #include "tests/unit/runtime/support.h"
 
-// A program defines this, and the tests have no statics.
-void dz::drop_statics() {}
-
 namespace dz::testing {
 namespace {
 

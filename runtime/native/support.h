@@ -1,0 +1,113 @@
+// What the parts of dz_native.cpp share. Each includes it first, since it chooses the C library's features.
+#pragma once
+
+// The same large files and clocks on every target, and `memmem`.
+#define _FILE_OFFSET_BITS 64
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#include <string.h>
+#include <time.h>
+
+#include "../dz_native.h"
+#include "../dz_prelude.h"
+
+namespace dz {
+
+inline Str str_of(const char* text) { return {reinterpret_cast<const uint8_t*>(text), strlen(text)}; }
+
+inline Str str_between(const uint8_t* begin, const uint8_t* end) { return {begin, static_cast<size_t>(end - begin)}; }
+
+template <class T>
+T load(const void* source) {
+  T value;
+  memcpy(&value, source, sizeof value);
+  return value;
+}
+
+template <class T>
+void store(void* target, T value) {
+  memcpy(target, &value, sizeof value);
+}
+
+inline bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
+// Appends as much of `text` as fits.
+template <size_t Capacity>
+void append_clipped(uint8_t (&buffer)[Capacity], size_t& length, Str text) {
+  const size_t count = number::min(text.len, Capacity - length);
+  native::copy_text(buffer + length, {text.ptr, count});
+  length += count;
+}
+
+// At most `limit` bytes of `text`, ending at a character boundary.
+inline Str cut_to(Str text, size_t limit) {
+  if (text.len <= limit) return text;
+  while (limit > 0 && is_continuation(text.ptr[limit])) --limit;
+  return {text.ptr, limit};
+}
+
+}  // namespace dz
+
+namespace dz::native {
+
+// C would take a name with a zero byte in it for a different, shorter one.
+inline bool holds_zero(Str name) { return memchr(name.ptr, 0, name.len) != nullptr; }
+
+inline const char* c_name(Str name) { return reinterpret_cast<const char*>(name.ptr); }
+
+// Zero is the initial state of both of these, so a static one needs no constructor.
+struct Lock {
+  uint32_t word;
+};
+struct Signal {
+  uint32_t words[2];
+
+  void await(Lock& held) { await_signal(words, &held.word); }
+  void raise_for_one() { raise_signal(words, false); }
+  void raise_for_all() { raise_signal(words, true); }
+};
+
+class Holding {
+ public:
+  explicit Holding(Lock& lock) : lock_(lock) { acquire_lock(&lock.word); }
+  Holding(const Holding&) = delete;
+  ~Holding() { release_lock(&lock_.word); }
+
+ private:
+  Lock& lock_;
+};
+
+// memory.cpp
+[[noreturn]] DZ_COLD void out_of_memory(size_t size, SourceLocation at);
+
+// tracking.cpp
+void report_leaks();
+
+// output.cpp: writes what this thread has held back, and frees its buffers.
+void close_output();
+
+// panics.cpp
+void prepare_panics();
+
+// threads.cpp. A worker belongs to the pool. It is null if the system refuses one.
+uint8_t* start_worker(void (*run)(uint8_t*));
+bool has_spawned_threads();
+void await_spawned_threads();
+
+// pool.cpp. Once the workers have been stopped, every loop runs on the thread that starts it.
+void stop_workers();
+bool is_in_parallel_work();
+
+// stacks.cpp. The second calls `run` on a new thread, whose stack has `size` bytes.
+void watch_main_stack();
+void run_on_watched_stack(size_t size, void (*run)(uint8_t*), uint8_t* data);
+
+// process.cpp: only one thread may end the program, so on any later one this never returns.
+void claim_the_end();
+
+// clocks.cpp
+uint64_t nanos_of(const timespec& time);
+
+}  // namespace dz::native
