@@ -24,6 +24,15 @@ llvm::StringRef Environment::get(llvm::StringRef name) const {
   return {};
 }
 
+void Environment::set(llvm::StringRef name, llvm::StringRef value) {
+  unset(name);
+  entries_.push_back((name + "=" + value).str());
+}
+
+void Environment::unset(llvm::StringRef name) {
+  std::erase_if(entries_, [&](llvm::StringRef entry) { return entry.split('=').first == name; });
+}
+
 std::string Environment::find_program(llvm::StringRef name) const {
   if (name.contains('/')) return llvm::sys::fs::can_execute(name) ? name.str() : "";
   for (const llvm::StringRef folder : llvm::split(get("PATH"), ':')) {

@@ -19,6 +19,10 @@ class Environment {
   // Each as `NAME=value`, for the programs that `dz` starts.
   llvm::ArrayRef<std::string> entries() const { return entries_; }
 
+  // For a program that must be started with other variables.
+  void set(llvm::StringRef name, llvm::StringRef value);
+  void unset(llvm::StringRef name);
+
   // The file that a shell would run for `name`, or nothing.
   std::string find_program(llvm::StringRef name) const;
   // The per-user cache, or nothing if the user has no home.

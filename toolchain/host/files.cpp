@@ -80,6 +80,13 @@ bool exchange(const std::string& first, const std::string& second) {
   return renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0;
 }
 
+std::error_code copy_access(const std::string& from, const std::string& to) {
+  struct stat status{};
+  if (stat(from.c_str(), &status) != 0) return llvm::errnoAsErrorCode();
+  if (chown(to.c_str(), status.st_uid, status.st_gid) != 0) std::ignore = chown(to.c_str(), -1, status.st_gid);
+  return chmod(to.c_str(), status.st_mode & ALLPERMS) == 0 ? std::error_code() : llvm::errnoAsErrorCode();
+}
+
 void touch(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
 bool backdate(const std::string& path) {

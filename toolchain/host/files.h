@@ -48,6 +48,9 @@ class FolderLock {
 // Swaps two paths in one step. False if either is missing, or the file system cannot.
 bool exchange(const std::string& first, const std::string& second);
 
+// Gives `to` the permissions of `from` and, as far as this user may, its owner and group.
+std::error_code copy_access(const std::string& from, const std::string& to);
+
 // Sets the time of a file or folder to now.
 void touch(const std::string& path);
 

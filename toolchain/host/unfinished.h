@@ -1,4 +1,4 @@
-// Files that must not be left behind if the user stops `dz`.
+// Files and processes that must not be left behind if the user stops `dz`.
 #pragma once
 
 #include <atomic>
@@ -18,7 +18,19 @@ class Unfinished {
 
  private:
   const std::string path_;
-  std::atomic<const char*>* slot_ = nullptr;
+  std::atomic<const char*>* slot_;
+};
+
+// While this lives, an interrupt ends that child process too.
+class RunningChild {
+ public:
+  explicit RunningChild(int process);
+  RunningChild(const RunningChild&) = delete;
+  RunningChild& operator=(const RunningChild&) = delete;
+  ~RunningChild();
+
+ private:
+  std::atomic<int>* slot_;
 };
 
 // Makes Ctrl-C, and the signals like it, do that.

@@ -13,8 +13,16 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-bool is_plain_folder(llvm::StringRef path) {
-  return fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file;
+std::error_code write_all(llvm::StringRef path, llvm::StringRef bytes, fs::CreationDisposition disposition) {
+  std::error_code error;
+  llvm::raw_fd_ostream out(path, error, disposition);
+  if (error) return error;
+  out.SetUnbuffered();
+  out << bytes;
+  if (path != "-") out.close();  // which is standard output
+  error = out.error();
+  out.clear_error();
+  return error;
 }
 
 }  // namespace
@@ -35,6 +43,14 @@ std::string shortened(llvm::StringRef path, llvm::StringRef folder) {
   return (inside.consume_front(folder) && inside.consume_front("/") ? inside : path).str();
 }
 
+bool is_inside(llvm::StringRef path, llvm::StringRef folder) {
+  return path.consume_front(folder) && (path.starts_with("/") || folder.ends_with("/"));
+}
+
+bool is_plain_folder(llvm::StringRef path) {
+  return fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file;
+}
+
 std::vector<std::string> names_in(llvm::StringRef folder) {
   std::vector<std::string> names;
   std::error_code error;
@@ -51,8 +67,10 @@ llvm::Error make_folders(llvm::StringRef path) {
 }
 
 llvm::Error claim_folder(llvm::StringRef path) {
-  if (is_plain_folder(path)) return llvm::Error::success();
-  remove_path(path);
+  const fs::file_type type = fs::get_file_type(path, /*Follow=*/false);
+  if (type == fs::file_type::directory_file) return llvm::Error::success();
+  // A folder that another process has made since must stay.
+  if (type != fs::file_type::file_not_found && type != fs::file_type::status_error) remove_path(path);
   return make_folders(path);
 }
 
@@ -67,20 +85,16 @@ llvm::Error publish(llvm::StringRef finished, llvm::StringRef path) {
   return file_error("write", path, error);
 }
 
+std::error_code create_file(llvm::StringRef path, llvm::StringRef bytes) {
+  const std::error_code error = write_all(path, bytes, fs::CD_CreateNew);
+  if (error && error != std::errc::file_exists) remove_path(path);
+  return error;
+}
+
 llvm::Error write_file(llvm::StringRef path, llvm::StringRef bytes) {
-  const host::Unfinished unfinished(temporary_beside(path));
-  const std::string& temporary = unfinished.path();
-  std::error_code error;
-  llvm::raw_fd_ostream out(temporary, error, fs::CD_CreateNew);
-  if (error) return file_error("write", path, error);
-  out.SetUnbuffered();
-  out << bytes;
-  out.close();
-  if (!out.has_error()) return publish(temporary, path);
-  error = out.error();
-  out.clear_error();
-  remove_path(temporary);
-  return file_error("write", path, error);
+  const host::Unfinished temporary(temporary_beside(path));
+  if (const std::error_code error = create_file(temporary.path(), bytes)) return file_error("write", path, error);
+  return publish(temporary.path(), path);
 }
 
 llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef bytes) {
@@ -88,6 +102,11 @@ llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef b
   if (existing && existing->bytes == bytes) return false;
   if (llvm::Error error = write_file(path, bytes)) return error;
   return true;
+}
+
+llvm::Error write_named_file(llvm::StringRef path, llvm::StringRef bytes) {
+  const std::error_code error = write_all(path, bytes, fs::CD_CreateAlways);
+  return error ? file_error("write", path, error) : llvm::Error::success();
 }
 
 std::string temporary_beside(llvm::StringRef path) {
@@ -103,6 +122,10 @@ void remove_path(llvm::StringRef path) {
   } else {
     std::ignore = fs::remove(path);
   }
+}
+
+void remove_if_empty(llvm::StringRef folder) {
+  if (is_plain_folder(folder)) std::ignore = fs::remove(folder);
 }
 
 void remove_all_except(llvm::StringRef folder, llvm::function_ref<bool(llvm::StringRef name)> keep) {

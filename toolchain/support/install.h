@@ -10,6 +10,7 @@
 namespace dz::tool {
 
 inline constexpr llvm::StringLiteral dz_version = DZ_VERSION;
+inline constexpr llvm::StringLiteral symboliser_name = "llvm-symbolizer";
 
 struct Install {
   std::string executable;
@@ -21,6 +22,9 @@ struct Install {
   std::string std_manifest() const { return library_folder() + "/std/dazzle.toml"; }
   std::string runtime_folder() const { return library_folder() + "/runtime"; }
   std::string clang_folder() const { return library_folder() + "/clang"; }
+  // A link to `dz`. The sanitizers run a symboliser only if it has this name.
+  std::string symboliser() const { return library_folder() + "/" + symboliser_name.str(); }
+  std::string error_index() const { return root + "/share/dazzle/docs/errors.md"; }
   std::string target_folder(const Target& target) const { return library_folder() + "/targets/" + target.name; }
 };
 
