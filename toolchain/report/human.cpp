@@ -106,9 +106,7 @@ class Renderer {
   }
 
   void add_file(const SourceFile& file, std::vector<const Label*>& labels, const Label& primary) {
-    const uint32_t place = labels.front()->span.begin;
-    add_row("", "┌─",
-            llvm::formatv("{0}:{1}:{2}", printable(file.paths().shown), file.line(place), file.column(place)).str());
+    add_row("", "┌─", place_text(sources_, labels.front()->span));
     add_row("", "│", "");
     std::ranges::stable_sort(labels, {}, [](const Label* label) { return label->span.begin; });
     uint32_t last_line = 0;
@@ -144,6 +142,11 @@ class Renderer {
 };
 
 }  // namespace
+
+std::string place_text(const Sources& sources, Span span) {
+  const SourceFile& file = sources.file_of(span);
+  return llvm::formatv("{0}:{1}:{2}", printable(file.paths().shown), file.line(span.begin), file.column(span.begin));
+}
 
 std::string render_for_people(const Diagnostics& diagnostics, const Sources& sources, bool colour) {
   Renderer renderer(sources, colour);

@@ -13,6 +13,9 @@ std::string render_for_people(const Diagnostics& diagnostics, const Sources& sou
 // One document, with one diagnostic to a line.
 std::string render_json(const Diagnostics& diagnostics, const Sources& sources);
 
+// "src/main.dz:12:24"
+std::string place_text(const Sources& sources, Span span);
+
 // "1 file", "2 files"
 inline std::string counted(size_t count, llvm::StringRef noun) {
   return std::to_string(count) + " " + noun.str() + (count == 1 ? "" : "s");
