@@ -4,7 +4,7 @@ set(backends X86)
 set(clang_libraries CodeGen Frontend Driver Options Serialization Parse Sema Analysis AnalysisLifetimeSafety APINotes
                     Edit ASTMatchers AST Lex Basic Support)
 set(lld_libraries ELF Common)
-set(llvm_components lto dtlto option coverage frontenddriver windowsdriver)
+set(llvm_components lto dtlto option coverage frontenddriver windowsdriver symbolize)
 
 dz_llvm_config(omitted --targets-built)
 separate_arguments(omitted)

@@ -3,6 +3,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -96,8 +97,18 @@ llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
 Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRef> text) const {
   auto invocation = std::make_shared<clang::CompilerInvocation>(*settings_);
   clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
-  input = text ? clang::FrontendInputFile(llvm::MemoryBufferRef(*text, path), input.getKind())
-               : clang::FrontendInputFile(path, input.getKind());
+  // To instrument a function Clang looks up its file, and crashes if that is only a buffer. The folder does not exist,
+  // so no header is found beside the file.
+  const std::string virtual_path = ("<generated>/" + path).str();
+  if (!text) {
+    input = clang::FrontendInputFile(path, input.getKind());
+  } else if (invocation->getLangOpts().Sanitize.empty()) {
+    input = clang::FrontendInputFile(llvm::MemoryBufferRef(*text, path), input.getKind());
+  } else {
+    invocation->getPreprocessorOpts().addRemappedFile(virtual_path,
+                                                      llvm::MemoryBuffer::getMemBuffer(*text, path).release());
+    input = clang::FrontendInputFile(virtual_path, input.getKind());
+  }
   invocation->getCodeGenOpts().MainFileName = llvm::sys::path::filename(path);
 
   Compilation result;
@@ -105,6 +116,7 @@ Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRe
   if (!recovery.RunSafely([&] { run_clang(std::move(invocation), result); })) {
     result.outcome.status = Outcome::Status::crashed;
   }
+  std::erase(result.files_read, virtual_path);
   return result;
 }
 

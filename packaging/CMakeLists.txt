@@ -22,11 +22,16 @@ install(CODE "
 ")
 install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/include/" DESTINATION lib/dazzle/clang/include
         REGEX "cuda|hip|hlsl|opencl|openmp|omp.*\\.h$" EXCLUDE)
+foreach(sanitizer asan asan_static tsan ubsan_standalone)
+  set(archive "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/lib/linux/libclang_rt.${sanitizer}-x86_64.a")
+  install(FILES "${archive}" DESTINATION lib/dazzle/clang/lib/linux)
+  install(FILES "${archive}.syms" DESTINATION lib/dazzle/clang/lib/linux OPTIONAL)
+endforeach()
 install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs OPTIONAL)
 
 install(FILES ../LICENSE DESTINATION share/dazzle/licenses RENAME dazzle.txt)
-foreach(package llvm-${llvm_major}-dev libclang-${llvm_major}-dev libtomlplusplus-dev libcli11-dev libzstd-dev zlib1g-dev
-                libc6-dev linux-libc-dev libstdc++-12-dev)
+foreach(package llvm-${llvm_major}-dev libclang-${llvm_major}-dev libclang-rt-${llvm_major}-dev libtomlplusplus-dev
+                libcli11-dev libzstd-dev zlib1g-dev libc6-dev linux-libc-dev libstdc++-12-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright copyright)
   install(FILES "${copyright}" DESTINATION share/dazzle/licenses RENAME ${package}.txt)
 endforeach()

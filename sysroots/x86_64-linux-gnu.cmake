@@ -8,5 +8,5 @@ set(keep
     "^/usr/include/"
     "/(S?crt1|crti|crtn|crtbeginS?|crtendS?)\\.o$"
     "/lib(c_nonshared|pthread|dl|rt|gcc|gcc_eh|stdc\\+\\+)\\.a$"
-    "/lib(c|m|mvec)\\.so(\\.[0-9]+)?$"
+    "/lib(c|m|mvec|resolv)\\.so(\\.[0-9]+)?$"
     "/lib64/ld-linux-x86-64\\.so\\.2$")
