@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
 
   // The first thread's stack is too small for the frontend, and its size is not ours to choose.
   std::thread([&] {
-    int status = dz::tool::run_command_line({argv + std::min(argc, 1), argv + argc}, environment);
+    int status = dz::tool::run_command_line({argv, argv + argc}, environment);
     llvm::outs().flush();
     if (llvm::outs().has_error()) {
       llvm::errs() << "error: cannot write to standard output: " << llvm::outs().error().message() << "\n";

@@ -104,6 +104,7 @@ class LanguageCase : public testing::Test {
     const Result ran = dz("run");
     EXPECT_EQ(ran.status != 0, !expected_.panic_texts.empty()) << ran;
     EXPECT_EQ(ran.out, expected_.output);
+    EXPECT_THAT(ran.err, testing::Not(testing::ContainsRegex("Sanitizer|runtime error:")));
     for (const std::string& text : expected_.panic_texts) EXPECT_THAT(ran.err, testing::HasSubstr(text));
   }
 
@@ -124,6 +125,8 @@ void register_case(const std::string& area, const std::string& name, const fs::p
   if (expectation_of(source).runs()) {
     modes.push_back({"release", {"--release"}, ""});
     modes.push_back({"gcc", {"--cxx", "g++"}, "-Werror"});
+    modes.push_back({"sanitized", {"--sanitize=address,undefined"}, ""});
+    if (area == "threads") modes.push_back({"races", {"--sanitize=thread"}, ""});
   }
   for (const Mode& mode : modes) {
     const std::string suite = mode.name + "/" + area;

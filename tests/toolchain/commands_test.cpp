@@ -15,7 +15,8 @@ TEST_F(Commands, VersionAndHelp) {
   const std::string usage = dz({"--help"}).out;
   EXPECT_THAT(dz({}), Prints(usage));
   EXPECT_THAT(dz({"-h"}), Prints(usage));
-  for (const std::string command : {"new", "check", "cpp", "build", "run", "lex", "parse", "hir"}) {
+  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "doc", "explain",
+                                    "vendor", "clean", "lex", "parse", "hir"}) {
     EXPECT_THAT(usage, HasSubstr("\n  " + command + " "));
     const Result help = dz({command, "--help"});
     EXPECT_THAT(help, Succeeds());
@@ -33,6 +34,8 @@ TEST_F(Commands, BadUsage) {
       {{"build", "--cxx"}, "`--cxx` needs a value"},
       {{"build", "a", "b"}, "unexpected argument `b`"},
       {{"build", "--", "a"}, "only `dz run` takes `--`"},
+      {{"test", ".", "a", "b"}, "unexpected argument `b`"},
+      {{"build", "--watch"}, "unknown option `--watch`"},
       {{"new"}, "`dz new` needs a path"},
       {{"lex"}, "`dz lex` needs a file"},
   };
@@ -146,6 +149,27 @@ TEST_F(Commands, DiagnosticsGoToStandardErrorAndJsonToStandardOutput) {
   EXPECT_THAT(json.out, HasSubstr(R"("file":"src/main.dz","line":2,"column":5,"start":16,"end":22)"));
   EXPECT_EQ(json.err, "");
   EXPECT_EQ(json.status, 1);
+}
+
+TEST_F(Commands, ColourIsOnlyForATerminalThatWantsIt) {
+  write("src/main.dz", "fn main() { absent() }\n");
+  environment["DZ"] = install_folder() / "bin/dz";
+  const Words on_a_terminal = {"script", "--quiet", "--command", "\"$DZ\" check", "/dev/null"};
+  EXPECT_THAT(run(on_a_terminal).out, HasSubstr("\x1b[1;31merror[DZ0301]"));
+  EXPECT_THAT(dz({"check"}).err, Not(HasSubstr("\x1b")));
+  environment["NO_COLOR"] = "1";
+  EXPECT_THAT(run(on_a_terminal).out, testing::AllOf(HasSubstr("error[DZ0301]"), Not(HasSubstr("\x1b[1"))));
+}
+
+TEST_F(Commands, Explain) {
+  const Result explained = dz({"explain", "DZ0401"});
+  EXPECT_THAT(explained.out,
+              testing::AllOf(StartsWith("DZ0401: "), ContainsRegex("\nWrong:\n\n    .*\nRight:\n\n    ")));
+  EXPECT_THAT(explained.out, testing::AllOf(Not(HasSubstr("```")), Not(HasSubstr("## "))));
+  for (const char* spelling : {"0401", "401", "dz0401"}) EXPECT_THAT(dz({"explain", spelling}), Prints(explained.out));
+  for (const char* unknown : {"DZ9999", "0", "x", "65937"})
+    EXPECT_THAT(dz({"explain", unknown}), FailsWith("there is no code"));
+  EXPECT_THAT(dz({"explain"}).out, MatchesRegex("(DZ0[0-9]{3}  [^\n]+\n)+"));
 }
 
 TEST_F(Commands, AFailedWriteToStandardOutputIsAnError) {

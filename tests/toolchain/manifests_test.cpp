@@ -115,8 +115,7 @@ TEST_F(Manifests, Cycles) {
   EXPECT_THAT(errors_after("b = { via = \"b::c\" }"), ElementsAre("dazzle.toml:7 DZ0006"));
 }
 
-TEST_F(Manifests, GitAndCppSourcesAreRefused) {
-  EXPECT_THAT(errors_after(R"(a = { git = "a.git", version = "1.0.0" })"), ElementsAre("dazzle.toml:7 DZ0007"));
+TEST_F(Manifests, CppSourcesAreRefused) {
   EXPECT_THAT(errors_after("a = { cpp = \"a\" }\n[cpp.libs.a]\nimport = [\"a.h\"]"),
               ElementsAre("dazzle.toml:8 DZ0801"));
 }

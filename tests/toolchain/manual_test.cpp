@@ -14,9 +14,16 @@ std::string example(const std::string& page, const std::string& language) {
   return llvm::StringRef(text).split("```" + language + "\n").second.split("```").first.str();
 }
 
-TEST_F(Manual, NamesEveryOption) {
+TEST_F(Manual, NamesEveryCommandAndOption) {
   const std::string page = read_text(repository() / "docs/cli.md");
-  const std::string help = dz({"check", "--help"}).out + dz({"run", "--help"}).out;
+  std::string help;
+  const std::string usage = dz({"--help"}).out;
+  for (llvm::StringRef line : llvm::split(usage, '\n')) {
+    if (!line.consume_front("  ") || line.starts_with("-")) continue;
+    const std::string command = line.split(' ').first.str();
+    EXPECT_THAT(page, HasSubstr("`dz " + command));
+    help += dz({command, "--help"}).out;
+  }
   for (llvm::StringRef line : llvm::split(help, '\n')) {
     if (line.consume_front("  --")) EXPECT_THAT(page, HasSubstr("`--" + line.split(' ').first.str()));
   }

@@ -12,59 +12,81 @@
 namespace dz::tool {
 namespace {
 
-// What a command accepts.
+// What a command takes besides options.
+enum class Operands : uint8_t { project, project_and_filter, project_and_arguments, file, folder, paths, code, clear };
+
+// The groups of options that a command takes.
 enum Takes : uint16_t {
-  a_project = 1U << 0U,  // and the options that say how to build one
-  a_file = 1U << 1U,
-  a_folder = 1U << 2U,
-  a_mode = 1U << 3U,
-  timings = 1U << 4U,
+  nothing = 0,
+  modes = 1U << 0U,
+  git = 1U << 1U,
+  settings = 1U << 2U,  // what else decides how a project is built
+  timings = 1U << 3U,
+  compiling = 1U << 4U,
   a_format = 1U << 5U,
-  program_arguments = 1U << 6U,
-  verbose = 1U << 7U,
-  the_word_clear = 1U << 8U,
+  watch = 1U << 6U,
+  a_time_limit = 1U << 7U,
+  junit = 1U << 8U,
+  fixing = 1U << 9U,
+  formatting = 1U << 10U,
+  documenting = 1U << 11U,
+
+  loading = modes | git | settings,
+  building = loading | timings | compiling,
 };
 
 struct CommandInfo {
   llvm::StringRef name;
   Command* command;
+  Operands operands;
   unsigned takes;
   llvm::StringRef summary;  // a command without one is not listed
 
+  bool takes_project() const { return operands <= Operands::project_and_arguments; }
   std::string synopsis() const {
-    if (takes & the_word_clear) return name.str() + " [clear]";
-    return name.str() + (takes & a_project ? " [path]" : takes & a_file ? " <file>" : " <path>");
+    constexpr std::array<llvm::StringRef, 8> by_operands = {"[path]", "[path] [filter]", "[path]", "<file>",
+                                                            "<path>", "[path]...",       "[code]", "[clear]"};
+    return (name + " " + by_operands[static_cast<size_t>(operands)]).str();
   }
 };
 
-constexpr std::array<CommandInfo, 10> commands = {{
-    {"new", command_new, a_folder, "Create a project"},
-    {"check", command_check, a_project | timings | a_format, "Run every check, and generate nothing"},
-    {"cpp", command_cpp, a_project | timings, "Check, then write the C++ to build/cpp"},
-    {"build", command_build, a_project | timings | verbose, "Check, compile and link"},
-    {"run", command_run, a_project | timings | verbose | program_arguments, "Build the program and run it"},
-    {"cache", command_cache, the_word_clear, "Show the per-user cache, or empty it"},
-    {"lex", command_lex, a_file, "Print a file's tokens"},
-    {"parse", command_parse, a_file, "Print a file's syntax tree"},
-    {"hir", command_hir, a_project, "Print a project's typed tree"},
-    {"prebuild", command_prebuild, a_folder | a_mode, ""},
-}};
+using enum Operands;
+
+constexpr CommandInfo commands[] = {
+    {"new", command_new, folder, nothing, "Create a project"},
+    {"check", command_check, project, loading | timings | a_format | watch, "Run every check, and generate nothing"},
+    {"cpp", command_cpp, project, loading | timings, "Check, then write the C++ to build/cpp"},
+    {"build", command_build, project, building, "Check, compile and link"},
+    {"run", command_run, project_and_arguments, building, "Build the program and run it"},
+    {"test", command_test, project_and_filter, building | a_time_limit | junit, "Build and run the #[test] functions"},
+    {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
+    {"fix", command_fix, project, loading | fixing, "Apply the fixes that are certain"},
+    {"doc", command_doc, project, loading | a_format | documenting, "Write the reference of a project to build/doc"},
+    {"explain", command_explain, code, nothing, "Explain a diagnostic's code, or list them all"},
+    {"vendor", command_vendor, project, git, "Copy every git dependency into the project"},
+    {"clean", command_clean, project, loading, "Remove what `dz` has made in the build folder"},
+    {"cache", command_cache, clear, nothing, "Show the per-user cache, or empty it"},
+    {"lex", command_lex, file, nothing, "Print a file's tokens"},
+    {"parse", command_parse, file, nothing, "Print a file's syntax tree"},
+    {"hir", command_hir, project, loading, "Print a project's typed tree"},
+    {"prebuild", command_prebuild, folder, modes, ""},
+};
 
 std::string general_usage() {
   std::string text = "usage: dz <command> [options]\n\nThe toolchain of the Dazzle language.\n\ncommands:\n";
   for (const CommandInfo& info : commands) {
-    if (!info.summary.empty()) text += llvm::formatv("  {0,-16}{1}\n", info.synopsis(), info.summary);
+    if (!info.summary.empty()) text += llvm::formatv("  {0,-24}{1}\n", info.synopsis(), info.summary);
   }
   return text +
          "\noptions:\n"
-         "  -h, --help      Print this, or after a command its options\n"
-         "  -V, --version   Print the version\n";
+         "  -h, --help              Print this, or after a command its options\n"
+         "  -V, --version           Print the version\n";
 }
 
 std::string command_usage(const CommandInfo& info, const CLI::App& app) {
   std::string text = llvm::formatv("usage: dz {0} [options]{1}\n\n{2}.\n", info.synopsis(),
-                                   info.takes & program_arguments ? " [-- <args>...]" : "", info.summary);
-  if (info.takes & a_project)
+                                   info.operands == project_and_arguments ? " [-- <args>...]" : "", info.summary);
+  if (info.takes_project())
     text += "[path] is a dazzle.toml or its folder; by default the nearest one at or above this one.\n";
   text += "\noptions:\n";
   for (const CLI::Option* option : app.get_options()) {
@@ -88,18 +110,35 @@ void add_mode_options(CLI::App& app, Options& options) {
   }
 }
 
-void add_options(CLI::App& app, unsigned takes, Options& options, std::string& format) {
-  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  if (takes & (a_project | a_mode)) add_mode_options(app, options);
-  if (takes & a_project) {
-    app.add_option("--flag", options.flags, "Turn on a build flag: NAME, or key::NAME for a dependency's")
-        ->option_text("<name>")
-        ->allow_extra_args(false)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    app.add_flag("--track-memory", options.track_memory, "Turn on the flag TRACK_MEMORY of `std`");
+// The values that are looked at once all the options have been read.
+struct Pending {
+  std::string format = "human";
+  std::vector<std::string> sanitizers;
+};
+
+CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::string>& values,
+                            const char* description) {
+  return app.add_option(name, values, description)
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void add_build_options(CLI::App& app, unsigned takes, Options& options, Pending& pending) {
+  if (takes & modes) add_mode_options(app, options);
+  if (takes & settings) {
+    add_repeatable(app, "--flag", options.flags, "Turn on a build flag: NAME, or key::NAME for a dependency's")
+        ->option_text("<name>");
+    app.add_flag("--track-memory", options.track_memory, "Record allocations, and report leaks and bad frees");
+    add_repeatable(app, "--sanitize", pending.sanitizers, "Check the running program: address or thread, and undefined")
+        ->option_text("<list>")
+        ->delimiter(',');
     app.add_option("--cxx", options.cxx, "Use this C++ compiler in place of the bundled one")
         ->option_text("<compiler>");
     app.add_flag("--no-line-directives", options.omits_line_directives, "Leave #line out of the generated C++");
+  }
+  if (takes & git) {
+    app.add_flag("--offline", options.git.is_offline, "Fetch no git dependency");
+    app.add_flag("--locked", options.git.is_locked, "Fail if dazzle.lock would change");
   }
   if (takes & timings) {
     constexpr unsigned most_jobs = 256;
@@ -109,9 +148,41 @@ void add_options(CLI::App& app, unsigned takes, Options& options, std::string& f
     app.add_flag("--timings", options.prints_timings, "Print the time that each phase takes");
     app.add_option("--trace", options.trace_path, "Write a Chrome trace of the work")->option_text("<file>");
   }
-  if (takes & verbose) app.add_flag("--verbose", options.is_verbose, "Say why each unit is built again");
+  if (takes & compiling) app.add_flag("--verbose", options.is_verbose, "Say why each unit is built again");
+}
+
+void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& pending) {
   if (takes & a_format)
-    app.add_option("--format", format, "Print diagnostics as `human` or `json`")->option_text("<format>");
+    app.add_option("--format", pending.format, "The form of the result: `human` or `json`")->option_text("<format>");
+  if (takes & watch) app.add_flag("--watch", options.watches, "Check again after each change, until stopped");
+  if (takes & a_time_limit) {
+    constexpr unsigned most_seconds = 1'000'000;
+    app.add_option("--timeout", options.seconds_allowed,
+                   "Fail a function that runs for longer; 60 by default, 0 for no limit")
+        ->option_text("<seconds>")
+        ->check(CLI::Range(0U, most_seconds));
+  }
+  if (takes & junit)
+    app.add_option("--junit", options.junit_path, "Write the results as JUnit XML")->option_text("<file>");
+  if (takes & fixing) {
+    app.add_flag("--dry-run", options.is_dry_run, "List the fixes, and change nothing");
+    app.add_flag("--all", options.fixes_all, "Repeat until nothing is left to fix");
+  }
+  if (takes & formatting) {
+    app.add_flag("--check", options.only_checks_format, "Change nothing, and fail if a file is not formatted");
+    app.add_flag("--stdout", options.prints_formatted, "Change nothing, and print the result");
+  }
+  if (takes & documenting) {
+    app.add_flag("--private", options.documents_private, "Include what the project's own module does not mark `pub`");
+    app.add_flag("--std", options.documents_std, "Document `std` alone, in ./std-doc; needs no project");
+  }
+}
+
+// What is wrong with them, if anything.
+std::string take_pending(const Pending& pending, Options& options) {
+  if (pending.format != "human" && pending.format != "json") return "unknown format `" + pending.format + "`";
+  options.prints_json = pending.format == "json";
+  return llvm::toString(Sanitizers::named(pending.sanitizers).moveInto(options.sanitizers));
 }
 
 ParsedArguments printing(std::string text) { return {.options = {}, .text = std::move(text)}; }
@@ -121,32 +192,41 @@ ParsedArguments bad_usage(const llvm::Twine& problem, const std::string& usage) 
 }
 
 // What is wrong with the arguments that are not options, if anything.
-std::string take_path(const CommandInfo& info, llvm::ArrayRef<std::string> rest, Options& options) {
-  for (const std::string& word : rest) {
+std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> words, Options& options) {
+  for (const std::string& word : words) {
     if (word.starts_with('-')) return "unknown option `" + word + "`";
   }
-  if (rest.size() > 1) return "unexpected argument `" + rest[1] + "`";
-  if (info.takes & the_word_clear) {
-    options.clears_cache = !rest.empty();
-    return rest.empty() || rest.front() == "clear" ? "" : "unexpected argument `" + rest.front() + "`";
+  if (words.empty()) {
+    const bool is_needed = info.operands == file || info.operands == folder;
+    return is_needed ? "`dz " + info.name.str() + "` needs a " + (info.operands == file ? "file" : "path") : "";
   }
-  if (rest.empty()) {
-    return info.takes & a_project ? ""
-                                  : "`dz " + info.name.str() + "` needs a " + (info.takes & a_file ? "file" : "path");
+  const size_t most = info.operands == paths ? words.size() : info.operands == project_and_filter ? 2 : 1;
+  if (words.size() > most) return "unexpected argument `" + words[most] + "`";
+  if (info.operands == clear && words.front() != "clear") return "unexpected argument `" + words.front() + "`";
+  if (info.operands == clear || info.operands == code) {
+    options.word = words.front();
+    return "";
   }
-  options.path = rest.front();
+  if (info.operands == paths) {
+    options.paths = words;
+    return llvm::is_contained(words, "") ? "a path is empty" : "";
+  }
+  options.path = words.front();
+  if (words.size() == 2) options.word = words.back();
   return options.path.empty() ? "the path is empty" : "";
 }
 
 ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> arguments) {
   ParsedArguments parsed{.command = info.command, .options = {}, .text = {}};
-  std::string format = "human";
+  Pending pending;
   CLI::App app;
   app.allow_extras()->set_help_flag("-h,--help", "Print this");
-  add_options(app, info.takes, parsed.options, format);
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  add_build_options(app, info.takes, parsed.options, pending);
+  add_own_options(app, info.takes, parsed.options, pending);
 
   if (const auto rule = std::ranges::find(arguments, "--"); rule != arguments.end()) {
-    if (!(info.takes & program_arguments)) return bad_usage("only `dz run` takes `--`", command_usage(info, app));
+    if (info.operands != project_and_arguments) return bad_usage("only `dz run` takes `--`", command_usage(info, app));
     parsed.options.program_arguments.assign(rule + 1, arguments.end());
     arguments.erase(rule, arguments.end());
   }
@@ -154,16 +234,15 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
   try {
     std::ranges::reverse(arguments);  // CLI11 takes them from the back
     app.parse(arguments);
-    problem = take_path(info, app.remaining(), parsed.options);
+    problem = take_operands(info, app.remaining(), parsed.options);
   } catch (const CLI::CallForHelp&) {
     return printing(command_usage(info, app));
   } catch (const CLI::ParseError& error) {
     const auto [option, cause] = llvm::StringRef(error.what()).split(": ");
     problem = cause.ends_with("missing") ? ("`" + option + "` needs a value").str() : error.what();
   }
-  if (problem.empty() && format != "human" && format != "json") problem = "unknown format `" + format + "`";
+  if (problem.empty()) problem = take_pending(pending, parsed.options);
   if (!problem.empty()) return bad_usage(problem, command_usage(info, app));
-  parsed.options.prints_json = format == "json";
   return parsed;
 }
 
@@ -174,7 +253,7 @@ ParsedArguments parse_arguments(std::vector<std::string> arguments) {
   if (first == "--help" || first == "-h") return printing(general_usage());
   if (first == "--version" || first == "-V") return printing("dz " + dz_version.str() + "\n");
   const auto* info = std::ranges::find(commands, llvm::StringRef(first), &CommandInfo::name);
-  if (info == commands.end()) {
+  if (info == std::end(commands)) {
     return bad_usage((first.starts_with('-') ? "unknown option `" : "unknown subcommand `") + first + "`",
                      general_usage());
   }

@@ -19,12 +19,14 @@ constexpr llvm::StringLiteral lto_cache_name = "lto";
 constexpr llvm::StringLiteral spare_cache_name = "cache";  // for a user who has no writable cache
 constexpr llvm::StringLiteral cpp_versions_name = "cpp";   // among the records
 
-CompilerSettings settings_for(const BuildTable& table, const host::Environment& environment) {
+CompilerSettings settings_for(const BuildTable& table, const BuildRequest& request,
+                              const host::Environment& environment) {
   llvm::SmallVector<llvm::StringRef> user_flags;
   llvm::SplitString(environment.get("DZ_CXXFLAGS"), user_flags);
   return {.mode = table.mode,
           .output = table.output,
           .cpp20 = table.cpp20,
+          .sanitizers = request.sanitizers,
           .user_flags = {user_flags.begin(), user_flags.end()}};
 }
 
@@ -49,7 +51,7 @@ class Build {
         workshop_(workshop),
         runtime_(std::move(runtime)),
         folder_(project),
-        settings_(settings_for(project.build, workshop.environment)),
+        settings_(settings_for(project.build, request, workshop.environment)),
         cache_(workshop.environment.cache_folder()),
         objects_(folder_.objects(), workshop.log, &cache_) {}
 
@@ -65,6 +67,7 @@ class Build {
     }
 
     const std::string path = product_path(project_, workshop_.target);
+    if (llvm::Error error = folder_.note_made({path})) return error;
     // A rename over a file makes ext4 start writing the new one to disk, which a product is not worth waiting for.
     if (host::exchange(product.path(), path)) {
       remove_path(product.path());
@@ -78,8 +81,9 @@ class Build {
       workshop_.log.digest(path);
     }
     remove_all_except(folder_.objects(), [&](llvm::StringRef name) {
-      return objects_.is_used(name) ||
-             llvm::is_contained({lto_cache_name, spare_cache_name, RecordStore::folder_name}, name);
+      return objects_.is_used(name) || llvm::is_contained({lto_cache_name, spare_cache_name, RecordStore::folder_name,
+                                                           BuildFolder::made_list_name, BuildFolder::cpp_name},
+                                                          name);
     });
     workshop_.timings.phase_done("write build/cpp");
     return std::move(messages_);
@@ -95,6 +99,7 @@ class Build {
     const Timings::Task task(workshop_.timings, "build/cpp and records");
     if (llvm::Error error = records_.open()) return error;
     if (llvm::Error error = records_.write(output_.records(), cpp_versions_name)) return error;
+    if (project_.entry != Entry::main && compiles_units()) return llvm::Error::success();  // nobody reads these
     return write_cpp_folder(folder_.cpp(), output_, runtime_, records_.path_of(cpp_versions_name), workshop_.log)
         .takeError();
   }
@@ -175,7 +180,7 @@ class Build {
 
   std::optional<std::string> suitable_archive() const {
     if (!project_.std_has_default_flags || !settings_.user_flags.empty()) return std::nullopt;
-    if (settings_.output != OutputKind::executable) return std::nullopt;
+    if (settings_.output != OutputKind::executable || settings_.sanitizers.any()) return std::nullopt;
     std::string archive = prebuilt_archive(workshop_.install, workshop_.target, settings_.mode);
     if (!llvm::sys::fs::exists(archive)) return std::nullopt;
     workshop_.log.watch(archive);
@@ -234,6 +239,7 @@ llvm::Expected<std::string> build(const Project& project, const emit::Output& ou
                                   const BuildRequest& request, const Workshop& workshop) {
   llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
   if (!runtime) return runtime.takeError();
+  if (request.sanitizers.any()) runtime->push_back(sanitizer_settings(workshop.install));
   if (llvm::Error error = BuildFolder(project).prepare_for_compiling()) return error;
   return Build(project, output, records, request, workshop, std::move(*runtime)).run();
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "toolchain/build/record_store.h"
+#include "toolchain/build/sanitizers.h"
 
 namespace dz::tool {
 
 struct BuildRequest {
   std::string external_compiler;  // a path; empty for the bundled compiler
   bool line_directives = true;
+  Sanitizers sanitizers;
 };
 
 // The caller holds the folder's lock. The product is replaced only by a whole new one.

@@ -2,22 +2,64 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
+namespace {
+
+const char* suffix_of(Entry entry) {
+  return entry == Entry::tests ? "-test" : entry == Entry::benchmarks ? "-bench" : "";
+}
+
+}  // namespace
+
+std::string BuildFolder::objects() const { return root_ + "/obj/dz" + suffix_of(entry_); }
+
+llvm::Error BuildFolder::claim_objects() const {
+  if (llvm::Error error = claim_folder(root_ + "/obj")) return error;
+  return claim_folder(objects());
+}
+
+llvm::Error BuildFolder::prepare_for_locking() const {
+  if (llvm::Error error = make_folders(root_)) return error;
+  return entry_ == Entry::main ? llvm::Error::success() : claim_objects();
+}
 
 llvm::Error BuildFolder::prepare_for_compiling() const {
-  for (const std::string& folder : {root_ + "/obj", objects(), bin()}) {
-    if (llvm::Error error = claim_folder(folder)) return error;
+  if (llvm::Error error = claim_objects()) return error;
+  return claim_folder(bin());
+}
+
+// The list has a line for each file, relative to the root.
+std::vector<std::string> BuildFolder::made() const {
+  std::vector<std::string> paths;
+  const llvm::ErrorOr<host::FileContent> list = host::read_file(join_path(objects(), made_list_name));
+  for (const llvm::StringRef line : llvm::split(list ? llvm::StringRef(list->bytes) : "", '\n')) {
+    std::string path = root_ + "/" + line.str();
+    if (!is_plain_folder(path)) paths.push_back(std::move(path));
   }
-  return llvm::Error::success();
+  return paths;
+}
+
+llvm::Error BuildFolder::note_made(llvm::ArrayRef<std::string> paths) const {
+  const std::vector<std::string> earlier = made();
+  std::set<std::string> all(earlier.begin(), earlier.end());
+  const size_t known = all.size();
+  all.insert(paths.begin(), paths.end());
+  if (all.size() == known) return llvm::Error::success();
+  std::string list;
+  for (const std::string& path : all) list += shortened(path, root_) + '\n';
+  if (llvm::Error error = claim_objects()) return error;
+  return write_file(join_path(objects(), made_list_name), list);
 }
 
 std::string product_path(const Project& project, const Target& target) {
   llvm::SmallVector<llvm::StringRef> segments;
   llvm::StringRef(project.name()).split(segments, "::");
-  const std::string name = llvm::join(segments, "_");
+  const std::string name = llvm::join(segments, "_") + suffix_of(project.entry);
   const std::string bin = BuildFolder(project).bin();
   if (project.build.output == OutputKind::executable) return join_path(bin, name + target.executable_suffix);
   const bool is_static = project.build.output == OutputKind::static_library;
@@ -27,8 +69,14 @@ std::string product_path(const Project& project, const Target& target) {
 
 llvm::Expected<std::vector<emit::File>> read_runtime(const Workshop& workshop) {
   std::vector<emit::File> files;
-  for (const char* name : {"dz_runtime.h", "dz_runtime.cpp", "dz_native.h", "dz_native.cpp", "dz_prelude.h"}) {
-    const std::string path = join_path(workshop.install.runtime_folder(), name);
+  const std::string folder = workshop.install.runtime_folder();
+  workshop.log.watch(folder);
+  std::vector<std::string> names = names_in(folder);
+  std::erase_if(names, [](const std::string& name) { return !name.ends_with(".h") && !name.ends_with(".cpp"); });
+  if (names.empty()) return llvm::createStringError("the install is incomplete: `" + folder + "` holds no runtime");
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const std::string path = join_path(folder, name);
     llvm::ErrorOr<std::string> text = workshop.log.read(path);
     if (!text) return file_error("read", path, text.getError());
     files.push_back({.name = name, .text = std::move(*text), .is_std = true});

@@ -7,26 +7,43 @@
 
 namespace dz::tool {
 
+// The harnesses of tests and of benchmarks each have objects of their own, so that no command undoes another's work.
 class BuildFolder {
  public:
-  explicit BuildFolder(const Project& project) : root_(project.folder + "/build") {}
+  // Both inside `objects()`; the second only for a harness.
+  static constexpr llvm::StringLiteral made_list_name = "made";
+  static constexpr llvm::StringLiteral cpp_name = "cpp";
+
+  BuildFolder(const std::string& project_folder, Entry entry) : root_(project_folder + "/build"), entry_(entry) {}
+  explicit BuildFolder(const Project& project) : BuildFolder(project.folder, project.entry) {}
 
   const std::string& root() const { return root_; }
-  std::string cpp() const { return root_ + "/cpp"; }
-  std::string objects() const { return root_ + "/obj/dz"; }
+  std::string cpp() const { return (entry_ == Entry::main ? root_ : objects()) + "/" + cpp_name.str(); }
+  std::string objects() const;
   std::string bin() const { return root_ + "/bin"; }
+  std::string reference() const { return root_ + "/doc"; }
+  // The folder whose lock a build holds.
+  std::string lock() const { return entry_ == Entry::main ? root_ : objects(); }
 
-  // Makes the folders that compiling needs, in place of any file that has their names.
+  // Both make their folders in place of any file that has their names.
+  llvm::Error prepare_for_locking() const;
   llvm::Error prepare_for_compiling() const;
 
+  // The files that `dz` has made in folders that it shares with the user. All paths are absolute.
+  std::vector<std::string> made() const;
+  llvm::Error note_made(llvm::ArrayRef<std::string> paths) const;
+
  private:
+  llvm::Error claim_objects() const;
+
   std::string root_;
+  Entry entry_;
 };
 
 // The program or library that a build leaves.
 std::string product_path(const Project& project, const Target& target);
 
-// The files of `dz_runtime`, `dz_native` and `dz_prelude`, which every program has.
+// The runtime's headers and sources, which every program has.
 llvm::Expected<std::vector<emit::File>> read_runtime(const Workshop& workshop);
 
 Digest digest_of_files(llvm::ArrayRef<emit::File> files);

@@ -66,6 +66,7 @@ class BundledCompiler : public Compiler {
     llvm::append_values(arguments, "-fuse-ld=lld", "--ld-path=" + install_.executable, "-o", step.output);
     append_for_target(arguments, target_.link_flags);
     if (settings_.output == OutputKind::shared_library) arguments.emplace_back("-shared");
+    if (settings_.sanitizers.any()) arguments.emplace_back("-fno-sanitize-link-c++-runtime");
     if (settings_.uses_lto()) {
       llvm::append_values(arguments, "-flto-jobs=" + std::to_string(step.jobs), "-Xlinker",
                           "--thinlto-cache-dir=" + step.lto_cache, "-Xlinker",

@@ -15,7 +15,9 @@ std::vector<std::string> pinned_flags(const CompilerSettings& settings) {
     case Mode::release: llvm::append_values(flags, "-O2", "-g"); break;
     case Mode::shipping: llvm::append_values(flags, "-O3", "-DNDEBUG"); break;
   }
+  flags.emplace_back("-fstack-clash-protection");  // a large frame must not step over the guard page
   if (settings.output != OutputKind::executable) flags.emplace_back("-fPIC");
+  llvm::append_range(flags, settings.sanitizers.flags());
   return flags;
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "toolchain/build/sanitizers.h"
 #include "toolchain/host/environment.h"
 #include "toolchain/project/manifest.h"
 #include "toolchain/support/file_log.h"
@@ -16,10 +17,13 @@ struct CompilerSettings {
   OutputKind output = OutputKind::executable;
   bool cpp20 = false;
   bool allows_lto = true;
+  Sanitizers sanitizers{};
   std::vector<std::string> user_flags;  // DZ_CXXFLAGS
 
-  // A static library holds machine code, so that any linker can read it.
-  bool uses_lto() const { return allows_lto && mode != Mode::debug && output != OutputKind::static_library; }
+  // A static library holds machine code, so that any linker can read it. A sanitized program is not worth the time.
+  bool uses_lto() const {
+    return allows_lto && mode != Mode::debug && output != OutputKind::static_library && !sanitizers.any();
+  }
 };
 
 // What every compiler is given, before its own flags and then the user's.

@@ -16,6 +16,10 @@ Digest voucher(const emit::FileVersion& version, llvm::StringRef bytes) {
 
 }  // namespace
 
+bool is_generated(llvm::StringRef name) {
+  return llvm::is_contained({".h", ".cpp", ".tmp"}, llvm::sys::path::extension(name));
+}
+
 llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::Output& output,
                                         llvm::ArrayRef<emit::File> runtime, const std::string& versions_path,
                                         FileLog& log) {
@@ -56,10 +60,7 @@ llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::O
     if (llvm::Error error = write_if_changed(versions_path, new_note).takeError()) return error;
   }
 
-  // What another build system keeps beside the sources, such as its objects, is not ours to remove.
-  remove_all_except(folder, [&](llvm::StringRef name) {
-    return names.contains(name) || !llvm::is_contained({".h", ".cpp", ".tmp"}, llvm::sys::path::extension(name));
-  });
+  remove_all_except(folder, [&](llvm::StringRef name) { return names.contains(name) || !is_generated(name); });
   log.watch(folder);
   return written;
 }

@@ -54,7 +54,7 @@ class ExternalCompiler : public Compiler {
   llvm::Expected<std::string> link(const LinkStep& step) override {
     std::vector<std::string> arguments = step.inputs;
     if (settings_.output == OutputKind::shared_library) arguments.emplace_back("-shared");
-    llvm::append_values(arguments, "-o", step.output, "-lm");
+    llvm::append_values(arguments, "-o", step.output, "-lm", "-pthread");
     llvm::Expected<host::Captured> ran = run(arguments);
     if (!ran) return ran.takeError();
     if (!ran->ending.succeeded()) return failed_link(shown_name(), transcript(*ran));

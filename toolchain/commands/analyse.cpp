@@ -23,19 +23,26 @@ llvm::Expected<int> dump_file(const Options& options, const host::Environment& e
 
 }  // namespace
 
-llvm::Expected<int> command_check(const Options& options, const host::Environment& environment) {
-  llvm::Expected<Session&> session = Session::open(options, environment);
-  if (!session) return session.takeError();
-  const bool passed = session->analyse();
-  session->report();
+llvm::Expected<bool> check_and_report(Session& session, const Options& options) {
+  const bool passed = session.analyse();
+  session.report();
   if (passed && !options.prints_json) {
-    const auto& modules = session->project()->input.modules;
+    const auto& modules = session.project()->input.modules;
     size_t files = 0;
     for (const ModuleInput& module : modules) files += module.files.size();
     llvm::outs() << "checked " << counted(modules.size(), "module") << ", " << counted(files, "file") << "\n";
   }
-  if (llvm::Error error = session->report_timings()) return error;
-  return passed ? 0 : 1;
+  if (llvm::Error error = session.report_timings()) return error;
+  return passed;
+}
+
+llvm::Expected<int> command_check(const Options& options, const host::Environment& environment) {
+  if (options.watches) return command_watch(options, environment);
+  llvm::Expected<Session&> session = Session::open(options, environment);
+  if (!session) return session.takeError();
+  llvm::Expected<bool> passed = check_and_report(*session, options);
+  if (!passed) return passed.takeError();
+  return *passed ? 0 : 1;
 }
 
 llvm::Expected<int> command_hir(const Options& options, const host::Environment& environment) {

@@ -3,6 +3,8 @@
 
 #include "toolchain/build/user_cache.h"
 #include "toolchain/commands/commands.h"
+#include "toolchain/project/git_sources.h"
+#include "toolchain/support/files.h"
 
 namespace dz::tool {
 
@@ -11,7 +13,8 @@ llvm::Expected<int> command_cache(const Options& options, const host::Environmen
   if (folder.empty())
     return llvm::createStringError("there is no cache, since DZ_CACHE_DIR, XDG_CACHE_HOME and HOME are not set");
   const UserCache cache(folder);
-  if (options.clears_cache) {
+  if (!options.word.empty()) {
+    remove_path(join_path(folder, checkouts_name));
     cache.trim(0);
     if (cache.usage().entries != 0)
       return llvm::createStringError("some of the entries in `" + folder + "` cannot be removed");

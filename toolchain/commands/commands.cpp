@@ -1,5 +1,10 @@
 #include "toolchain/commands/commands.h"
 
+#include <llvm/Support/Path.h>
+
+#include <cstdio>
+
+#include "clang-driver/driver.h"
 #include "toolchain/arguments/arguments.h"
 #include "toolchain/host/crash.h"
 #include "toolchain/host/unfinished.h"
@@ -23,6 +28,17 @@ void prepare_for_crashes(const Options& options, const host::Environment& enviro
   host::report_crashes(render(crash, Sources(), options, environment), options.prints_json);
 }
 
+bool read_line(std::string& line) {
+  line.clear();
+  for (int byte = std::getchar(); byte != EOF; byte = std::getchar()) {
+    if (byte == '\n') return true;
+    line += static_cast<char>(byte);
+  }
+  return false;
+}
+
+}  // namespace
+
 void print_error(llvm::Error error, const Options& options, const host::Environment& environment) {
   llvm::handleAllErrors(
       std::move(error),
@@ -35,8 +51,6 @@ void print_error(llvm::Error error, const Options& options, const host::Environm
       [](const llvm::ErrorInfoBase& other) { llvm::errs() << "error: " << other.message() << "\n"; });
 }
 
-}  // namespace
-
 std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,
                               const host::Environment& environment) {
   std::string text = render(diagnostics, sources, options, environment);
@@ -45,6 +59,13 @@ std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sou
 }
 
 int run_command_line(std::vector<std::string> arguments, const host::Environment& environment) {
+  if (!arguments.empty()) {
+    if (llvm::sys::path::filename(arguments.front()) == symboliser_name) {
+      driver::symbolise(read_line, llvm::outs());
+      return 0;
+    }
+    arguments.erase(arguments.begin());
+  }
   const ParsedArguments parsed = parse_arguments(std::move(arguments));
   if (!parsed.command) {
     (parsed.is_bad_usage ? llvm::errs() : llvm::outs()) << parsed.text;

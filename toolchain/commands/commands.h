@@ -3,34 +3,66 @@
 
 #include <llvm/Support/Error.h>
 
+#include "toolchain/build/sanitizers.h"
 #include "toolchain/host/environment.h"
 #include "toolchain/project/project.h"
 
 namespace dz::tool {
 
 struct Options {
-  std::string path;  // of a project or a file, as the command wants
+  // What the arguments that are not options say, as the command takes them.
+  std::string path;  // of a project or a file
+  std::vector<std::string> paths;
+  std::string word;  // a filter, a code, or `clear`
+  std::vector<std::string> program_arguments;
+
+  // What to build, and how.
+  Entry entry = Entry::main;
   std::optional<Mode> mode;
   std::vector<std::string> flags;
   bool track_memory = false;
+  Sanitizers sanitizers;
+  GitPolicy git;
   std::string cxx;
   bool omits_line_directives = false;
+  unsigned jobs = 0;  // one for each processor
+
+  // What to say about it.
   bool prints_timings = false;
   bool prints_json = false;
   bool is_verbose = false;
-  bool clears_cache = false;
-  unsigned jobs = 0;  // one for each processor
   std::string trace_path;
-  std::vector<std::string> program_arguments;
+
+  // Each for one or two commands.
+  bool watches = false;
+  bool is_dry_run = false;
+  bool fixes_all = false;
+  unsigned seconds_allowed = 60;
+  std::string junit_path;
+  bool only_checks_format = false;
+  bool prints_formatted = false;
+  bool documents_private = false;
+  bool documents_std = false;
 };
 
 using Command = llvm::Expected<int>(const Options& options, const host::Environment& environment);
 
 Command command_new;
 Command command_check;
+Command command_watch;  // `dz check --watch`
 Command command_cpp;
 Command command_build;
 Command command_run;
+Command command_test;
+Command command_bench;
+Command command_fix;
+Command command_fmt;
+Command command_expand;
+Command command_doc;
+Command command_placements;
+Command command_explain;
+Command command_vendor;
+Command command_clean;
 Command command_lex;
 Command command_parse;
 Command command_hir;
@@ -42,7 +74,10 @@ Command command_prebuild;
 std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,
                               const host::Environment& environment);
 
-// Parses the arguments, runs the command, reports its error, and gives the exit status.
+void print_error(llvm::Error error, const Options& options, const host::Environment& environment);
+
+// Parses the arguments, of which the first is the name of `dz`, runs the command, reports its error, and gives the exit
+// status.
 int run_command_line(std::vector<std::string> arguments, const host::Environment& environment);
 
 }  // namespace dz::tool

@@ -19,7 +19,7 @@ sources = ["src/**/*.dz"]
 std = {{ open = true }
 )";
 
-constexpr llvm::StringLiteral first_source = R"(fn greeting() -> &str {
+constexpr llvm::StringLiteral first_source = R"(fn greeting() -> const &str {
     return "Hello, world!"
 }
 

@@ -16,18 +16,46 @@ Session::Session(Options options, const host::Environment& environment, Install 
       workshop_{environment, install_, target_, workers_, log_, timings_, progress_} {
   host_.for_each = [this](size_t count, llvm::function_ref<void(size_t)> task) { workers_.for_each(count, task); };
   host_.phase_done = [this](llvm::StringRef phase) { timings_.phase_done(phase); };
-  project_ = load_project({options_.path, options_.mode, options_.flags, options_.track_memory}, load_context());
-  timings_.phase_done("read manifests");
 }
 
-llvm::Expected<Session&> Session::open(const Options& options, const host::Environment& environment) {
+llvm::Expected<std::unique_ptr<Session>> Session::create(const Options& options, const host::Environment& environment) {
   llvm::Expected<Install> install = Install::locate();
   if (!install) return install.takeError();
   llvm::ErrorOr<std::string> working_folder = canonical(".");
   if (!working_folder) return file_error("find the working folder", ".", working_folder.getError());
-  auto* session = new Session(options, environment, std::move(*install), std::move(*working_folder));
-  llvm::BuryPointer(session);
-  return *session;
+  return std::unique_ptr<Session>(new Session(options, environment, std::move(*install), std::move(*working_folder)));
+}
+
+void Session::load() {
+  project_ =
+      load_project({options_.path, options_.mode, options_.flags, options_.track_memory, options_.entry, options_.git},
+                   load_context());
+  timings_.phase_done("read manifests");
+}
+
+llvm::Expected<Session&> Session::open_empty(const Options& options, const host::Environment& environment) {
+  llvm::Expected<std::unique_ptr<Session>> created = create(options, environment);
+  if (!created) return created.takeError();
+  Session& session = **created;
+  llvm::BuryPointer(std::move(*created));
+  return session;
+}
+
+llvm::Expected<Session&> Session::open(const Options& options, const host::Environment& environment) {
+  llvm::Expected<Session&> session = open_empty(options, environment);
+  if (session) session->load();
+  return session;
+}
+
+llvm::Expected<std::unique_ptr<Session>> Session::open_once_more(const Options& options,
+                                                                 const host::Environment& environment,
+                                                                 const UnsavedFiles& unsaved, FileLog* seen) {
+  llvm::Expected<std::unique_ptr<Session>> session = create(options, environment);
+  if (!session) return session;
+  (*session)->unsaved_ = &unsaved;
+  (*session)->seen_ = seen;
+  (*session)->load();
+  return session;
 }
 
 llvm::Expected<Session&> Session::open_std(Mode mode, const host::Environment& environment) {
@@ -41,17 +69,25 @@ llvm::Expected<Session&> Session::open_std(Mode mode, const host::Environment& e
   return session;
 }
 
+bool Session::read() {
+  if (!is_read_) {
+    is_read_ = project_ && read_sources(*project_, load_context());
+    timings_.phase_done("read sources");
+  }
+  return *is_read_;
+}
+
 bool Session::analyse(const RecordReader* records) {
   progress_.show("checking");
-  if (!project_ || !read_sources(*project_, load_context())) return false;
-  timings_.phase_done("read sources");
+  if (!read()) return false;
   analysis_ = std::make_unique<Analysis>(sources_, project_->input, host_, diagnostics_, records);
   return !diagnostics_.has_errors();
 }
 
 emit::Options Session::emit_options() const {
   const BuildTable& build = project_->build;
-  return {.line_directives = !options_.omits_line_directives,
+  return {.entry = project_->entry,
+          .line_directives = !options_.omits_line_directives,
           .cpp20 = build.cpp20,
           .optimized = build.mode != Mode::debug,
           .relative_locations = build.mode == Mode::shipping};
@@ -61,10 +97,11 @@ Digest Session::output_context() const {
   const emit::Options options = emit_options();
   Hasher context;
   context.add(install_.executable).add(workshop_.log.watch(install_.executable)).add(target_.name);
-  for (const bool option : {options.line_directives, options.cpp20, options.optimized, options.relative_locations}) {
+  for (const bool option : {options.line_directives, options.cpp20, options.optimized, options.relative_locations,
+                            project_->build.check_trusted}) {
     context.add(option ? "on" : "off");
   }
-  return context.finish();
+  return context.add(std::to_string(llvm::to_underlying(project_->build.type_info))).finish();
 }
 
 const emit::Output& Session::generate() {
@@ -83,20 +120,20 @@ std::string Session::report() {
 llvm::Error Session::report_timings() const {
   if (options_.prints_timings) timings_.print(llvm::errs());
   if (options_.trace_path.empty()) return llvm::Error::success();
-  // Not `write_file`, which replaces whatever is in the way: this path is the user's.
-  std::error_code error;
-  llvm::raw_fd_ostream out(options_.trace_path, error);
-  if (!error) {
-    out << timings_.trace();
-    out.flush();
-    error = out.error();
-    out.clear_error();
-  }
-  return error ? file_error("write", options_.trace_path, error) : llvm::Error::success();
+  return write_named_file(options_.trace_path, timings_.trace());
 }
 
 LoadContext Session::load_context() {
-  return {working_folder_, install_.std_manifest(), target_, sources_, diagnostics_, log_};
+  return {working_folder_,
+          install_.std_manifest(),
+          target_,
+          sources_,
+          diagnostics_,
+          log_,
+          workshop_.environment,
+          progress_,
+          unsaved_,
+          seen_};
 }
 
 }  // namespace dz::tool

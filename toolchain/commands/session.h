@@ -11,11 +11,19 @@ class Session {
  public:
   // Loads the project. The session is never freed: the system takes its memory back faster than destructors do.
   static llvm::Expected<Session&> open(const Options& options, const host::Environment& environment);
+  // The same for a command that loads it again and again. See LoadContext for the last two, which must outlast it.
+  static llvm::Expected<std::unique_ptr<Session>> open_once_more(const Options& options,
+                                                                 const host::Environment& environment,
+                                                                 const UnsavedFiles& unsaved, FileLog* seen = nullptr);
+  // For a command that takes no project, or reads its manifests itself.
+  static llvm::Expected<Session&> open_empty(const Options& options, const host::Environment& environment);
   // For `std` alone, with paths that say nothing of where the install is.
   static llvm::Expected<Session&> open_std(Mode mode, const host::Environment& environment);
 
   // Null if the manifests have errors.
   const Project* project() const { return project_ ? &*project_ : nullptr; }
+  // Reads the sources, unless that has been done. False if it cannot, or the manifests have errors.
+  bool read();
   // Reads and checks the sources, or with `records` those that it must. False if they or the manifests have errors.
   bool analyse(const RecordReader* records = nullptr);
   // Stands for all that decides the output, but for the project's own sources and manifests.
@@ -32,11 +40,14 @@ class Session {
 
   const Workshop& workshop() const { return workshop_; }
   const Sources& sources() const { return sources_; }
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+  LoadContext load_context();
   const std::string& working_folder() const { return working_folder_; }
 
  private:
   Session(Options options, const host::Environment& environment, Install install, std::string working_folder);
-  LoadContext load_context();
+  static llvm::Expected<std::unique_ptr<Session>> create(const Options& options, const host::Environment& environment);
+  void load();
   emit::Options emit_options() const;
 
   Options options_;
@@ -50,11 +61,17 @@ class Session {
   Workshop workshop_;
   Host host_;
 
+  const UnsavedFiles* unsaved_ = nullptr;
+  FileLog* seen_ = nullptr;
+  std::optional<bool> is_read_;
   Sources sources_;
   Diagnostics diagnostics_;
   std::optional<Project> project_;
   std::unique_ptr<Analysis> analysis_;
   std::unique_ptr<emit::Output> output_;
 };
+
+// Analyses and prints as `dz check` does. False if the program has errors.
+llvm::Expected<bool> check_and_report(Session& session, const Options& options);
 
 }  // namespace dz::tool

@@ -1,16 +1,10 @@
 #include "toolchain/project/dependency_entry.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 #include "frontend/frontend.h"
 #include "toolchain/project/table_reader.h"
 
 namespace dz::tool {
 namespace {
-
-bool is_commit_hash(llvm::StringRef text) {
-  return (text.size() == 40 || text.size() == 64) && llvm::all_of(text, llvm::isHexDigit);
-}
 
 // The one field that says where the dependency comes from.
 const TomlValue* find_source(const TomlValue& entry, Diagnostics& diagnostics) {
@@ -42,19 +36,20 @@ void require_companion(const TomlValue& entry, llvm::StringRef key, llvm::String
   diagnostics.error(Code::ManifestBadValue, field->key_span, "`{0}` goes only with `{1}`", key, source);
 }
 
-void refuse_git(const TomlValue& entry, const Written& url, Diagnostics& diagnostics) {
+void read_pin(const TomlValue& entry, Dependency& dependency, Diagnostics& diagnostics) {
   const TomlValue* version = entry.find("version");
   const TomlValue* rev = entry.find("rev");
   if (!version && !rev) {
-    diagnostics.error(Code::ManifestMissingKey, url.span, "a `git` source needs a `version` or a `rev`");
+    diagnostics.error(Code::ManifestMissingKey, dependency.location.span,
+                      "a `git` source needs a `version` or a `rev`");
   } else if (version && rev) {
     diagnostics.error(Code::ManifestBadValue, rev->key_span, "`version` and `rev` exclude each other")
         .also(version->key_span, "");
   } else if (rev && !is_commit_hash(rev->string)) {
     diagnostics.error(Code::ManifestBadValue, rev->span, "`rev` must be a full commit hash, of 40 or 64 hex digits");
   } else {
-    diagnostics.error(Code::GitFetch, url.span, "this release of `dz` does not support git dependencies")
-        .help("clone the repository, and name its folder with `path`");
+    dependency.source = Dependency::Source::git;
+    dependency.pin = {.is_rev = rev != nullptr, .text = (rev ? rev : version)->string};
   }
 }
 
@@ -109,7 +104,7 @@ Dependency read_dependency(const TomlValue& entry, const TomlValue& document, Di
   dependency.location = {source->string, source->span};
   if (source->key == "path") dependency.source = Dependency::Source::path;
   if (source->key == "via") dependency.source = Dependency::Source::via;
-  if (source->key == "git") refuse_git(entry, dependency.location, diagnostics);
+  if (source->key == "git") read_pin(entry, dependency, diagnostics);
   if (source->key == "cpp") check_recipe(dependency.location, document, diagnostics);
   return dependency;
 }

@@ -37,11 +37,13 @@ Entry resolve(const std::string& folder, llvm::StringRef name) {
 
 class Walk {
  public:
-  explicit Walk(std::vector<Segment> segments) : segments_(std::move(segments)) {}
+  Walk(std::vector<Segment> segments, llvm::function_ref<void(const std::string&)> entered)
+      : segments_(std::move(segments)), entered_(entered) {}
 
   // Matches the segments from `index` on, inside a folder.
   void visit(const GlobMatch& folder, size_t index) {
     if (!visited_.emplace(folder.real, index).second) return;
+    if (entered_) entered_(folder.real);
     const Segment& segment = segments_[index];
     if (!segment.wildcard) {
       advance(folder, resolve(folder.real, segment.text), index + 1);
@@ -88,6 +90,7 @@ class Walk {
   }
 
   std::vector<Segment> segments_;
+  llvm::function_ref<void(const std::string&)> entered_;
   std::map<std::string, std::vector<Entry>> listings_;
   std::set<std::pair<std::string, size_t>> visited_;
   std::vector<GlobMatch> matches_;
@@ -95,7 +98,8 @@ class Walk {
 
 }  // namespace
 
-llvm::Expected<std::vector<GlobMatch>> expand_glob(const std::string& folder, llvm::StringRef pattern) {
+llvm::Expected<std::vector<GlobMatch>> expand_glob(const std::string& folder, llvm::StringRef pattern,
+                                                   llvm::function_ref<void(const std::string&)> entered) {
   if (pattern.contains('\0')) return llvm::createStringError("it holds a zero character");
   llvm::SmallVector<llvm::StringRef> texts;
   pattern.split(texts, '/', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
@@ -109,7 +113,7 @@ llvm::Expected<std::vector<GlobMatch>> expand_glob(const std::string& folder, ll
     if (text.find_first_of("*?[") == llvm::StringRef::npos) continue;
     if (llvm::Error error = llvm::GlobPattern::create(text).moveInto(segment.wildcard)) return error;
   }
-  Walk walk(std::move(segments));
+  Walk walk(std::move(segments), entered);
   walk.visit(pattern.starts_with("/") ? GlobMatch{"/", "/"} : GlobMatch{"", folder}, 0);
   return walk.take_matches();
 }

@@ -1,6 +1,7 @@
 // The files that a `sources` or `exclude` pattern matches.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
 #include <string>
@@ -14,7 +15,9 @@ struct GlobMatch {
 };
 
 // `*`, `?` and `[…]` match within a segment, and `**` any number of folders. Links are followed, but not in circles.
-// `folder` must be canonical. The matches are regular files, in no order.
-llvm::Expected<std::vector<GlobMatch>> expand_glob(const std::string& folder, llvm::StringRef pattern);
+// `folder` must be canonical. The matches are regular files, in no order. `entered` is told each folder that is looked
+// in.
+llvm::Expected<std::vector<GlobMatch>> expand_glob(const std::string& folder, llvm::StringRef pattern,
+                                                   llvm::function_ref<void(const std::string&)> entered = nullptr);
 
 }  // namespace dz::tool

@@ -60,9 +60,11 @@ BuildTable read_build(const TomlValue& table, const Target& target, Diagnostics&
       static_cast<OutputKind>(reader.choice("output", {"executable", "static-lib", "shared-lib"}).value_or(0));
   build.mode = static_cast<Mode>(reader.choice("optimize", mode_names).value_or(0));
   build.cpp20 = reader.choice("cpp_standard", {"c++17", "c++20"}) == 1U;
-  reader.choice("type_info", {"none", "used", "all"});
-  const bool checks_trusted = reader.boolean("check_trusted");
-  build.track_memory = reader.boolean("track_memory") || checks_trusted;
+  if (const std::optional<size_t> chosen = reader.choice("type_info", {"none", "used", "all"})) {
+    build.type_info = static_cast<TypeInfo>(*chosen);
+  }
+  build.check_trusted = reader.boolean("check_trusted");
+  build.track_memory = reader.boolean("track_memory") || build.check_trusted;
   build.cxx = reader.string("cxx").value_or(Written()).text;
   if (const TomlValue* platforms = reader.table("target")) {
     for (const TomlValue& platform : platforms->items) read_build_target(platform, target, build, diagnostics);
@@ -98,6 +100,10 @@ llvm::ArrayRef<TomlValue> members_of(const TomlValue* table) {
 }
 
 }  // namespace
+
+bool is_commit_hash(llvm::StringRef text) {
+  return (text.size() == 40 || text.size() == 64) && llvm::all_of(text, llvm::isHexDigit);
+}
 
 std::optional<Manifest> read_manifest(const SourceFile& file, const Target& target, Diagnostics& diagnostics) {
   const std::optional<TomlValue> document = parse_toml(file, diagnostics);

@@ -29,12 +29,24 @@ struct Written {
   Span span;
 };
 
+// Which commit of a git repository is meant.
+struct Pin {
+  bool is_rev = false;  // and otherwise a version
+  std::string text;
+
+  llvm::StringRef key() const { return is_rev ? "rev" : "version"; }
+  friend auto operator<=>(const Pin&, const Pin&) = default;
+};
+
+bool is_commit_hash(llvm::StringRef text);
+
 struct Dependency {
-  enum class Source : uint8_t { std, path, via, unusable };
+  enum class Source : uint8_t { std, path, git, via, unusable };
 
   Written key;
   Source source = Source::unusable;  // an error has been reported for an unusable one
-  Written location;                  // the value of `path` or `via`
+  Written location;                  // the value of `path`, `git` or `via`
+  Pin pin;
   bool open = false;
   bool is_public = false;
   std::vector<Written> flags;
@@ -45,7 +57,9 @@ struct BuildTable {
   OutputKind output = OutputKind::executable;
   Mode mode = Mode::debug;
   bool cpp20 = false;
+  TypeInfo type_info = TypeInfo::used;
   bool track_memory = false;
+  bool check_trusted = false;
   std::string cxx;  // for the target that the manifest was read for
 };
 

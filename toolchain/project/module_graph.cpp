@@ -13,22 +13,10 @@ namespace {
 constexpr uint64_t max_manifest_bytes = 1U << 20U;
 constexpr size_t max_chain = 1000;  // of modules that each depend on the next
 
-std::string manifest_at(const std::string& path) {
-  const bool is_manifest = path.ends_with(".toml") && !llvm::sys::fs::is_directory(path);
-  return is_manifest ? path : join_path(path, manifest_name);
-}
-
-std::optional<std::string> find_root(llvm::StringRef named, const LoadContext& context) {
-  if (!named.empty()) return manifest_at(join_path(context.working_folder, named));
-  for (llvm::StringRef folder = context.working_folder; !folder.empty();
-       folder = llvm::sys::path::parent_path(folder)) {
-    if (std::string path = join_path(folder, manifest_name); llvm::sys::fs::exists(path)) return path;
-  }
-  context.diagnostics
-      .error(Code::ManifestUnreadable, {}, "there is no `{0}` in `{1}` or in a folder above it", manifest_name,
-             context.working_folder)
-      .help("`dz new <path>` creates a project");
-  return std::nullopt;
+void report_unreadable(const std::string& path, Span named_at, std::error_code cause, const LoadContext& context) {
+  context.note_seen(path);
+  context.diagnostics.error(Code::ManifestUnreadable, named_at, "cannot read `{0}`: {1}",
+                            shortened(path, context.working_folder), cause.message());
 }
 
 // Resolves a module's `via` entries, once the modules that they lead through are loaded.
@@ -90,27 +78,26 @@ class ViaResolver {
 
 class Loader {
  public:
-  explicit Loader(const LoadContext& context) : context_(context), diagnostics_(context.diagnostics) {}
+  Loader(GitSources& git, const LoadContext& context)
+      : git_(git), context_(context), diagnostics_(context.diagnostics) {}
 
-  // Loads a manifest and all that it depends on. `named_at` is the `path` that led here, if one did.
+  // Loads a manifest and all that it depends on. `named_at` is the `path` or `git` that led here, if one did.
   ModuleId load(const std::string& path, Span named_at) {
     const llvm::ErrorOr<std::string> real = canonical(path);
-    if (!real) return report_unreadable(path, named_at, real.getError());
+    if (!real) {
+      report_unreadable(path, named_at, real.getError(), context_);
+      return ModuleId::none;
+    }
     if (const auto loaded = by_path_.find(*real); loaded != by_path_.end()) return loaded->second;
     if (!may_enter(*real, named_at)) return ModuleId::none;
 
-    llvm::ErrorOr<std::string> bytes = context_.log.read(*real, max_manifest_bytes);
-    if (!bytes) return report_unreadable(path, named_at, bytes.getError());
-    const FileId file = context_.sources.add({shortened(*real, context_.working_folder), *real, ""}, std::move(*bytes));
-    std::optional<Manifest> manifest = read_manifest(context_.sources[file], context_.target, diagnostics_);
-    if (!manifest) return by_path_[*real] = ModuleId::none;
-
-    Module module{llvm::sys::path::parent_path(*real).str(), std::move(*manifest), {}};
-    claim_name(module.manifest.name);
-    chain_.push_back({*real, module.manifest.name.text});
-    load_dependencies(module);
+    std::optional<Module> module = read_module(*real, named_at, context_);
+    if (!module) return by_path_[*real] = ModuleId::none;
+    claim_name(module->manifest.name);
+    chain_.push_back({*real, module->manifest.name.text});
+    load_dependencies(*module);
     chain_.pop_back();
-    return by_path_[*real] = graph_.add(std::move(module));
+    return by_path_[*real] = graph_.add(std::move(*module));
   }
 
   ModuleGraph take_graph() { return std::move(graph_); }
@@ -120,12 +107,6 @@ class Loader {
     std::string path;
     std::string name;
   };
-
-  ModuleId report_unreadable(const std::string& path, Span named_at, std::error_code cause) {
-    diagnostics_.error(Code::ManifestUnreadable, named_at, "cannot read `{0}`: {1}",
-                       shortened(path, context_.working_folder), cause.message());
-    return ModuleId::none;
-  }
 
   bool may_enter(const std::string& path, Span named_at) {
     if (chain_.size() == max_chain) {
@@ -156,6 +137,9 @@ class Loader {
       if (entry.source == Dependency::Source::std && graph_.size() != 0) dependency.module = ModuleId::std;
       if (entry.source == Dependency::Source::path) {
         dependency.module = load(manifest_at(join_path(module.folder, entry.location.text)), entry.location.span);
+      } else if (entry.source == Dependency::Source::git) {
+        const std::optional<std::string> folder = git_.folder_of(entry, module.folder);
+        if (folder) dependency.module = load(join_path(*folder, manifest_name), entry.location.span);
       }
       module.dependencies.push_back(std::move(dependency));
     }
@@ -163,6 +147,7 @@ class Loader {
     for (size_t i = 0; i < module.dependencies.size(); ++i) vias.resolve(i);
   }
 
+  GitSources& git_;
   const LoadContext& context_;
   Diagnostics& diagnostics_;
   ModuleGraph graph_;
@@ -178,11 +163,50 @@ const DependencyInput* Module::find_dependency(llvm::StringRef key) const {
   return found == dependencies.end() ? nullptr : &*found;
 }
 
-std::optional<ModuleGraph> load_module_graph(llvm::StringRef root_path, const LoadContext& context) {
-  const std::optional<std::string> root = find_root(root_path, context);
-  Loader loader(context);
-  if (!root || loader.load(context.std_manifest, {}) != ModuleId::std) return std::nullopt;
-  if (loader.load(*root, {}) == ModuleId::none) return std::nullopt;
+std::string manifest_at(const std::string& path) {
+  const bool is_manifest = path.ends_with(".toml") && !llvm::sys::fs::is_directory(path);
+  return is_manifest ? path : join_path(path, manifest_name);
+}
+
+std::string manifest_above(llvm::StringRef folder) {
+  for (; !folder.empty(); folder = llvm::sys::path::parent_path(folder)) {
+    if (std::string path = join_path(folder, manifest_name); llvm::sys::fs::exists(path)) return path;
+  }
+  return "";
+}
+
+std::optional<std::string> find_root_manifest(llvm::StringRef path, const LoadContext& context) {
+  const std::string& here = context.working_folder;
+  const std::string manifest = path.empty() ? manifest_above(here) : manifest_at(join_path(here, path));
+  if (manifest.empty()) {
+    context.diagnostics
+        .error(Code::ManifestUnreadable, {}, "there is no `{0}` in `{1}` or in a folder above it", manifest_name, here)
+        .help("`dz new <path>` creates a project");
+    return std::nullopt;
+  }
+  llvm::ErrorOr<std::string> real = canonical(manifest);
+  if (real) return std::move(*real);
+  report_unreadable(manifest, {}, real.getError(), context);
+  return std::nullopt;
+}
+
+std::optional<Module> read_module(const std::string& path, Span named_at, const LoadContext& context) {
+  llvm::ErrorOr<std::string> bytes = context.read(path, max_manifest_bytes);
+  if (!bytes) {
+    report_unreadable(path, named_at, bytes.getError(), context);
+    return std::nullopt;
+  }
+  const FileId file = context.sources.add({shortened(path, context.working_folder), path, ""}, std::move(*bytes));
+  std::optional<Manifest> manifest = read_manifest(context.sources[file], context.target, context.diagnostics);
+  if (!manifest) return std::nullopt;
+  return Module{llvm::sys::path::parent_path(path).str(), std::move(*manifest), {}};
+}
+
+std::optional<ModuleGraph> load_module_graph(const std::string& root_manifest, GitSources& git,
+                                             const LoadContext& context) {
+  Loader loader(git, context);
+  if (loader.load(context.std_manifest, {}) != ModuleId::std) return std::nullopt;
+  if (loader.load(root_manifest, {}) == ModuleId::none) return std::nullopt;
   return loader.take_graph();
 }
 

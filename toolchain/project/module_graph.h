@@ -1,7 +1,7 @@
 // The manifests that a root manifest leads to.
 #pragma once
 
-#include "toolchain/project/project.h"
+#include "toolchain/project/git_sources.h"
 
 namespace dz::tool {
 
@@ -16,7 +16,22 @@ struct Module {
 // `std` first, then each module after its dependencies, and so the root last.
 using ModuleGraph = Store<ModuleId, Module>;
 
+// The manifest that a path names: the path itself, or the one in that folder.
+std::string manifest_at(const std::string& path);
+
+// The canonical path of the manifest that the command line means by `path`, which may be empty. Nothing after an error.
+std::optional<std::string> find_root_manifest(llvm::StringRef path, const LoadContext& context);
+// The nearest manifest at or above a folder, or nothing.
+std::string manifest_above(llvm::StringRef folder);
+
+// One module, without its dependencies. `path` is canonical. Gives nothing if it cannot be read at all.
+std::optional<Module> read_module(const std::string& path, Span named_at, const LoadContext& context);
+
+// The files that a module's patterns match, sorted.
+std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& context);
+
 // Goes on after an error, to report the others too. Gives nothing if `std` or the root cannot be read at all.
-std::optional<ModuleGraph> load_module_graph(llvm::StringRef root_path, const LoadContext& context);
+std::optional<ModuleGraph> load_module_graph(const std::string& root_manifest, GitSources& git,
+                                             const LoadContext& context);
 
 }  // namespace dz::tool

@@ -1,8 +1,10 @@
 #include "toolchain/project/project.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 
 #include "toolchain/project/flags.h"
+#include "toolchain/project/git_sources.h"
 #include "toolchain/project/glob.h"
 #include "toolchain/project/module_graph.h"
 #include "toolchain/support/files.h"
@@ -10,20 +12,27 @@
 namespace dz::tool {
 namespace {
 
-std::optional<std::vector<GlobMatch>> expand(const Module& module, const Written& pattern, Diagnostics& diagnostics) {
-  llvm::Expected<std::vector<GlobMatch>> matches = expand_glob(module.folder, pattern.text);
-  if (matches) return std::move(*matches);
-  diagnostics.error(Code::ManifestBadValue, pattern.span, "the pattern is malformed: {0}",
-                    llvm::toString(matches.takeError()));
+std::optional<std::vector<GlobMatch>> expand(const Module& module, const Written& pattern, const LoadContext& context) {
+  llvm::Expected<std::vector<GlobMatch>> matches =
+      expand_glob(module.folder, pattern.text, [&](const std::string& folder) { context.note_seen(folder); });
+  if (matches) {
+    const std::string vendored = vendor_folder(module.folder);  // which a pattern such as `**/*.dz` does not mean
+    std::erase_if(*matches, [&](const GlobMatch& match) { return is_inside(match.real, vendored); });
+    return std::move(*matches);
+  }
+  context.diagnostics.error(Code::ManifestBadValue, pattern.span, "the pattern is malformed: {0}",
+                            llvm::toString(matches.takeError()));
   return std::nullopt;
 }
+
+}  // namespace
 
 std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& context) {
   Diagnostics& diagnostics = context.diagnostics;
   const size_t errors_before = diagnostics.error_count();
   llvm::StringSet<> taken;  // or excluded
   for (const Written& pattern : module.manifest.exclude) {
-    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, diagnostics);
+    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, context);
     if (!matches) continue;
     for (const GlobMatch& match : *matches) taken.insert(match.real);
   }
@@ -31,7 +40,7 @@ std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& c
   std::vector<SourcePaths> files;
   std::vector<const Written*> idle_patterns;
   for (const Written& pattern : module.manifest.sources) {
-    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, diagnostics);
+    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, context);
     if (!matches) continue;
     if (matches->empty()) idle_patterns.push_back(&pattern);
     for (const GlobMatch& match : *matches) {
@@ -54,11 +63,25 @@ std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& c
   return files;
 }
 
-}  // namespace
+llvm::ErrorOr<std::string> LoadContext::read(const std::string& path, uint64_t max_bytes) const {
+  if (unsaved != nullptr && !unsaved->empty()) {
+    const llvm::ErrorOr<std::string> real = canonical(path);
+    if (const auto found = real ? unsaved->find(*real) : unsaved->end(); found != unsaved->end()) return found->second;
+  }
+  return log.read(path, max_bytes);
+}
+
+void LoadContext::note_seen(const std::string& path) const {
+  if (seen != nullptr) seen->watch(path);
+}
 
 std::optional<Project> load_project(const ProjectRequest& request, const LoadContext& context) {
-  std::optional<ModuleGraph> graph = load_module_graph(request.path, context);
+  const std::optional<std::string> manifest = find_root_manifest(request.path, context);
+  if (!manifest) return std::nullopt;
+  GitSources git(llvm::sys::path::parent_path(*manifest).str(), request.git, context);
+  std::optional<ModuleGraph> graph = load_module_graph(*manifest, git, context);
   if (!graph) return std::nullopt;
+  if (!context.diagnostics.has_errors()) git.update_lock();
   const std::vector<FlagInput> std_defaults = (*graph)[ModuleId::std].manifest.flags;
   settle_flags(*graph, request, context.diagnostics);
 
@@ -67,7 +90,12 @@ std::optional<Project> load_project(const ProjectRequest& request, const LoadCon
   project.folder = root.folder;
   project.build = root.manifest.build;
   project.build.mode = request.mode.value_or(project.build.mode);
+  project.entry = request.entry;
+  if (request.entry != Entry::main) project.build.output = OutputKind::executable;
+  project.checkouts = git.checkouts();
   project.input.built_in_flags = built_in_flags(project.build.mode, context.target);
+  project.input.type_info = project.build.type_info;
+  project.input.check_trusted = project.build.check_trusted;
   project.input.pointer_bits = context.target.pointer_bits;
   project.std_has_default_flags =
       std::ranges::equal(std_defaults, (*graph)[ModuleId::std].manifest.flags, {}, &FlagInput::on, &FlagInput::on);
@@ -89,13 +117,14 @@ bool read_sources(Project& project, const LoadContext& context) {
     for (SourcePaths paths : project.source_paths[module]) {
       const uint32_t room =
           Sources::max_total_bytes - std::min(context.sources.total_bytes(), Sources::max_total_bytes);
-      llvm::ErrorOr<std::string> bytes = context.log.read(paths.absolute, room);
+      llvm::ErrorOr<std::string> bytes = context.read(paths.absolute, room);
       if (bytes) {
         if (!project.locations_relative_to.empty()) {
           paths.absolute = shortened(paths.absolute, project.locations_relative_to);
         }
         project.input.modules[module].files.push_back(context.sources.add(std::move(paths), std::move(*bytes)));
       } else {
+        context.note_seen(paths.absolute);
         context.diagnostics.error(Code::ManifestUnreadable, {}, "cannot read the source `{0}`: {1}", paths.shown,
                                   bytes.getError().message());
       }

@@ -65,6 +65,9 @@ TomlValue convert(const toml::node& node, const Positions& positions, int depth)
   } else if (const auto* boolean = node.as_boolean()) {
     value.kind = TomlValue::Kind::boolean;
     value.boolean = boolean->get();
+  } else if (const auto* integer = node.as_integer()) {
+    value.kind = TomlValue::Kind::integer;
+    value.integer = integer->get();
   } else if (const toml::array* array = node.as_array()) {
     value.kind = TomlValue::Kind::array;
     for (const toml::node& item : *array) value.items.push_back(convert(item, positions, depth + 1));

@@ -10,7 +10,7 @@
 namespace dz::tool {
 
 struct TomlValue {
-  enum class Kind : uint8_t { string, boolean, array, table, other };
+  enum class Kind : uint8_t { string, boolean, array, table, integer, other };
 
   Kind kind = Kind::other;
   Span span;
@@ -19,6 +19,7 @@ struct TomlValue {
 
   std::string string;
   bool boolean = false;
+  int64_t integer = 0;
   bool is_inline = false;        // a table that is written `{ … }`
   std::vector<TomlValue> items;  // of an array or a table, as they were written
 
