@@ -99,6 +99,9 @@ class LanguageCase : public testing::Test {
 
   void check_run() {
     sandbox_.environment["DZ_CXXFLAGS"] = mode_.cxx_flags;
+    // Running out of stack is for the runtime to report, as in any other mode.
+    for (const char* name : {"ASAN_OPTIONS", "TSAN_OPTIONS"})
+      sandbox_.environment[name] = "handle_segv=0 use_sigaltstack=0";
     const Result built = dz("build");
     ASSERT_EQ(built.status, 0) << built;
     const Result ran = dz("run");

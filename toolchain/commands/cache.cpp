@@ -14,7 +14,7 @@ llvm::Expected<int> command_cache(const Options& options, const host::Environmen
     return llvm::createStringError("there is no cache, since DZ_CACHE_DIR, XDG_CACHE_HOME and HOME are not set");
   const UserCache cache(folder);
   if (!options.word.empty()) {
-    remove_path(join_path(folder, checkouts_name));
+    for (const llvm::StringRef name : {checkouts_name, fetches_name}) remove_path(join_path(folder, name));
     cache.trim(0);
     if (cache.usage().entries != 0)
       return llvm::createStringError("some of the entries in `" + folder + "` cannot be removed");

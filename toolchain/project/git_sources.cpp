@@ -124,7 +124,7 @@ llvm::Expected<GitSources::Found> GitSources::fetch(const GitSource& source, std
   }
   const std::string cache = context_.environment.cache_folder();
   if (cache.empty()) return llvm::createStringError("there is no cache folder to keep it in; set DZ_CACHE_DIR");
-  const std::string scratch_folders = join_path(join_path(context_.working_folder, cache), "fetching");
+  const std::string scratch_folders = join_path(join_path(context_.working_folder, cache), fetches_name);
   const std::string scratch = temporary_beside(scratch_folders + "/fetch");
   llvm::Expected<Git> git = Git::find(context_.environment, scratch);
   if (!git) return git.takeError();

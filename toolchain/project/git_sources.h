@@ -6,8 +6,9 @@
 
 namespace dz::tool {
 
-// Inside the per-user cache.
+// Folders inside the per-user cache: for whole checkouts, and for those under way.
 inline constexpr llvm::StringLiteral checkouts_name = "git";
+inline constexpr llvm::StringLiteral fetches_name = "fetching";
 
 // Where `dz vendor` puts the checkouts of the project in `folder`.
 std::string vendor_folder(llvm::StringRef folder);
