@@ -65,4 +65,36 @@ void panic_static_cycle(const char* name, const char* file, uint32_t line) {
   panic_formatted(file, line, "the static `%s` was read while it was being built", name);
 }
 
+size_t find_text(Str subject, Str labels, const uint32_t* ends, size_t count) {
+  for (size_t low = 0, high = count; low < high;) {
+    const size_t middle = low + ((high - low) / 2);
+    const size_t start = middle == 0 ? 0 : ends[middle - 1];
+    const size_t length = ends[middle] - start;
+    const size_t common = length < subject.len ? length : subject.len;
+    const int order = common == 0 ? 0 : __builtin_memcmp(labels.ptr + start, subject.ptr, common);
+    if (order == 0 && length == subject.len) return middle;
+    if (order < 0 || (order == 0 && length < subject.len)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return count;
+}
+
+// It spins: two threads meet here only if both are the first to use one constant or static.
+bool Latch::wait() {
+  static DZ_THREAD_LOCAL char thread;
+  const void* other = nullptr;
+  while (!__atomic_compare_exchange_n(&holder, &other, &thread, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED) && other != &thread) other = nullptr;
+  if (!__atomic_load_n(&is_open, __ATOMIC_RELAXED)) return true;
+  __atomic_store_n(&holder, nullptr, __ATOMIC_RELEASE);
+  return false;
+}
+
+void Latch::release(bool is_built) {
+  __atomic_store_n(&is_open, is_built, __ATOMIC_RELEASE);
+  __atomic_store_n(&holder, nullptr, __ATOMIC_RELEASE);
+}
+
 }  // namespace dz

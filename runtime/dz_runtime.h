@@ -29,6 +29,7 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 #endif
 
 #define DZ_COLD __attribute__((cold, noinline))
+#define DZ_ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 // A function that has no Dazzle source, such as a move constructor.
 #ifdef __clang__
@@ -61,7 +62,8 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
   DZ_PRAGMA(GCC diagnostic push) DZ_IGNORE_OWN_WARNINGS                                                          \
   DZ_IGNORE("-Wunused-variable") DZ_IGNORE("-Wunused-parameter") DZ_IGNORE("-Wunused-but-set-variable")          \
   DZ_IGNORE("-Wunused-but-set-parameter") DZ_IGNORE("-Wtype-limits") DZ_IGNORE("-Wtautological-compare")         \
-  DZ_IGNORE("-Winfinite-recursion") DZ_IGNORE("-Warray-bounds") DZ_IGNORE("-Wdangling-pointer")
+  DZ_IGNORE("-Winfinite-recursion") DZ_IGNORE("-Warray-bounds") DZ_IGNORE("-Wdangling-pointer")                  \
+  DZ_IGNORE("-Winvalid-offsetof")
 // clang-format on
 #define DZ_END_CODE DZ_PRAGMA(GCC diagnostic pop)
 
@@ -170,8 +172,9 @@ struct Maybe {
     return dz::move(value);
   }
   DZ_HELPER void reset() {
-    if (has) value.T::~T();
-    has = false;
+    if (!has) return;
+ has = false;
+ value.T::~T();
   }
 };
 
@@ -297,6 +300,10 @@ DZ_HELPER Str measure(const char* text) { return {cast<uint8_t>(text), __builtin
 DZ_HELPER Slice<const uint8_t> bytes_of(Str text) { return {text.ptr, text.len}; }
 DZ_HELPER Str text_of(Slice<const uint8_t> bytes) { return {bytes.ptr, bytes.len}; }
 
+// For a long `switch` on text. `labels` are joined in sorted order, and each ends where `ends` says. Gives the index of
+// the one that equals `subject`, or their count.
+size_t find_text(Str subject, Str labels, const uint32_t* ends, size_t count);
+
 // Arithmetic
 
 template <class T>
@@ -347,6 +354,17 @@ template <class T>
 DZ_HELPER void destroy(T& place) {
   if constexpr (__is_class(T)) place.~T();
 }
+// The entry of a trait's table by which a handle drops its value. It is null if there is nothing to do.
+template <class T>
+DZ_GLUE void destroy_at(void* place) {
+  dz::destroy(obj<T>(place));
+}
+
+template <class Table>
+DZ_HELPER void drop_object(Object<Table> value) {
+  if (value.table->dz_drop != nullptr) value.table->dz_drop(value.object);
+}
+
 template <class T>
 DZ_HELPER T move_out(T& place) {
   return dz::move(place);
@@ -357,44 +375,80 @@ DZ_HELPER void relocate(T& to, T& from) {
   __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(T));
 }
 
-// Drops `place` and builds it again from `source`. If it is the base of a derived struct it stays that struct's.
-template <class T, class Source>
-DZ_GLUE void rebuild(T& place, Source&& source) {
-  if (&place == &source) return;
-  [[maybe_unused]] void* table;
-  if constexpr (__is_polymorphic(T)) __builtin_memcpy(&table, addr(place), sizeof table);
-  place.T::~T();
-  new (raw_at(&place)) T(static_cast<Source&&>(source));
-  if constexpr (__is_polymorphic(T)) __builtin_memcpy(addr(place), &table, sizeof table);
-}
-template <class T>
-DZ_HELPER void assign(T& place, T&& value) {
-  dz::rebuild(place, dz::move(value));
-}
-// `place = source.clone()`, where neither can own the other.
-template <class T>
-DZ_HELPER void assign_clone(T& place, const T& source) {
-  dz::rebuild(place, source);
-}
-// The same where one might.
-template <class T>
-DZ_HELPER void assign_clone_first(T& place, const T& source) {
-  if (&place != &source) dz::assign(place, T(source));
-}
-
-// A new value on its way into a field, payload or variable. It is moved from and never dropped, so that the program's
-// `drop` sees no husk of it.
+// A value on its way somewhere, that is moved from and never dropped, so that the program's `drop` sees no husk of it.
 template <class T>
 union Fresh {
   T value;
   DZ_HELPER ~Fresh() {}
 };
 
-// An array of plain data is built where it will stay, since a static one may be larger than the stack.
+// Builds `place` again from `source`. If it is the base of a derived struct it stays that struct's.
+template <bool DropsFirst, class T, class Source>
+DZ_GLUE void rebuild(T& place, Source&& source) {
+  if (&place == &source) return;
+  [[maybe_unused]] void* table;
+  if constexpr (__is_polymorphic(T)) __builtin_memcpy(&table, addr(place), sizeof table);
+  if constexpr (DropsFirst) place.T::~T();
+  new (raw_at(&place)) T(static_cast<Source&&>(source));
+  if constexpr (__is_polymorphic(T)) __builtin_memcpy(addr(place), &table, sizeof table);
+}
+
+template <class T>
+DZ_HELPER void assign(T& place, T&& value) {
+  dz::rebuild<true>(place, dz::move(value));
+}
+
+// `place = source.clone()`, where neither can own the other.
+template <class T>
+DZ_HELPER void assign_clone(T& place, const T& source) {
+  dz::rebuild<true>(place, source);
+}
+
+// The same where one might.
+template <class T>
+DZ_HELPER void assign_clone_first(T& place, const T& source) {
+  if (&place != &source) dz::assign(place, T(source));
+}
+
+// The same three, where the program's own `drop` or `clone` runs and could look at the place. It then finds it whole.
+template <class T>
+DZ_GLUE void assign_exposed(T& place, T&& value) {
+  if (&place == &value) return;
+  Fresh<T> old{dz::move(place)};
+  dz::rebuild<false>(place, dz::move(value));
+  old.value.T::~T();
+}
+
+template <class T>
+DZ_GLUE void assign_exposed_clone(T& place, const T& source) {
+  if (&place == &source) return;
+  Fresh<T> old{dz::move(place)};
+ old.value.T::~T();
+  Fresh<T> copy{T(source)};
+ dz::rebuild<false>(place, dz::move(copy.value));
+}
+
+template <class T>
+DZ_GLUE void assign_exposed_clone_first(T& place, const T& source) {
+  if (&place != &source) dz::assign_exposed(place, Fresh<T>{T(source)}.value);
+}
+
+// A large static is built part by part where it will stay, since it may be larger than the stack.
+template <class Items, class T>
+DZ_GLUE void fill(Items& array, T (*make)()) {
+  for (T& item : array.items) new (raw_at(&item)) T(make());
+}
+
+template <class T>
+DZ_HELPER void fill(T& place) {
+  __builtin_memset(addr(place), 0, sizeof(T));
+}
+
+// An array of plain data needs no copy.
 template <class Items, class T>
 DZ_GLUE Items filled_in_place(T (*make)()) {
   Items array;
-  for (T& item : array.items) new (raw_at(&item)) T(make());
+dz::fill(array, make);
   return array;
 }
 template <class Items, class T>
@@ -403,7 +457,7 @@ DZ_GLUE Items filled(T (*make)()) {
     return filled_in_place<Items>(make);
   } else {
     Maybe<Items> array;
-    for (T& item : array.value.items) new (raw_at(&item)) T(make());
+    dz::fill(array.value, make);
     return array.take();
   }
 }
@@ -430,48 +484,83 @@ struct Defer {
 template <class Action>
 Defer(Action) -> Defer<Action>;
 
+// Lets one thread at a time build something, until it is built.
+struct Latch {
+  const void* holder;
+  bool is_open;
+
+  // True if the caller must build it, and then call `release`. A thread that holds the latch gets it again.
+  DZ_HELPER bool claim() { return !__atomic_load_n(&is_open, __ATOMIC_ACQUIRE) && wait(); }
+  DZ_COLD bool wait();
+  DZ_COLD void release(bool is_built);
+};
+
 // A constant that needs code and is viewed in place. It is never dropped.
 template <class T>
 struct Lasting {
   alignas(T) unsigned char bytes[sizeof(T)];
-  bool is_built;
+  Latch latch;
 
-  DZ_HELPER Raw* fill() {
-    is_built = true;
-    return raw_at(bytes);
-  }
+  DZ_HELPER void keep(T*) { latch.release(true); }
   DZ_HELPER T& get() { return obj<T>(bytes); }
 };
 
 // A static that needs code. It has no constructor or destructor, so that it needs no global one either.
-template <class T>
+// If the program's own `drop` runs with it, and so could look at it, it `IsExposed` and is moved aside to be dropped.
+template <class T, bool IsExposed>
 struct Static {
   enum class State : uint8_t { unbuilt, building, ready, dropping, dropped };
+  using Build = void (*)(T* place, bool is_reset);
 
-  alignas(T) unsigned char bytes[sizeof(T)];
+  alignas(T) unsigned char bytes[IsExposed ? 2 : 1][sizeof(T)];
   State state;
 
-  DZ_HELPER T* get(T (*build)(), T (*reset)(), const char* name, const char* file, uint32_t line) {
-    if (state != State::ready) prepare(state == State::dropped ? reset : build, name, file, line);
+  DZ_HELPER T* get(Build build, const char* name, const char* file, uint32_t line) {
+    if (state != State::ready) prepare(build, name, file, line);
     return cast<T>(bytes);
   }
-  DZ_COLD void prepare(T (*make)(), const char* name, const char* file, uint32_t line) {
+  DZ_COLD void prepare(Build build, const char* name, const char* file, uint32_t line) {
     if (state == State::dropping) return;
     if (state == State::building) panic_static_cycle(name, file, line);
+    const bool is_reset = state == State::dropped;
     state = State::building;
-    new (raw_at(bytes)) T(make());
+    build(cast<T>(bytes), is_reset);
     state = State::ready;
   }
   DZ_GLUE void drop() {
     if (state != State::ready) return;
     state = State::dropping;
-    dz::destroy(obj<T>(bytes));
+    if constexpr (IsExposed) new (raw_at(bytes[1])) T(dz::move(obj<T>(bytes)));
+    dz::destroy(obj<T>(bytes[IsExposed ? 1 : 0]));
     state = State::dropped;
   }
 };
 
-// Defined by the program: drops its statics.
+// One that any thread may be the first to use.
+template <class T, bool IsExposed>
+struct SharedStatic {
+  using Inner = Static<T, IsExposed>;
+
+  Inner inner;
+  Latch latch;
+
+  DZ_HELPER T* get(typename Inner::Build build, const char* name, const char* file, uint32_t line) {
+    if (latch.claim()) {
+      inner.get(build, name, file, line);
+      latch.release(inner.state == Inner::State::ready);
+    }
+    return cast<T>(inner.bytes);
+  }
+  DZ_GLUE void drop() {
+    latch.is_open = false;
+    inner.drop();
+  }
+};
+
+// Defined by the program.
+extern const bool is_concurrent;  // it has a parallel loop, a `join!` or a `spawn!`
 void drop_statics();
+void drop_thread_statics();  // only those that are `#[thread_local]`
 
 }  // namespace dz
 

@@ -7,6 +7,7 @@
 #include "frontend/check/fields.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/written_types.h"
+#include "frontend/declare/mentions.h"
 
 namespace dz::check {
 namespace {
@@ -154,8 +155,9 @@ class ParameterMatcher {
   bool has_spread_ = false;
 };
 
-bool take_written_arguments(const Context& c, const Function& function, Solution& solution, const CallSite& site) {
-  const TypeList written = resolve_type_arguments(c.site(), site.type_args);
+bool take_written_arguments(const Context& c, FunctionId id, Solution& solution, const CallSite& site) {
+ const Function& function = c.program.functions[id];
+ const TypeList written = resolve_type_arguments(c.site(), site.type_args, c.program.lang.is_reflection(id) ? declare::TypeUse::reflected : declare::TypeUse::argument);
   if (written.size() != function.own_generics) {
     c.error(Code::TypeArguments, site.name.span, "`{0}` takes {1}, but is given {2}", function.name,
             counted(function.own_generics, "type argument"), written.size())
@@ -242,7 +244,9 @@ bool check_callable(const Context& c, const Candidate& candidate, const CallSite
   const bool is_unsafe = function.is_unsafe || (candidate.implementation != FunctionId::none &&
                                                 c.program.functions[candidate.implementation].is_unsafe);
   if (is_unsafe && !c.in_unsafe) require_unsafe(c, site.span, c.words("calling the `unsafe fn` `{0}`", function.name));
-  if (function.is_constructor) return require_constructor_access(c, function, site.name.span);
+  // A path has had its warning.
+if (function.is_constructor || site.receiver != ExprId::none) warn_if_deprecated(c.site(), function, site.name.span.valid() ? site.name.span : site.span);
+if (function.is_constructor) return require_constructor_access(c, function, site.name.span);
   if (candidate.dispatch != hir::Call::Dispatch::object || is_object_method(c.program, function)) return true;
   c.error(Code::NotThroughObject, site.name.span, "`{0}` cannot be called through a trait object", function.name)
       .label(function.own_generics != 0 ? "it has type parameters of its own"
@@ -272,7 +276,7 @@ bool instantiate(Context& c, Candidate& candidate, CallSite& site, TypeId declar
   Solution& solution = candidate.solution;
   const uint32_t outer = solution.args.size() - function.own_generics;
   const bool infers_outer = llvm::is_contained(llvm::ArrayRef(solution.args).take_front(outer), TypeId::none);
-  if (!site.type_args.empty() && !take_written_arguments(c, function, solution, site)) return false;
+  if (!site.type_args.empty() && !take_written_arguments(c, candidate.function, solution, site)) return false;
   if (!solution.is_complete() &&
       !infer(c, solution, site.arguments, {declared_result, site.wanted, function.name, site.span})) {
     return false;

@@ -60,10 +60,10 @@ bool require_copyable(const Context& c, syntax::Binding binding, TypeId type) {
   if (c.is_poisoned(type) || is_plain(c.program, type)) return true;
   const Span start{binding.name.span.begin, binding.name.span.begin};
   Diagnostic& diagnostic = c.error(Code::NotCopyable, binding.name.span,
-                                   "`{0}` would be a copy of a `{1}`, which is not plain data", binding.name.id, type)
+                                   "`{0}` would be a copy, and `{1}` is not plain data", binding.name.id, type)
                                .help(c.words("bind a reference to it: `&{0}`", binding.name.id));
   if (binding.mode == syntax::BindingMode::value)
-    diagnostic.suggest({.title = "bind a reference", .edits = {{start, "&"}}});
+    diagnostic.suggest({.title = "bind a reference", .certain = true, .edits = {{start, "&"}}});
   return false;
 }
 

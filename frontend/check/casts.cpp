@@ -42,7 +42,8 @@ Safety text_cast(const Context& c, TypeId from, TypeId to) {
 Safety safety_of(const Context& c, TypeId from, TypeId to) {
   if (is_pointer(c, to)) return pointer_cast(c, from, to);
   if (is_reference(c, to)) return text_cast(c, from, to);
-  const bool is_listed = (is_integer(to) && is_scalar(c, from)) || (is_float(to) && is_number(from)) ||
+  if (is_optional(c, to) && is_integer(from) && is_enum(c.program, c.types[to].inner())) return Safety::safe;
+const bool is_listed = (is_integer(to) && is_scalar(c, from)) || (is_float(to) && is_number(from)) ||
                          (to == TypeId::char_ && is_integer(from)) || (to == TypeId::usize && is_pointer(c, from));
   return is_listed ? Safety::safe : Safety::impossible;
 }
@@ -52,7 +53,7 @@ void report_bad_cast(const Context& c, TypeId from, TypeId to, Span span) {
   if (to == TypeId::bool_ && is_number(from)) {
     diagnostic.help("compare it with zero: `!= 0`");
   } else if (is_enum(c.program, to) && is_integer(from)) {
-    diagnostic.help("not every number is a variant: use `switch`");
+    diagnostic.help(c.words("not every number is a variant: `as {0}?` gives `none` for the others", to));
   } else if (is_text(from) && target_kind(c, to) == TypeKind::cstr) {
     diagnostic.help("only a literal is followed by a zero byte: copy it with `String(s)`, then call `as_cstr()`");
   } else if (is_pointer(c, from) && is_reference(c, to)) {

@@ -36,7 +36,7 @@ hir::Body check_function(const Program& program, FunctionId id, Diagnostics& dia
   const NodeId body = body_of(c.tree, function.node);
   reserve_for(c, body);
   c.body.function = id;
-  c.in_unsafe = function.is_unsafe;
+  c.in_unsafe = c.body.has_unsafe = function.is_unsafe;
   c.frame.result = function.is_constructor ? TypeId::void_ : function.result;
   c.frame.is_fallible = function.is_fallible;
   if (function.is_constructor)

@@ -72,11 +72,8 @@ ExprId check_closure(Context& c, NodeId node, TypeId wanted, Frame::ResultSolver
   std::swap(c.frame, frame);
   const ExprId body = check_expr(c, closure.body, TypeId::void_);
   std::swap(c.frame, frame);
-  for (const LocalId captured : frame.captures) {
-    if (index_of(captured) < c.frame.first_local) c.frame.captures.insert(captured);
-  }
-
-  if (guide.result == TypeId::error) return c.invalid(c.tree.span(node));
+  c.frame.capture_all(frame.captures.getArrayRef());
+if (guide.result == TypeId::error) return c.invalid(c.tree.span(node));
   const TypeId result = frame.result == TypeId::none ? TypeId::void_ : frame.result;
   const hir::Closure value{c.body.local_lists.add(parameters), c.body.local_lists.add(frame.captures.getArrayRef()),
                            body};

@@ -4,6 +4,7 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/operands.h"
 #include "frontend/check/places.h"
+#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {
@@ -55,7 +56,7 @@ bool compares_built_in(const Context& c, BinaryOp op, TypeId type) {
 }
 
 ExprId compare_by_trait(Context& c, BinaryOp op, declare::Implemented implemented, Operands operands, Span span) {
-  const ExprId right = borrow(c, operands.right, false, c.span_of(operands.right));
+  const ExprId right = borrow(c, aligned(c, operands.right), false, c.span_of(operands.right));
   const ExprId outcome = call_trait_method(c, implemented, operands.left, right, span);
   if (is_equality(op) || c.is_poisoned(outcome)) return negated_for(c, op, outcome);
   const Nominal& ordering = c.program.nominals[c.program.lang.ordering];

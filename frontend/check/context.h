@@ -39,16 +39,25 @@ struct Frame {
   TypeId result = TypeId::void_;  // none while it is open
   bool is_fallible = false;
   bool in_defer = false;
+bool in_pass = false;  // of a parallel loop
   uint32_t first_loop = 0;   // the loops before it cannot be jumped to
   uint32_t first_local = 0;  // the locals before it are captured
   ResultSolver solve_result = nullptr;
   llvm::SmallSetVector<LocalId, 4> captures;
+
+  // Takes over those of an inner frame that are from outside this one too.
+  void capture_all(llvm::ArrayRef<LocalId> inner) {
+    for (const LocalId local : inner) {
+      if (index_of(local) < first_local) captures.insert(local);
+    }
+  }
 };
 
 struct OpenLoop {
   NameId label = NameId::none;
   hir::LoopId id = hir::LoopId::none;
   bool is_left = false;  // a `break` targets it
+bool is_parallel = false;
 };
 
 struct Context {
@@ -67,11 +76,19 @@ struct Context {
   LocalId self = LocalId::none;
   bool in_unsafe = false;
   bool in_parameter_default = false;
+  uint32_t first_pass_local = 0;  // the locals before it are outside the innermost parallel loop
+
+  // The head of the `for` that is being checked, and whether its bindings write.
+  NodeId loop_head = NodeId::none;
+  bool loop_writes = false;
+
   // The Block of a constructor that has fields to bind, and those that it has yet to.
   NodeId constructor_body = NodeId::none;
   llvm::SmallVector<declare::FieldPlace, 2> unbound_fields;
 
-  // See waiting.h.
+  llvm::DenseMap<LocalId, ExprId> closure_locals;  // the immutable ones that start as a Closure
+
+// See waiting.h.
   llvm::DenseMap<NodeId, Waiting> waiting_kinds;
   llvm::DenseMap<NodeId, ExprId> checked_early;
 

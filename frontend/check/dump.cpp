@@ -136,8 +136,7 @@ class Dumper {
       case Kind::type_query: {
         const auto query = node.as<TypeQuery>();
         return {words("{0}::{1}", type_name(program_, query.type),
-                      word(query.of, {"size", "align", "name", "is_trivially_copyable", "is_copyable", "has_drop",
-                                      "is_relocatable"}))};
+                      word(query.of, {"size", "align", "name", "is_trivially_copyable", "is_copyable", "has_drop", "is_relocatable", "has_virtual", "crosses_threads", "is_formatter"}))};
       }
       case Kind::position:
         return {word(node.as<Position>().of, {"#file", "#module", "#function", "#line", "#column", "#location"}).str()};
@@ -170,7 +169,7 @@ class Dumper {
   }
 
   Line describe_format(Format format) const {
-    Line line{word(format.macro, {"print!", "println!", "eprint!", "eprintln!", "format!", "panic!", "error"}).str()};
+    Line line{word(format.macro, {"print!", "println!", "eprint!", "eprintln!", "format!", "panic!", "error", "write!"}).str()};
     for (const FormatPiece& piece : body_.pieces[format.pieces]) {
       if (piece.text != NameId::empty) line.text += " " + quoted(piece.text);
       if (piece.argument == ExprId::none) continue;
@@ -192,7 +191,7 @@ class Dumper {
       case Kind::convert: {
         const auto conversion = node.as<Convert>();
         return {word(conversion.step, {"weaken", "to base", "to object", "to supertrait", "to slice", "to optional",
-                                       "to closure", "handle to base", "optional to pointer"})
+                                       "to closure", "reclause", "handle to base", "optional to pointer"})
                     .str(),
                 {conversion.value}};
       }
@@ -223,7 +222,9 @@ class Dumper {
                                                          "blackbox", "base_pointer", "#placement"});
         return with_list({name.str()}, intrinsic.arguments);
       }
-      default: return describe_format(node.as<Format>());
+      case Kind::join: return with_list({"join!"}, node.as<Join>().calls);
+case Kind::spawn: return {"spawn!", {node.as<Spawn>().call}};
+default: return describe_format(node.as<Format>());
     }
   }
 
@@ -269,7 +270,7 @@ class Dumper {
       case Kind::for_: {
         const auto loop = node.as<For>();
         return {words("loop {0} for {1}, {2} in {3}", index_of(loop.loop), local(loop.counter), local(loop.item),
-                      word(loop.over, {"range", "slice", "owned array", "text", "iterator"})),
+                      loop.is_parallel ? "parallel iterator" : word(loop.over, {"range", "slice", "owned array", "text", "iterator"})),
                 {loop.head, loop.body}};
       }
       case Kind::jump:

@@ -6,6 +6,7 @@
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/written_types.h"
+#include "frontend/check/threads.h"
 
 namespace dz::check {
 namespace {
@@ -78,7 +79,9 @@ ExprId check_expr(Context& c, NodeId node, TypeId wanted) {
     case Spread: return check_misplaced_argument(c, node);
     case Closure: return check_closure(c, node, wanted);
     case FormatCall: return check_format(c, node);
-    case ErrorCall: return check_error_call(c, node);
+    case WriteCall: return check_write(c, node);
+case ThreadCall: return check_thread_call(c, node);
+case ErrorCall: return check_error_call(c, node);
     case TypeQuery: return check_size_query(c, node);
     case Intrinsic: return check_intrinsic(c, node);
     case Or: return check_or(c, node, wanted);

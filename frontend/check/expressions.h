@@ -9,6 +9,8 @@
 
 namespace dz::check {
 
+struct Branches;
+
 using Statements = llvm::SmallVector<ExprId, 16>;
 
 // expressions.cpp
@@ -67,6 +69,7 @@ ExprId check_closure(Context& c, NodeId node, TypeId wanted, Frame::ResultSolver
 
 // formatting.cpp
 ExprId check_format(Context& c, NodeId node);
+ExprId check_write(Context& c, NodeId node);
 ExprId check_error_call(Context& c, NodeId node);
 
 // intrinsics.cpp
@@ -112,6 +115,10 @@ ExprId check_propagation(Context& c, Span span, bool after_fallible_call);
 // failure.cpp
 ExprId check_or(Context& c, NodeId node, TypeId wanted);
 ExprId check_if_let(Context& c, NodeId node, TypeId wanted);
+// What `if let` and `while let` share. `check_arms` is handed the way to check a block that has the binding in scope.
+using BoundBlock = llvm::function_ref<ExprId(NodeId block, TypeId wanted)>;
+ExprId check_binding_test(Context& c, NodeId binding_node, NodeId subject_node, llvm::StringRef construct, Span span,
+  llvm::function_ref<Branches(BoundBlock)> check_arms);
 // Reports DZ0510 if `call` is fallible.
 ExprId require_infallible(Context& c, ExprId call);
 

@@ -5,6 +5,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/written_types.h"
+#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {
@@ -48,7 +49,9 @@ Subject check_subject(Context& c, NodeId node, TypeId wanted, llvm::StringRef co
       c.error(Code::CannotFail, c.span_of(expr), "`{0}` cannot take a value out of `{1}`", construct, type);
   if (shape.kind == TypeKind::pointer) {
     diagnostic.help("it has no target to give: compare it with `null`");
-  } else {
+  } else if (type == TypeId::bool_ && construct == "or") {
+ diagnostic.help("the logical operator is `||`");
+} else {
     diagnostic.label("this is always present")
         .note("only a fallible call, an optional, a pointer or a handle can be absent");
   }
@@ -99,6 +102,7 @@ TypeId hold_subject(Context& c, Subject& subject, syntax::Binding binding, bool&
     if (!by_reference && !is_owned(c, subject.expr) && !require_copyable(c, binding, subject.gives))
       return subject.gives;
     if (writes) require_writable(c, subject.expr, "bind `&mut` to the value of");
+if (is_by_reference(binding)) require_aligned(c, subject.expr);
     subject.expr = by_reference ? as_place(c, subject.expr) : value_of(c, subject.expr);
     return by_reference ? c.types.reference(subject.gives, writes) : subject.gives;
   }
@@ -152,7 +156,8 @@ ExprId check_or(Context& c, NodeId node, TypeId wanted) {
   }
   const TypeId type = result_with(c, subject, clause);
   if (type == TypeId::none) {
-    report_mismatch(c, clause, gives, Code::BadOrClause).note("the clause of an `or` must give a substitute, or leave");
+    Diagnostic& diagnostic = report_mismatch(c, clause, gives, Code::BadOrClause);
+ diagnostic.message = c.words("the clause of this `or` must give a substitute of type `{0}`, or leave", gives);
     return c.add(hir::Invalid{}, gives, span);
   }
   result.copies_target = is_reference(c, gives) && type == c.types[gives].inner();
@@ -161,28 +166,36 @@ ExprId check_or(Context& c, NodeId node, TypeId wanted) {
   return c.add(result, c.is_poisoned(clause) ? TypeId::error : type, span);
 }
 
-ExprId check_if_let(Context& c, NodeId node, TypeId wanted) {
-  const auto written = c.tree.as<syntax::If>(node);
-  const syntax::Binding binding = binding_of(c, written.binding);
-  Subject subject = check_subject(c, written.condition, TypeId::none, "if let");
+ExprId check_binding_test(Context& c, NodeId binding_node, NodeId subject_node, llvm::StringRef construct, Span span,
+  llvm::function_ref<Branches(BoundBlock)> check_arms) {
+  const syntax::Binding binding = binding_of(c, binding_node);
+  Subject subject = check_subject(c, subject_node, TypeId::none, construct);
   if (subject.absence == Absence::failure) {
-    c.error(Code::IfLetOnFallible, c.span_of(subject.expr), "`if let` cannot take a call that can fail")
+    c.error(Code::IfLetOnFallible, c.span_of(subject.expr), "`{0}` cannot take a call that can fail", construct)
         .help("handle the error with `or`");
     subject = {.expr = c.invalid(c.span_of(subject.expr))};
   }
-  bool by_reference = false;
+
+bool by_reference = false;
   const TypeId given = c.is_poisoned(subject.gives) ? TypeId::error : hold_subject(c, subject, binding, by_reference);
   LocalId bound = LocalId::none;
-  const Branches arms = check_branches(c, written, wanted, [&](TypeId hint) {
+  const Branches arms = check_arms([&](NodeId block, TypeId hint) {
     const Locals::Scope scope(c.locals);
     Statements opening;
     // A view, or the payload of an optional, is bound as it is given.
     const bool reaches_target = subject.absence != Absence::optional && is_thin_reference(c, given);
     bound = reaches_target ? bind_given(c, binding, given, opening) : declare_binding(c, binding, given);
-    return check_block(c, written.then_block, hint, std::move(opening));
+    return check_block(c, block, hint, std::move(opening));
   });
   const hir::IfLet result{subject.absence, by_reference, subject.expr, bound, arms.then, arms.otherwise};
-  return c.add(result, arms.type, c.tree.span(node));
+  return c.add(result, arms.type, span);
+}
+
+ExprId check_if_let(Context& c, NodeId node, TypeId wanted) {
+  const auto written = c.tree.as<syntax::If>(node);
+  return check_binding_test(c, written.binding, written.condition, "if let", c.tree.span(node), [&](BoundBlock check_bound) {
+    return check_branches(c, written, wanted, [&](TypeId hint) { return check_bound(written.then_block, hint); });
+  });
 }
 
 }  // namespace dz::check

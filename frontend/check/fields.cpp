@@ -5,6 +5,8 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
+#include "frontend/check/alignment.h"
+#include "frontend/declare/mentions.h"
 
 namespace dz::check {
 namespace {
@@ -15,6 +17,8 @@ void report_unknown_field(const Context& c, TypeId type, Ident name, const Membe
   Diagnostic& diagnostic = c.error(Code::UnknownField, name.span, "`{0}` has no field `{1}`", type, name.id);
   if (other.kind == Member::Kind::function || !trait_methods(c.program, c.scope, type, name.id).empty()) {
     diagnostic.help(c.words("`{0}` is a method: call it with `{0}()`", name.id));
+ } else if (const llvm::StringRef text = c.program.names[name.id]; c.types[type].kind == TypeKind::tuple && (text == "first" || text == "second")) {
+  diagnostic.help("the parts of a tuple are `.0`, `.1` and so on");
   } else if (is_optional(c, type) || is_handle(c, type)) {
     diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
   } else if (is_union(c.program, type)) {
@@ -31,7 +35,7 @@ ExprId view_part(Context& c, ExprId object, Ident name, Span span) {
   if (!is_sequence && !is_text(type)) return ExprId::none;
   if (name.id == (is_sequence ? NameId::len : NameId::byte_len)) {
     const bool is_array = c.types[type].kind == TypeKind::array;
-    const ExprId view = is_array ? convert(c, object, slice_of(c, c.types[type].inner(), false)) : value_of(c, object);
+    const ExprId view = is_array ? convert(c, aligned(c, object), slice_of(c, c.types[type].inner(), false)) : value_of(c, object);
     return c.add(hir::ViewPart{view, true}, TypeId::usize, span);
   }
   if (name.id == NameId::ptr) {
@@ -92,7 +96,10 @@ bool require_constructor_access(const Context& c, const declare::Function& const
 
 Member find_field(const Context& c, TypeId type, Ident name) {
   const Member member = find_member(c.program, type, name.id);
-  if (member.kind == Member::Kind::field) return require_access(c, member, name) ? member : Member{};
+  if (member.kind == Member::Kind::field) {
+ warn_if_deprecated(c.site(), c.types[member.owner].nominal(), declaration_of(c, {member.owner, member.index}), name.span);
+ return require_access(c, member, name) ? member : Member{};
+}
   report_unknown_field(c, type, name, member);
   return {};
 }
@@ -164,8 +171,7 @@ ExprId check_borrow(Context& c, NodeId node, TypeId wanted) {
   // References do not nest, and a cut is a view already.
   if (is_object(c, type) || (is_mut && is_slice(c, type) && !is_place(c, operand))) {
     if (!is_mut || c.types[type].is_mut) return convert(c, operand, is_mut ? type : without_mut(c, type));
-    c.error(Code::NotWritable, span, "cannot borrow {0} as `&mut`", quoted(c, operand))
-        .label(c.words("it is a `{0}`", type));
+    report_read_only_view(c, operand, "take a `&mut` of");
     return c.invalid(span);
   }
   if (is_mut && !require_writable(c, operand, "take a `&mut` of")) return c.invalid(span);

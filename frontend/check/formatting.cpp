@@ -1,9 +1,11 @@
 // `println!` and its kin, and `error(...)`.
+#include "frontend/check/alignment.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/format_string.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/impls.h"
+#include "frontend/declare/members.h"
 
 namespace dz::check {
 namespace {
@@ -38,8 +40,8 @@ void report_not_formattable(const Context& c, ExprId argument, TypeId written) {
     diagnostic.help(c.words("add the bound `{0}: Format`", type));
   } else if (is_optional(c, type)) {
     diagnostic.help("take its value out with `or` or `if let`");
-  } else if (is_enum(c.program, type)) {
-    diagnostic.help(c.words("write `impl Format for {0}`, or cast it to an integer", type));
+  } else if (const Nominal* nominal = nominal_of(c.program, type); nominal && nominal->module != ModuleId::std) {
+    diagnostic.help(c.words("mark `{0}` with `#[derive(Format)]`, or write an `impl Format` for it", nominal->name));
   }
 }
 
@@ -98,9 +100,16 @@ std::optional<FormatString> parse_first(const Context& c, llvm::ArrayRef<NodeId>
   return std::nullopt;
 }
 
+void end_line(Names& names, FormatString& format) {
+  if (format.pieces.size() == format.placeholders) format.pieces.emplace_back();
+  format.pieces.back().text = names.intern(names[format.pieces.back().text].str() + '\n');
+}
+
 // `args` start with the format string.
-ExprId check_formatted(Context& c, hir::Format node, llvm::ArrayRef<NodeId> args, TypeId type, Span span) {
-  std::optional<FormatString> format = parse_first(c, args, span);
+ExprId check_formatted(Context& c, hir::Format node, llvm::ArrayRef<NodeId> args, TypeId type, Span span,
+                       bool ends_line = false) {
+  std::optional<FormatString> format = ends_line && args.empty() ? FormatString{} : parse_first(c, args, span);
+  if (format && ends_line) end_line(c.program.names, *format);
   llvm::SmallVector<ExprId, 6> values;
   for (const NodeId arg : args.drop_front(args.empty() ? 0 : 1)) {
     values.push_back(check_operand(c, arg, format ? TypeId::none : TypeId::error));
@@ -113,13 +122,15 @@ ExprId check_formatted(Context& c, hir::Format node, llvm::ArrayRef<NodeId> args
   if (values.size() != format->placeholders) {
     if (llvm::any_of(values, [&](ExprId value) { return c.is_poisoned(value); })) return c.add(node, type, span);
     const bool has_surplus = values.size() > format->placeholders;
-    c.error(Code::BadFormatString, has_surplus ? c.span_of(values[format->placeholders]) : c.tree.span(args.front()),
-            "the format has {0}, but is given {1}", counted(format->placeholders, "placeholder"),
-            counted(values.size(), "argument"));
+    Diagnostic& diagnostic = c.error(Code::BadFormatString,
+                                     has_surplus ? c.span_of(values[format->placeholders]) : c.tree.span(args.front()),
+                                     "the format has {0}, but is given {1}",
+                                     counted(format->placeholders, "placeholder"), counted(values.size(), "argument"));
+    if (has_surplus) diagnostic.label("no placeholder takes this").also(c.tree.span(args.front()), "the format");
     return c.add(node, type, span);
   }
   for (const auto [piece, value] : llvm::zip(format->pieces, values)) {
-    piece.argument = as_place(c, value);
+    piece.argument = as_place(c, aligned(c, value));
     if (check_piece(c, piece, node.macro) && piece.style != 'p') piece.argument = as_format_object(c, piece.argument);
   }
   node.pieces = c.body.pieces.add(format->pieces);
@@ -133,6 +144,23 @@ ExprId check_error_code(Context& c, NodeId node) {
   c.error(Code::TypeMismatch, c.span_of(code), "the code of an error is an enum value or a `u32`, but this is `{0}`",
           c.type_of(code));
   return c.invalid(c.span_of(code));
+}
+
+// A `&mut String` or a `&mut Formatter`.
+ExprId check_write_target(Context& c, NodeId node) {
+  const ExprId target = check_operand(c, node);
+  const Span span = c.tree.span(node);
+  if (c.is_poisoned(target)) return target;
+  for (const NominalId sink : {c.program.lang.string, c.program.lang.formatter}) {
+    const TypeId type = as_base(c.program, c.type_of(target), sink);
+    if (type == TypeId::none) continue;
+    const bool is_made_here = access_of(c, target) == Access::temporary && sink == c.program.lang.formatter;
+    if (!is_made_here && !require_writable(c, target, "write to")) return c.invalid(span);
+    return borrow(c, base_part(c, target, type), true, span);
+  }
+  c.error(Code::TypeMismatch, span, "`write!` writes to a `String` or a `Formatter`, but this is `{0}`",
+          c.type_of(target));
+  return c.invalid(span);
 }
 
 Macro macro_named(NameId name) {
@@ -154,6 +182,12 @@ ExprId check_format(Context& c, NodeId node) {
   TypeId type = macro == Macro::panic ? TypeId::never : TypeId::void_;
   if (macro == Macro::format) type = c.program.nominals[c.program.lang.string].self_type;
   return check_formatted(c, {macro, {}, ExprId::none}, c.tree[call.args], type, c.tree.span(node));
+}
+
+ExprId check_write(Context& c, NodeId node) {
+  const auto call = c.tree.as<syntax::WriteCall>(node);
+  const hir::Format format{Macro::write, {}, check_write_target(c, call.target)};
+  return check_formatted(c, format, c.tree[call.args], TypeId::void_, c.tree.span(node), call.ends_line);
 }
 
 ExprId check_error_call(Context& c, NodeId node) {

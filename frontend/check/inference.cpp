@@ -37,7 +37,7 @@ void match_exactly(const Context& c, Solution& solution, TypeId declared, TypeId
   if (!pattern.has_parameter || pattern.kind == TypeKind::projection || actual == TypeId::never) return;
   if (pattern.kind == TypeKind::parameter) {
     TypeId& solved = solution.args[generic_of(c, declared).index];
-    if (solved == TypeId::none && is_sized(c.program, actual)) solved = actual;
+    if (solved == TypeId::none && can_stand_for(c.program, generic_of(c, declared), actual)) solved = actual;
     return;
   }
   const Type& shape = c.types[seen_as(c, pattern, actual)];
@@ -55,7 +55,8 @@ void match_address(const Context& c, Solution& solution, TypeId declared, TypeId
       return;
     }
   }
-  // An argument that lacks its `&` still solves the parameter, so that the mismatch is what gets reported.
+  if (is_ref_parameter(c.program, actual)) actual = ref_target(c.program, actual);
+// An argument that lacks its `&` still solves the parameter, so that the mismatch is what gets reported.
   const Type& shape = c.types[actual];
   match_exactly(c, solution, c.types[declared].inner(), shape.is_address() ? shape.inner() : actual);
 }
@@ -88,7 +89,11 @@ class Solver {
     TypeId wanted = goal_.wanted;
     if (is_optional(c_, wanted) && !is_optional(c_, goal_.result)) wanted = c_.types[wanted].inner();
     guess.match(c_, goal_.result, wanted);
-    guessed_ = std::move(guess.args);
+    // A handle of a trait is made from one of the value's own type.
+ for (TypeId& arg : guess.args) {
+  if (arg != TypeId::none && !is_sized(c_.program, arg)) arg = TypeId::none;
+ }
+guessed_ = std::move(guess.args);
   }
 
   // What an argument would have to be if the result is to be what is wanted, or none.

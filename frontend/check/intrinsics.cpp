@@ -25,6 +25,17 @@ std::optional<Query> query_named(NameId name) {
   }
 }
 
+std::optional<Query> std_query_named(NameId name) {
+  switch (name) {
+    case NameId::has_virtual: return Query::has_virtual;
+    case NameId::crosses_threads: return Query::crosses_threads;
+    case NameId::is_formatter: return Query::is_formatter;
+    default: return query_named(name);
+  }
+}
+
+bool is_in_std(const Context& c) { return scope_of(c.program, c.scope).module == ModuleId::std; }
+
 std::optional<Op> function_named(NameId name) {
   switch (name) {
     case NameId::construct: return Op::construct;
@@ -155,7 +166,7 @@ ExprId check_intrinsic(Context& c, NodeId node) {
 bool is_type_query(NameId name) { return query_named(name).has_value(); }
 
 std::optional<ExprId> type_query(Context& c, TypeId type, NameId name, Span span) {
-  const std::optional<Query> query = query_named(name);
+  const std::optional<Query> query = is_in_std(c) ? std_query_named(name) : query_named(name);
   if (!query) return std::nullopt;
   if (c.is_poisoned(type)) return c.invalid(span);
   if (*query == Query::name) return c.add(hir::TypeQuery{*query, type}, TypeId::const_text, span);
@@ -168,7 +179,7 @@ std::optional<ExprId> type_query(Context& c, TypeId type, NameId name, Span span
 
 bool is_built_in_function(const Context& c, NameId name) {
   const std::optional<Op> op = function_named(name);
-  if (!op || (op == Op::base_pointer && scope_of(c.program, c.scope).module != ModuleId::std)) return false;
+  if (!op || (op == Op::base_pointer && !is_in_std(c))) return false;
   return !find_name(c.program, c.scope, name);
 }
 

@@ -4,6 +4,8 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
 #include "frontend/check/places.h"
+#include "frontend/check/alignment.h"
+#include "frontend/declare/habits.h"
 
 namespace dz::check {
 namespace {
@@ -79,7 +81,8 @@ ExprId call_clone(Context& c, CallSite& site) {
     return c.invalid(site.span);
   }
   const ExprId source = type == c.type_of(site.receiver) ? site.receiver : value_of(c, site.receiver);
-  return c.add(hir::Clone{as_place(c, source)}, type, site.span);
+  if (source == site.receiver && is_plain(c.program, type) && !require_harmless_copy(c, source)) return c.invalid(site.span);
+return c.add(hir::Clone{as_place(c, source)}, type, site.span);
 }
 
 ExprId call_kind(Context& c, CallSite& site) {
@@ -107,14 +110,22 @@ void report_unknown_method(const Context& c, TypeId type, const Member& member, 
       needs_bound ? c.error(Code::BoundNotMet, name.span, "no bound of `{0}` has a method `{1}`", type, name.id)
                   : c.error(Code::UnknownMethod, name.span, "`{0}` has no method `{1}`", type, name.id);
   const bool is_sequence = c.types[type].kind == TypeKind::array || is_slice(c, type);
+ const auto has_method = [&](NameId other) {
+  return find_member(c.program, type, other).kind == Member::Kind::function || !find_trait_methods(c, type, other).empty() ||
+    (other == NameId::clone && !is_reference(c, type) && is_cloneable(c.program, type));
+ };
   if (name.id == NameId::drop) {
     diagnostic.help("`drop` runs by itself; to drop a value early, write `let _ = value`");
   } else if (member.kind == Member::Kind::field || (is_sequence && name.id == NameId::len) ||
              (is_text(type) && name.id == NameId::byte_len)) {
     diagnostic.help(c.words("`{0}` is a field: leave out the parentheses", name.id));
-  } else if (is_optional(c, type) || is_handle(c, type)) {
-    diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
-  } else if (traits.empty()) {
+ } else if (is_sequence && llvm::is_contained({"size", "length"}, c.program.names[name.id])) {
+  diagnostic.help("the number of elements is the field `len`");
+ } else if (!needs_bound && declare::explain_foreign_method(diagnostic, c.program.names, name, has_method)) {
+  return;
+ } else if (is_optional(c, type) || is_handle(c, type)) {
+  diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
+} else if (traits.empty()) {
     if (c.wants_suggestions()) declare::suggest_nearest(diagnostic, c.program.names, name, method_names(c, type));
   } else if (needs_bound) {
     diagnostic.help(c.words("add the bound `{0}: {1}`", type, c.program.traits[traits.front()].name));
@@ -124,9 +135,15 @@ void report_unknown_method(const Context& c, TypeId type, const Member& member, 
   }
 }
 
-void report_shared_receiver(const Context& c, ExprId receiver) {
-  c.error(Code::NotWritable, c.span_of(receiver), "cannot call a `&mut self` method on {0}", quoted(c, receiver))
-      .label(c.words("it is a `{0}`", seen_type(c, receiver)));
+// `parallel()` gives items for writing if they are bound so, or, outside the head of a loop, if they could be.
+void choose_parallel_form(const Context& c, const CallSite& site, llvm::SmallVector<TraitMethod, 2>& methods) {
+  const TypeId type = seen_type(c, site.receiver);
+  const bool can_write = is_slice(c, type) ? c.types[type].is_mut : is_writable(c, site.receiver);
+  if (!site.items_are_written.value_or(can_write)) return;
+  const FunctionId for_writing = c.program.traits[c.program.lang.parallel_mut].methods.front();
+  auto others = find_trait_methods(c, type, c.program.functions[for_writing].name);
+  llvm::erase_if(others, [&](const TraitMethod& other) { return other.method != for_writing; });
+  if (!others.empty()) methods = std::move(others);
 }
 
 }  // namespace
@@ -184,7 +201,7 @@ ExprId pass_receiver(Context& c, ExprId receiver, TypeId parameter) {
   const TypeId seen = seen_type(c, receiver);
   const bool wants_mut_view = is_object(c, parameter) ? is_mut : c.types[self].is_mut;
   if (wants_mut_view && is_reference(c, seen) && !c.types[seen].is_mut) {
-    report_shared_receiver(c, receiver);
+    report_read_only_view(c, receiver, "call a `&mut self` method on");
     return c.invalid(span);
   }
   if (is_object(c, parameter)) return convert(c, receiver, parameter);
@@ -197,7 +214,7 @@ ExprId pass_receiver(Context& c, ExprId receiver, TypeId parameter) {
       !require_writable(c, receiver, "call a `&mut self` method on")) {
     return c.invalid(span);
   }
-  return borrow(c, base_part(c, receiver, self), is_mut, span);
+  return borrow(c, base_part(c, is_mut ? receiver : aligned(c, receiver), self), is_mut, span);
 }
 
 ExprId call_method(Context& c, CallSite& site) {
@@ -208,7 +225,8 @@ ExprId call_method(Context& c, CallSite& site) {
       c.program.functions[member.function()].has_receiver) {
     return call_own_method(c, member, site);
   }
-  if (const auto methods = find_trait_methods(c, type, site.name.id); !methods.empty()) {
+  if (auto methods = find_trait_methods(c, type, site.name.id); !methods.empty()) {
+if (c.program.functions[methods.front().method].trait == c.program.lang.parallel) choose_parallel_form(c, site, methods);
     if (!is_object(c, type) && !c.program.functions[methods.front().method].has_receiver) {
       return report_associated(c, type, site);
     }

@@ -6,6 +6,7 @@
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
 #include "frontend/declare/scalars.h"
+#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {
@@ -152,14 +153,13 @@ ExprId check_left(Context& c, syntax::Binary binary, Argument& right, TypeId wan
 }
 
 // The count has a type of its own, and gives none to the left side.
-ExprId check_shift(Context& c, syntax::Binary binary, TypeId wanted, Span span) {
-  const ExprId left = check_operand(c, binary.left, wanted);
-  const ExprId count = check_operand(c, binary.right);
+ExprId apply_shift(Context& c, Operation& operation) {
+  const ExprId left = operation.left;
+  const ExprId count = check_operand(c, operation.right.node);
   if (is_integer(c.type_of(left)) && is_integer(c.type_of(count))) {
-    return c.add(hir::Binary{binary.op, left, count}, c.type_of(left), span);
+    return c.add(hir::Binary{operation.op, left, count}, c.type_of(left), operation.span);
   }
-  report_operands(c, binary.op, binary.op_span, {left, count}, TraitId::none);
-  return c.invalid(span);
+report_operands(c, operation.op, operation.op_span, {left, count}, TraitId::none); return c.invalid(operation.span);
 }
 
 TypeId wanted_number(const Context& c, TypeId wanted) {
@@ -208,9 +208,13 @@ ExprId check_binary(Context& c, NodeId node, TypeId wanted) {
   const auto binary = c.tree.as<syntax::Binary>(node);
   if (is_comparison(binary.op)) return check_comparison(c, node);
   wanted = wanted_number(c, wanted);
-  if (is_shift(binary.op)) return check_shift(c, binary, wanted, c.tree.span(node));
+  
   Operation operation{binary.op, binary.op_span, c.tree.span(node), ExprId::none, {.node = binary.right}};
-  operation.left = check_left(c, binary, operation.right, wanted);
+  if (is_shift(binary.op)) {
+ operation.left = check_operand(c, binary.left, wanted);
+ return apply_shift(c, operation);
+}
+operation.left = check_left(c, binary, operation.right, wanted);
   return apply_operator(c, operation);
 }
 
@@ -218,11 +222,11 @@ ExprId check_compound_assign(Context& c, NodeId node, ExprId place) {
   const auto assign = c.tree.as<syntax::Assign>(node);
   const Span span = c.tree.span(node);
   Operation operation{assign.op, assign.op_span, span, place, {.node = assign.value}};
-  const ExprId result = apply_operator(c, operation);
+  const ExprId result = is_shift(assign.op) ? apply_shift(c, operation) : apply_operator(c, operation);
   if (const auto binary = c.try_as<hir::Binary>(result)) {
     return c.add(hir::CompoundAssign{assign.op, place, binary->right, {}}, TypeId::void_, span);
   }
-  if (c.is_poisoned(result)) return result;
+  if (c.is_poisoned(result) || !require_aligned(c, place)) return c.invalid(span);
   const hir::Call call = *c.try_as<hir::Call>(result);
   if (c.type_of(result) == c.type_of(place)) {
     const ExprId value = c.body.operands[call.operands][1].value;

@@ -29,11 +29,17 @@ Variable::Kind find_member_of_self(const Context& c, NameId name) {
   return is_field ? Variable::Kind::field : Variable::Kind::method;
 }
 
+// Each use of a constant whose `drop` the program can see is a value of its own, which ends with the block.
+ExprId constant_place(Context& c, hir::ConstUse use, TypeId type, Span span) {
+  const ExprId constant = c.add(use, type, span);
+  return has_own_drop(c.program, type) ? c.add(hir::Temporary{constant, true}, type, span) : constant;
+}
+
 ExprId use_constant(Context& c, const Entity& entity, TypeId wanted, Span span) {
   const declare::Const& constant = c.program.constants[entity.constant()];
   if (constant.is_untyped) return check_untyped(c, constant.untyped, wanted, span);
   if (constant.owner == NominalId::none || c.program.nominals[constant.owner].generics.empty()) {
-    return c.add(hir::ConstUse{entity.constant(), {}}, constant.type, span);
+    return constant_place(c, {entity.constant(), {}}, constant.type, span);
   }
   if (entity.type == TypeId::none) {
     const NameId owner = c.program.nominals[entity.qualifier].name;
@@ -43,7 +49,7 @@ ExprId use_constant(Context& c, const Entity& entity, TypeId wanted, Span span) 
   }
   const llvm::ArrayRef<TypeId> args = c.types[entity.type].args;
   const hir::ConstUse use{entity.constant(), c.body.type_lists.add(args)};
-  return c.add(use, substitute(c.program, constant.type, args), span);
+  return constant_place(c, use, substitute(c.program, constant.type, args), span);
 }
 
 ExprId report_not_a_value(Context& c, NodeId node, const Entity& entity) {
@@ -75,7 +81,7 @@ LocalId declare_local(Context& c, Ident name, TypeId type, Locals::Origin origin
   if (const LocalId earlier = c.locals.bind(name.id, local, origin, c.scope); earlier != LocalId::none) {
     c.error(Code::DuplicateLocal, name.span, "`{0}` is already declared in this scope", name.id)
         .also(c.body.locals[earlier].span, "first declared here")
-        .help("only an inner scope may shadow a name");
+        .note("only an inner scope may shadow a name").help("give this one another name, or declare the first with `let mut` and assign to it");
   }
   return local;
 }

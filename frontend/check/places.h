@@ -19,6 +19,12 @@ Access access_of(const Context& c, ExprId expr);
 inline bool is_writable(const Context& c, ExprId expr) { return access_of(c, expr) == Access::writable; }
 // Reports DZ0507 unless it is. `action` completes "cannot ... `x`".
 bool require_writable(const Context& c, ExprId expr, llvm::StringRef action);
+// Reports DZ0507 for a slice or object that `action` needs to be `&mut`.
+void report_read_only_view(const Context& c, ExprId view, llvm::StringRef action);
+
+// Reports DZ0507 if a copy of the place would make writable what a `&` only lets be read.
+bool require_harmless_copy(const Context& c, ExprId place);
+
 // Whether a value that is not plain can be moved out of it.
 bool is_owned(const Context& c, ExprId expr);
 

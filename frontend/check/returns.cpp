@@ -3,6 +3,7 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/inference.h"
 #include "frontend/check/waiting.h"
+#include "frontend/check/threads.h"
 
 namespace dz::check {
 namespace {
@@ -12,7 +13,11 @@ bool can_return(const Context& c, Span span) {
     c.error(Code::BadJump, span, "`return` cannot leave a `defer`");
     return false;
   }
-  switch (c.frame.of) {
+  if (c.frame.in_pass) {
+ report_jump_out_of_pass(c, span, "return");
+ return false;
+}
+switch (c.frame.of) {
     case Frame::Of::function: return true;
     case Frame::Of::initializer: c.error(Code::BadJump, span, "`return` is not inside a function"); break;
     case Frame::Of::base_arguments:

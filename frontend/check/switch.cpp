@@ -8,6 +8,8 @@
 #include "frontend/check/waiting.h"
 #include "frontend/declare/evaluate.h"
 #include "frontend/declare/members.h"
+#include "frontend/check/alignment.h"
+#include "frontend/check/threads.h"
 
 namespace dz::check {
 namespace {
@@ -167,7 +169,8 @@ LocalId bind_payload(Context& c, const Case& arm, ExprId subject) {
   const syntax::Binding binding = *arm.binding;
   if (c.is_poisoned(arm.payload)) return declare_binding(c, binding, TypeId::error);
   if (!is_by_reference(binding)) require_copyable(c, binding, arm.payload);
-  if (is_for_writing(binding) && !is_writable(c, subject)) {
+  if (is_by_reference(binding)) require_aligned(c, subject);
+if (is_for_writing(binding) && !is_writable(c, subject) && !report_outside_pass(c, subject, "bind `&mut` to the payload of")) {
     c.error(Code::NotWritable, binding.name.span, "`{0}` cannot be bound as `&mut`", binding.name.id)
         .also(c.span_of(subject), "this is not writable");
   }

@@ -12,6 +12,9 @@ struct AttributeTarget {
   bool has_body = false;
   bool is_callable = false;  // a function, constructor or function type
   bool is_static = false;
+  bool is_named = false;  // code can name it
+  bool has_layout = false;  // a struct, union or field
+  bool is_struct = false;
   bool is_exportable = false;  // a `pub` function that is neither generic nor fallible
 };
 
@@ -23,6 +26,10 @@ struct Attributes {
   bool is_main_thread = false;
   bool is_exported = false;
   bool has_c_linkage = false;
+  bool is_packed = false;
+  bool yields = false;
+  uint32_t alignment = 0;
+  NameId deprecation = NameId::none;
 };
 
 // Reports DZ0314, DZ0315 and DZ0316, and gives the attributes that are in order.

@@ -99,33 +99,40 @@ void Collector::collect_block(const syntax::ItemBlock& block) {
 }
 
 void Collector::collect_item(NodeId node, const Place& place) {
-  if (!syntax::is_item(tree_.kind(node))) return;
-  const Declaration declaration = item_declaration(node, place);
-  const Run<syntax::Attribute> attributes = tree_[header_of(tree_, node)].attributes;
-  const Site site = declarer_.site(place.scope);
-  switch (tree_.kind(node)) {
-    case NodeKind::Function: {
-      const FunctionId function = add_function(declaration, place.block == ScopeId::none);
-      bind(declaration, {Entity::Kind::function, index_of(function)}, place);
-      return;
-    }
+  const NodeKind kind = tree_.kind(node);
+  if (!syntax::is_item(kind) || kind == NodeKind::Macro) return;
+  Declaration declaration = item_declaration(node, place);
+  if (kind == NodeKind::Function) {
+    const FunctionId function = add_function(declaration, place.block == ScopeId::none);
+    bind(program_.functions[function], {Entity::Kind::function, index_of(function)}, place);
+    return;
+  }
+  const Attributes attributes = apply_attributes(declaration, {.is_module_level = place.block == ScopeId::none,
+     .is_static = kind == NodeKind::Static, .is_named = kind != NodeKind::Impl,
+     .has_layout = kind == NodeKind::Struct || kind == NodeKind::Union, .is_struct = kind == NodeKind::Struct});
+  switch (kind) {
     case NodeKind::Static: {
       auto variable = declared_as<Static>(declaration);
-      variable.is_thread_local = read_attributes(site, attributes, {.is_static = true}).is_thread_local;
+      variable.is_thread_local = attributes.is_thread_local;
       bind(declaration, {Entity::Kind::static_, index_of(program_.statics.add(variable))}, place);
-      return;
+      break;
     }
     case NodeKind::Const:
       bind(declaration, {Entity::Kind::constant, index_of(add_constant(declaration, NominalId::none))}, place);
       break;
-    case NodeKind::Struct:
-    case NodeKind::Union:
-    case NodeKind::Enum: collect_nominal(declaration, place); break;
     case NodeKind::Trait: collect_trait(declaration, place); break;
     case NodeKind::Impl: collect_impl(declaration); break;
-    default: return;
+    case NodeKind::TypeAlias: collect_alias(declaration, place); break;
+    default: collect_nominal(declaration, place, attributes);
   }
-  read_attributes(site, attributes);
+}
+
+Attributes Collector::apply_attributes(Declaration& declaration, AttributeTarget target) {
+  const Attributes attributes =
+      read_attributes(declarer_.site(declaration.scope), tree_[header_of(tree_, declaration.node)].attributes, target);
+  declaration.deprecation = attributes.deprecation;
+  declaration.yields = attributes.yields;
+  return attributes;
 }
 
 Declaration Collector::member_declaration(NodeId node, ScopeId scope) {
@@ -159,17 +166,18 @@ Declaration Collector::item_declaration(NodeId node, const Place& place) {
 void Collector::bind(const Declaration& declaration, const Entity& entity, const Place& place) {
   if (declaration.name == NameId::empty) return;
   note_type_name(declaration.name);
-  const Item item{entity, declaration.span, declaration.visibility == Visibility::public_};
+  const Item item{entity, declaration.span, declaration.visibility == Visibility::public_, declaration.yields};
   const bool in_block = place.block != ScopeId::none;
-  const Item& first = in_block ? tables_.block_items.try_emplace({place.block, declaration.name}, item).first->second
-                               : tables_.modules[module_].items.try_emplace(declaration.name, item).first->second;
-  if (first.span == item.span) return;
-  const Code code = in_block && entity.kind == Entity::Kind::constant ? Code::DuplicateLocal : Code::DuplicateName;
+  const auto earlier_of = [](auto insertion) { return insertion.second ? nullptr : &insertion.first->second; };
+  const Item* first = in_block ? earlier_of(tables_.block_items.try_emplace({place.block, declaration.name}, item))
+                               : earlier_of(tables_.modules[module_].items.try_emplace(declaration.name, item));
+  if (first == nullptr) return;
+
+const Code code = in_block && entity.kind == Entity::Kind::constant ? Code::DuplicateLocal : Code::DuplicateName;
   Diagnostic& error = declarer_.diagnostics
                           .error(code, item.span, "`{0}` is declared twice in this {1}",
                                  declarer_.text(declaration.name), in_block ? "block" : "module")
-                          .also(first.span, "first declared here");
-  if (entity.kind == Entity::Kind::function && first.entity.kind == entity.kind) {
+                          .also(first->span, "first declared here"); if (entity.kind == Entity::Kind::function && first->entity.kind == entity.kind) {
     error.note("functions are not overloaded");
   }
 }
@@ -256,11 +264,11 @@ FunctionId Collector::add_function(const Declaration& declaration, bool is_modul
     function.has_body = true;
   }
 
-  const Attributes attributes = read_attributes(declarer_.site(function.scope), header.attributes,
+  const Attributes attributes = apply_attributes(function,
                                                 {.is_function = !function.is_constructor,
                                                  .is_module_level = is_module_level,
                                                  .has_body = function.has_body,
-                                                 .is_callable = true,
+                                                 .is_callable = true, .is_named = function.impl == ImplId::none,
                                                  .is_exportable = function.visibility == Visibility::public_ &&
                                                                   function.generics.empty() && !function.is_fallible});
   function.is_test = attributes.is_test;
@@ -277,6 +285,18 @@ ConstId Collector::add_constant(const Declaration& declaration, NominalId owner)
   constant.owner = owner;
   declarer_.constants.add(Progress::waiting);
   return program_.constants.add(constant);
+}
+
+void Collector::collect_alias(const Declaration& declaration, const Place& place) {
+  const auto written = tree_.as<syntax::TypeAlias>(declaration.node);
+  Scope scope = nested_scope(declaration.scope);
+  add_generics(scope, tree_[written.header].type_params);
+  auto alias = declared_as<Alias>(declaration);
+  alias.generics = scope.generics;
+  alias.scope = tables_.scopes.add(std::move(scope));
+  remember_scope(declaration.node, alias.scope);
+  declarer_.aliases.add({written.value, alias.scope});
+  bind(declaration, {Entity::Kind::alias, index_of(program_.aliases.add(std::move(alias)))}, place);
 }
 
 void Collector::collect_trait(const Declaration& declaration, const Place& place) {

@@ -22,7 +22,7 @@ std::pair<Code, const char*> clash_of(Member::Kind first, Member::Kind second) {
 
 }  // namespace
 
-void Collector::collect_nominal(const Declaration& declaration, const Place& place) {
+void Collector::collect_nominal(const Declaration& declaration, const Place& place, const Attributes& attributes) {
   const NodeId node = declaration.node;
   Scope scope = nested_scope(declaration.scope);
   add_generics(scope, tree_[header_of(tree_, node)].type_params);
@@ -51,6 +51,8 @@ void Collector::collect_nominal(const Declaration& declaration, const Place& pla
     collect_members(id, tree_.as<syntax::Union>(node).members);
     add_kind_enum(id);
   }
+program_.nominals[id].alignment = attributes.alignment;
+program_.nominals[id].is_packed = attributes.is_packed;
 }
 
 NominalId Collector::add_nominal(const Declaration& declaration, Nominal::Kind kind, NominalId parent_union) {
@@ -85,9 +87,9 @@ void Collector::collect_members(NominalId owner, syntax::NodeList members) {
       case NodeKind::UnionVariant: collect_union_variant(owner, node); break;
       case NodeKind::EnumVariant: add_variant(owner, tree_.as<syntax::EnumVariant>(node).name, node); break;
       case NodeKind::Const: {
-        const Declaration declaration = member_declaration(node, program_.nominals[owner].scope);
-        read_attributes(declarer_.site(declaration.scope), tree_[header_of(tree_, node)].attributes);
-        const ConstId constant = add_constant(declaration, owner);
+        Declaration declaration = member_declaration(node, program_.nominals[owner].scope);
+apply_attributes(declaration, {.is_named = true});
+const ConstId constant = add_constant(declaration, owner);
         if (bind_member(owner, {declaration.name, declaration.span}, {Member::Kind::constant, index_of(constant)})) {
           program_.nominals[owner].constants.push_back(constant);
         }
@@ -117,19 +119,23 @@ bool Collector::bind_member(NominalId owner, syntax::Ident name, OwnMember membe
                                  declarer_.text(name.id))
                           .also(span_of(program_, owner, first), "first declared here");
   if (code == Code::DuplicateMethod) error.note("methods are not overloaded");
+ if (code == Code::FieldAndFunction) error.help(llvm::formatv("rename the field, as `m_{0}`", declarer_.text(name.id)));
   return false;
 }
 
 void Collector::collect_field(NominalId owner, NodeId node) {
   Nominal& nominal = program_.nominals[owner];
-  const Declaration declaration = member_declaration(node, nominal.scope);
-  read_attributes(declarer_.site(nominal.scope), tree_[header_of(tree_, node)].attributes);
+  Declaration declaration = member_declaration(node, nominal.scope);
+const Attributes attributes = apply_attributes(declaration, {.is_named = true, .has_layout = true});
+const auto tag = tree_.as<syntax::Field>(node).tag;
   const auto index = static_cast<uint32_t>(nominal.fields.size());
   if (!bind_member(owner, {declaration.name, declaration.span}, {Member::Kind::field, index})) return;
   const bool is_payload = nominal.parent_union != NominalId::none;
   nominal.fields.push_back({.name = declaration.name,
                             .span = declaration.span,
-                            .visibility = is_payload ? Visibility::public_ : declaration.visibility});
+                            .visibility = is_payload ? Visibility::public_ : declaration.visibility,
+ .tag = tag != NodeId::none && tree_.is<syntax::StringLiteral>(tag) ? tree_.as<syntax::StringLiteral>(tag).text : NameId::empty,
+ .deprecation = attributes.deprecation, .alignment = attributes.alignment});
   declarer_.nominals[owner].fields.push_back(node);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/attributes.h"
 
 namespace dz::declare {
 
@@ -24,7 +25,8 @@ class Collector {
   // collect.cpp
   void collect_block(const syntax::ItemBlock& block);
   void collect_item(syntax::NodeId node, const Place& place);
-  Declaration item_declaration(syntax::NodeId node, const Place& place);
+  Attributes apply_attributes(Declaration& declaration, AttributeTarget target);
+Declaration item_declaration(syntax::NodeId node, const Place& place);
   Declaration member_declaration(syntax::NodeId node, ScopeId scope);
   void bind(const Declaration& declaration, const Entity& entity, const Place& place);
   Scope nested_scope(ScopeId parent) const;
@@ -33,12 +35,13 @@ class Collector {
   void remember_scope(syntax::NodeId owner, ScopeId scope);
   FunctionId add_function(const Declaration& declaration, bool is_module_level);
   ConstId add_constant(const Declaration& declaration, NominalId owner);
-  void collect_trait(const Declaration& declaration, const Place& place);
+  void collect_alias(const Declaration& declaration, const Place& place);
+void collect_trait(const Declaration& declaration, const Place& place);
   void collect_associated_type(TraitId trait, syntax::NodeId node);
   void collect_impl(const Declaration& declaration);
 
   // collect_nominals.cpp
-  void collect_nominal(const Declaration& declaration, const Place& place);
+  void collect_nominal(const Declaration& declaration, const Place& place, const Attributes& attributes);
   NominalId add_nominal(const Declaration& declaration, Nominal::Kind kind, NominalId parent_union);
   void collect_members(NominalId owner, syntax::NodeList members);
   void collect_field(NominalId owner, syntax::NodeId node);

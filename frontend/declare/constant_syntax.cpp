@@ -127,19 +127,18 @@ class ConstantTest {
     return named_by(place).kind == Entity::Kind::static_;
   }
 
-  // `Atomic<T>(…)` or `Mutex<T>(…)` in a static.
+  // `Atomic<T>(…)`, `Mutex<T>(…)` and their kin, in a static.
   bool is_synchronizer(NodeId node) const {
     if (of_ != Initializer::Of::static_ || !tree_.is<syntax::Call>(node)) return false;
-    const Program& program = site_.program;
-    const Entity callee = named_by(tree_.as<syntax::Call>(node).callee);
-    const Nominal* nominal = callee.kind == Entity::Kind::generic_type ? &program.nominals[callee.nominal()]
-                             : callee.kind == Entity::Kind::type       ? nominal_of(program, callee.type)
-                                                                       : nullptr;
-    return nominal != nullptr && nominal->module == ModuleId::std &&
-           (program.names[nominal->name] == "Atomic" || program.names[nominal->name] == "Mutex");
+    const NodeId path = tree_.as<syntax::Call>(node).callee;
+    Diagnostics unheard;
+    const Entity callee = resolve_path({site_.program, site_.scope, unheard}, path);
+    if (callee.kind == Entity::Kind::generic_type) return site_.program.lang.is_synchroniser(callee.nominal());
+    return callee.kind == Entity::Kind::type && is_struct(site_.program, callee.type) &&
+           site_.program.lang.is_synchroniser(site_.program.types[callee.type].nominal());
   }
 
-  const Site& site_;
+const Site& site_;
   const syntax::Tree& tree_;
   Initializer::Of of_;
 };
@@ -279,7 +278,69 @@ Nodes written_inside(const syntax::Tree& tree, NodeId node) {
   }
 }
 
+// The parts of an expression in which a function or a static may be named, outside `unsafe`.
+Nodes evaluated_inside(const syntax::Tree& tree, NodeId node) {
+  switch (tree.kind(node)) {
+    case NodeKind::Call: {
+      Nodes parts(tree[tree.as<syntax::Call>(node).args]);
+      parts.push_back(tree.as<syntax::Call>(node).callee);
+      return parts;
+    }
+    case NodeKind::FormatCall: return Nodes(tree[tree.as<syntax::FormatCall>(node).args]);
+    case NodeKind::Member: return {tree.as<syntax::Member>(node).object};
+    case NodeKind::TupleIndex: return {tree.as<syntax::TupleIndex>(node).object};
+    case NodeKind::Borrow: return {tree.as<syntax::Borrow>(node).operand};
+    case NodeKind::Index: return {tree.as<syntax::Index>(node).object, tree.as<syntax::Index>(node).index};
+    case NodeKind::Or: return {tree.as<syntax::Or>(node).operand, tree.as<syntax::Or>(node).clause};
+    case NodeKind::If: {
+      const auto branch = tree.as<syntax::If>(node);
+      return {branch.condition, branch.then_block, branch.otherwise};
+    }
+    case NodeKind::Block:
+      return tree.as<syntax::Block>(node).is_unsafe ? Nodes{} : Nodes(tree[tree.as<syntax::Block>(node).statements]);
+    case NodeKind::Let: return {tree.as<syntax::Let>(node).value};
+    case NodeKind::Assign: return {tree.as<syntax::Assign>(node).place, tree.as<syntax::Assign>(node).value};
+    default: return operands_of(tree, node).value_or(Nodes{});
+  }
+}
+
+bool is_main_thread_item(const Program& program, const Entity& entity) {
+  const auto is_marked = [&](FunctionId id) { return program.functions[id].is_main_thread; };
+  switch (entity.kind) {
+    case Entity::Kind::function: return is_marked(entity.function());
+    case Entity::Kind::generic_type: return llvm::any_of(program.nominals[entity.nominal()].constructors, is_marked);
+    case Entity::Kind::type:
+      return is_struct(program, entity.type) && llvm::any_of(nominal_of(program, entity.type)->constructors, is_marked);
+    case Entity::Kind::static_: {
+      const Static& variable = program.statics[entity.static_id()];
+      const Type& shape = program.types[variable.type];
+      return !variable.is_thread_local && !(shape.kind == TypeKind::nominal && program.lang.is_synchroniser(shape.nominal()));
+    }
+    default: return false;
+  }
+}
+
 }  // namespace
+
+bool names_main_thread_item(const Program& program, InitializerId id) {
+  const Initializer& initializer = program.initializers[id];
+  const syntax::Tree& tree = program.trees[initializer.file];
+  Nodes waiting{initializer.node};
+  while (!waiting.empty()) {
+    const NodeId node = waiting.pop_back_val();
+    if (node == NodeId::none) continue;
+    if (const auto path = tree.try_as<syntax::Path>(node)) {
+      // Type arguments would have their bounds checked, which could ask this question again.
+      const auto has_arguments = [](const syntax::PathSegment& segment) { return !segment.type_args.empty(); };
+      const llvm::ArrayRef<syntax::PathSegment> segments = tree[path->segments];
+      const Entity entity = llvm::any_of(segments, has_arguments) ? find_name(program, initializer.scope, segments.front().name.id)
+                                                                  : resolve_quietly(program, initializer.scope, node);
+      if (is_main_thread_item(program, entity)) return true;
+    }
+    llvm::append_range(waiting, evaluated_inside(tree, node));
+  }
+  return false;
+}
 
 void for_each_named_value(const Program& program, ScopeId scope, NodeId node,
                           llvm::function_ref<void(const Entity&)> visit) {

@@ -9,6 +9,9 @@ namespace dz::declare {
 void for_each_named_value(const Program& program, ScopeId scope, syntax::NodeId node,
                           llvm::function_ref<void(const Entity&)> visit);
 
+// Whether a default names a plain static, or a function or constructor that is `#[main_thread]`.
+bool names_main_thread_item(const Program& program, InitializerId id);
+
 // Reports DZ0553 at the first part of `node` that a value `of` this kind cannot have. False if it reported anything.
 bool require_constant(const Site& site, syntax::NodeId node, Initializer::Of of);
 

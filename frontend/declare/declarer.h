@@ -6,6 +6,7 @@
 
 #include "frontend/declare/tables.h"
 #include "frontend/declare/written_types.h"
+#include "frontend/declare/impl_index.h"
 
 namespace dz::declare {
 
@@ -38,13 +39,14 @@ struct PendingImpl {
 
 // A check on a written type that has to wait until `Tables::types_complete`.
 struct TypeCheck {
-  enum class Of : uint8_t { arguments, size, abstractness, clauses };
+  enum class Of : uint8_t { arguments, alias_arguments, size, abstractness, clauses };
 
   Of of;
   Span span;
   TypeId type;
   TypeId self = TypeId::none;                  // for the arguments of a trait type
   syntax::NodeId node = syntax::NodeId::none;  // for the clauses of a function type
+AliasId alias = AliasId::none;  // whose arguments `type` is the tuple of
 };
 
 struct Declarer {
@@ -59,7 +61,9 @@ struct Declarer {
   Store<TraitId, Pending> supertraits{};
   Store<AssociatedTypeId, Pending> associated_bounds{};
   Store<ImplId, PendingImpl> impls{};
+ImplIndex impl_index{};
   Store<ConstId, Progress> constants{};
+Store<AliasId, Pending> aliases{};
   std::vector<std::pair<ScopeId, TypeCheck>> type_checks{};
   std::vector<FunctionId> functions_with_clauses{};
   llvm::DenseSet<std::pair<NominalId, uint32_t>> faulty_variants{};
@@ -83,12 +87,15 @@ bool find_lang_items(Declarer& declarer);
 void resolve_generics_and_traits(Declarer& declarer);
 void resolve_bases(Declarer& declarer);
 void resolve_impl_heads(Declarer& declarer);
+void resolve_aliases(Declarer& declarer);
 void resolve_fields_and_variants(Declarer& declarer);
 void resolve_signatures(Declarer& declarer);
 void resolve_constants_and_statics(Declarer& declarer);
 void check_inheritance(Declarer& declarer);
 void check_containment(Declarer& declarer);
 void check_sizes(Declarer& declarer);
+void check_packed_structs(Declarer& declarer);
+void find_synchronised_statics(Declarer& declarer);
 void run_type_checks(Declarer& declarer);
 void check_impls(Declarer& declarer);
 void resolve_ties(Declarer& declarer);
@@ -100,6 +107,7 @@ const TypeList& declared_bounds(const Program& program, AssociatedTypeId id);
 const TypeList& declared_supertraits(const Program& program, TraitId id);
 TypeId declared_default(const Program& program, GenericId id);
 TypeId declared_base(const Program& program, NominalId id);
+TypeId declared_alias(const Program& program, AliasId id);
 TypeId declared_backing(const Program& program, NominalId id);
 TypeId declared_choice(const Program& program, ImplId id, uint32_t index);
 // These two give nothing if the value depends on itself, which has then been reported at `use`.

@@ -30,6 +30,7 @@ struct Declaration {
   FunctionId enclosing = FunctionId::none;
   uint32_t ordinal = 0;
   NameId deprecation = NameId::none;  // the text of its `#[deprecated]`, which may be empty
+  bool yields = false;  // a name of `std` that gives way to any other module's, as do the methods of such a trait
 };
 
 // Type parameters in scope, outermost first. Type arguments for a declaration are always given for the whole list.
@@ -169,7 +170,7 @@ struct Trait : Declaration {
   TypeList supertraits;
   std::vector<AssociatedTypeId> associated_types;
   std::vector<FunctionId> methods;
-  bool yields = false;         // its methods count only where no other trait has one of the name
+  
   bool is_inheritable = true;  // its methods use `Self` only behind reference and pointer parameters
 };
 

@@ -59,7 +59,13 @@ bool find_lang_items(Declarer& declarer) {
 #define DZ_CONST(member, owner, name) \
   lang.member = required(declarer, std_constant(declarer, owner, name), owner, name);
 #include "frontend/declare/lang_items.def"
-  return declarer.diagnostics.error_count() == earlier_errors;
+  if (declarer.diagnostics.error_count() != earlier_errors) return false;
+
+  Program& program = declarer.program;
+  for (const NominalId handle : {lang.box, lang.rc, lang.weak, lang.unguarded}) {
+    program.generics[program.nominals[handle].generics.front()].takes_traits = true;
+  }
+  return true;
 }
 
 }  // namespace dz::declare

@@ -15,7 +15,8 @@ struct Entity {
     function,      // `function()`: free, a type's, or a trait's (`Trait::name`)
     constant,      // `constant()`
     static_,       // `static_id()`
-    variant,       // number `index` of the enum or union `qualifier`
+    alias,  // `alias()`; a whole path gives the type that it stands for instead
+variant,       // number `index` of the enum or union `qualifier`
     // `Type::name`, where neither the type nor a base declares that name. Nothing has been reported: it may be a type
     // query, `str::from_utf8`, a function of a trait that the type implements, or DZ0305 (`report_unknown_member`).
     other_member,
@@ -35,7 +36,8 @@ struct Entity {
   TraitId trait() const { return static_cast<TraitId>(index); }
   FunctionId function() const { return static_cast<FunctionId>(index); }
   ConstId constant() const { return static_cast<ConstId>(index); }
-  StaticId static_id() const { return static_cast<StaticId>(index); }
+  AliasId alias() const { return static_cast<AliasId>(index); }
+StaticId static_id() const { return static_cast<StaticId>(index); }
 };
 
 // Silent. Only what comes before the members of `Self`: block-level items, type parameters, `Self`, associated types.
@@ -58,6 +60,9 @@ void report_unknown_member(const Site& site, TypeId type, syntax::Ident name);
 // Adds "did you mean" and an uncertain fix if one of `candidates` is close to what is written.
 void suggest_nearest(Diagnostic& diagnostic, const Names& names, syntax::Ident written,
                      llvm::ArrayRef<NameId> candidates);
+
+// "`a`, `b` and `c`"
+std::string listed(const Names& names, llvm::ArrayRef<NameId> all);
 
 // "a struct", "a function": for messages.
 llvm::StringRef describe(const Program& program, const Entity& entity);

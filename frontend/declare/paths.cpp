@@ -3,6 +3,8 @@
 #include "frontend/declare/impls.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/declare/habits.h"
+#include "frontend/declare/mentions.h"
 
 namespace dz::declare {
 namespace {
@@ -28,14 +30,31 @@ Entity instantiate_nominal(const Site& site, NominalId id, const PathSegment& se
     return scope.nominal == id ? type_entity(program, scope.self_type)
                                : Entity{Entity::Kind::generic_type, index_of(id)};
   }
-  const TypeList args = resolve_type_arguments(site, segment.type_args);
-  if (args.size() != nominal.generics.size()) {
+  const TypeList args = resolve_type_arguments(site, segment.type_args, program.lang.is_handle(id) || id == program.lang.unguarded ? TypeUse::held : TypeUse::argument);
+if (args.size() != nominal.generics.size()) {
     report_argument_count(site, segment.name, nominal.generics.size(), args.size(), nominal.span);
     return {};
   }
   const TypeId type = program.types.nominal(id, args);
   const bool is_valid = check_written(site, {TypeCheck::Of::arguments, segment.name.span, type}) &&
                         check_written(site, {TypeCheck::Of::size, segment.name.span, type});
+  return is_valid ? type_entity(program, type) : Entity{};
+}
+
+Entity instantiate_alias(const Site& site, AliasId id, const PathSegment& segment) {
+  const Program& program = site.program;
+  const Alias& alias = program.aliases[id];
+  const TypeList args = resolve_type_arguments(site, segment.type_args);
+  if (args.size() != alias.generics.size()) {
+    report_argument_count(site, segment.name, alias.generics.size(), args.size(), alias.span);
+    return {};
+  }
+  if (args.empty()) return type_entity(program, declared_alias(program, id));
+
+  const Span span = segment.name.span;
+  if (!check_written(site, {.of = TypeCheck::Of::alias_arguments, .span = span, .type = program.types.tuple(args), .alias = id})) return {};
+  const TypeId type = substitute(program, declared_alias(program, id), args);
+  const bool is_valid = check_depth(site, span, type) && check_written(site, {TypeCheck::Of::size, span, type});
   return is_valid ? type_entity(program, type) : Entity{};
 }
 
@@ -69,7 +88,8 @@ Entity apply_arguments(const Site& site, const Entity& entity, const PathSegment
                        bool must_complete) {
   switch (entity.kind) {
     case Entity::Kind::generic_type: return instantiate_nominal(site, entity.nominal(), segment);
-    case Entity::Kind::trait: return instantiate_trait(site, entity, segment, self, must_complete);
+    case Entity::Kind::alias: return instantiate_alias(site, entity.alias(), segment);
+case Entity::Kind::trait: return instantiate_trait(site, entity, segment, self, must_complete);
     case Entity::Kind::error:
     case Entity::Kind::function:
     case Entity::Kind::other_member: return entity;
@@ -107,7 +127,7 @@ Entity member_of_type(const Site& site, TypeId type, syntax::Ident name, bool is
     const Member member = find_member(program, type, name.id);
     if (member && member.kind != Member::Kind::field) return own_member(site, type, member, name);
   }
-  if (shape.kind == TypeKind::parameter && program.generics[shape.generic()].is_ref &&
+  if (is_ref_parameter(program, type) &&
       name.id == program.associated_types[program.tables->ref_target].name) {
     return type_entity(program, ref_target(program, type));
   }
@@ -152,8 +172,13 @@ void report_no_such_type(const Site& site, const Entity& member, syntax::Ident n
     report_unknown_member(site, type, name);
     return;
   }
-  site.diagnostics.error(Code::UnknownProjection, name.span, "no bound of `{0}` declares a type `{1}`",
+  Diagnostic& error = site.diagnostics.error(Code::UnknownProjection, name.span, "no bound of `{0}` declares a type `{1}`",
                          type_name(program, type), program.names[name.id]);
+ for (const TraitId id : program.traits.ids()) {
+  if (!program.tables->associated_types.contains({id, name.id})) continue;
+  error.help(llvm::formatv("`{1}` declares one: add the bound `{0}: {1}`", type_name(program, type), program.names[program.traits[id].name]));
+  break;
+ }
 }
 
 Entity step(const Site& site, const Entity& left, syntax::Ident left_name, syntax::Ident name, bool is_prefix) {
@@ -185,7 +210,8 @@ Entity resolve_segments(const Site& site, llvm::ArrayRef<PathSegment> segments, 
     const bool is_prefix = i + 1 < segments.size();
     entity = i == 0 ? resolve_name(site, segment.name, is_prefix ? NameUse::prefix : use, locals)
                     : step(site, entity, segments[i - 1].name, segment.name, is_prefix);
-    entity =
+    if (!check_named(site, entity, segment.name.span)) return {};
+entity =
         apply_arguments(site, entity, segment, is_prefix ? TypeId::none : self, !is_prefix && use == NameUse::type);
     if (!entity) break;
   }
@@ -209,6 +235,16 @@ Entity resolve_type_path(const Site& site, syntax::NodeId path, TypeId self) {
   if (entity.kind != Entity::Kind::other_member) return entity;
   report_no_such_type(site, entity, segments.back().name);
   return {};
+}
+
+bool names_alias(const Site& site, syntax::NodeId path) {
+  Diagnostics unheard;
+  const Site quiet{site.program, site.scope, unheard};
+  const llvm::ArrayRef<PathSegment> segments = site.tree()[site.tree().as<syntax::Path>(path).segments];
+  const syntax::Ident last = segments.back().name;
+  if (segments.size() == 1) return resolve_name(quiet, last, NameUse::type).kind == Entity::Kind::alias;
+  const Entity left = resolve_segments(quiet, segments.drop_back(), NameUse::prefix, TypeId::none, {});
+  return left.kind == Entity::Kind::module && step(quiet, left, {}, last, false).kind == Entity::Kind::alias;
 }
 
 TypeId project(const Program& program, TypeId self, llvm::ArrayRef<TypeId> traits, syntax::Ident name,
@@ -257,12 +293,16 @@ void report_unknown_member(const Site& site, TypeId type, syntax::Ident name) {
     error.note("it is a field, which is reached through a value, with `.`");
     return;
   }
-  if (!worth_suggesting(site.diagnostics)) return;
+  if (explain_foreign_function(error, program, type, name) || !worth_suggesting(site.diagnostics)) return;
   llvm::SmallVector<NameId> candidates;
   for (const Member::Kind kind : {Member::Kind::variant, Member::Kind::function, Member::Kind::constant}) {
     llvm::append_range(candidates, member_names(program, type, kind));
   }
   suggest_nearest(error, program.names, name, candidates);
+ constexpr size_t most_listed = 8;
+ if (error.helps.empty() && has_variants && nominal->variants.size() <= most_listed) {
+  error.note("it has " + listed(program.names, member_names(program, type, Member::Kind::variant)));
+ }
 }
 
 }  // namespace dz::declare

@@ -20,7 +20,8 @@ bool declare(Program& program, Diagnostics& diagnostics) {
   resolve_generics_and_traits(declarer);
   resolve_bases(declarer);
   resolve_impl_heads(declarer);
-  resolve_fields_and_variants(declarer);
+  resolve_aliases(declarer);
+resolve_fields_and_variants(declarer);
   resolve_signatures(declarer);
   resolve_constants_and_statics(declarer);
   check_inheritance(declarer);
@@ -29,6 +30,8 @@ bool declare(Program& program, Diagnostics& diagnostics) {
   program.tables->declarer = nullptr;
   program.tables->types_complete = true;
   check_sizes(declarer);
+check_packed_structs(declarer);
+find_synchronised_statics(declarer);
   run_type_checks(declarer);
   check_impls(declarer);
   resolve_ties(declarer);

@@ -14,6 +14,11 @@ struct LangItems {
 #define DZ_FUNCTION(member, owner, name) FunctionId member = FunctionId::none;
 #define DZ_CONST(member, owner, name) ConstId member = ConstId::none;
 #include "frontend/declare/lang_items.def"
+
+  bool is_handle(NominalId id) const { return id == box || id == rc || id == weak; }
+  bool is_synchroniser(NominalId id) const { return id == atomic || id == mutex || id == once || id == channel; }
+  bool is_crossing(TraitId id) const { return id == send || id == share; }
+  bool is_reflection(FunctionId id) const { return id == typeid_of || id == typeinfo_of || id == typeinfo; }
 };
 
 using Trees = Store<FileId, syntax::Tree>;  // a manifest's is empty

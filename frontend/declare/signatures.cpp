@@ -88,14 +88,14 @@ void check_parameter_order(Declarer& declarer, Function& function) {
   }
 }
 
-void check_extern(Declarer& declarer, const Function& function) {
+void check_extern(Declarer& declarer, const Function& function, FunctionId id) {
   const Scope& around = scope_of(declarer.program, scope_of(declarer.program, function.scope).parent);
   if (function.module != ModuleId::std || around.parent != ScopeId::none) {
     declarer.diagnostics
         .error(Code::ExternOutsideStd, function.span,
                "`extern fn` is allowed only at module level of the standard library")
-        .help("to call C, import its header through `[cpp.libs]` in dazzle.toml");
-  } else if (function.has_body || function.is_fallible || !function.generics.empty()) {
+        .note("its body is in the runtime, which a program cannot add to");
+  } else if (function.has_body || function.is_fallible || (!function.generics.empty() && !declarer.program.lang.is_reflection(id))) {
     declarer.diagnostics.error(Code::BadBody, function.span,
                                "an `extern fn` cannot have a body or type parameters, or be fallible");
   }
@@ -117,11 +117,12 @@ void check_virtual(Declarer& declarer, Function& function, const syntax::Functio
   }
 }
 
-void check_modifiers(Declarer& declarer, Function& function, const syntax::Function& written) {
+void check_modifiers(Declarer& declarer, FunctionId id, const syntax::Function& written) {
+Function& function = declarer.program.functions[id];
   if (written.is_virtual || written.is_override) check_virtual(declarer, function, written);
   const bool may_lack_body = function.trait != TraitId::none || written.is_virtual;
   if (function.is_extern) {
-    check_extern(declarer, function);
+    check_extern(declarer, function, id);
   } else if (!function.has_body && !may_lack_body && !declarer.tree(function).has_errors) {
     declarer.diagnostics.error(Code::BadBody, function.span, "`{0}` has no body", declarer.text(function.name))
         .note("only a trait's method or a `virtual` one may go without");
@@ -149,7 +150,7 @@ void resolve_signature(Declarer& declarer, FunctionId id) {
     return;
   }
   if (signature.result != NodeId::none) function.result = resolve_type(site, signature.result, TypeUse::result);
-  check_modifiers(declarer, function, site.tree().as<syntax::Function>(function.node));
+  check_modifiers(declarer, id, site.tree().as<syntax::Function>(function.node));
 }
 
 // No call could tell two such constructors apart.

@@ -5,6 +5,8 @@
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/declare/crossing.h"
+#include "frontend/declare/clause_rules.h"
 
 namespace dz::declare {
 namespace {
@@ -37,7 +39,7 @@ bool match_pattern(const Program& program, TypeId pattern, TypeId type, llvm::Mu
   if (wanted.kind == TypeKind::projection) return true;
   if (wanted.kind == TypeKind::parameter) {
     TypeId& arg = args[program.generics[wanted.generic()].index];
-    if (arg == TypeId::none && is_sized(program, type) && type != TypeId::void_) arg = type;
+    if (arg == TypeId::none && can_stand_for(program, program.generics[wanted.generic()], type) && type != TypeId::void_) arg = type;
     return arg == type;
   }
   const Type& given = program.types[type];
@@ -50,8 +52,7 @@ bool accepts_form(const Program& program, const Generic& generic, TypeId arg) {
   const Type& shape = program.types[arg];
   if (shape.has_error) return true;
   if (generic.is_ref) {
-    if (shape.kind == TypeKind::parameter) return program.generics[shape.generic()].is_ref;
-    return shape.kind == TypeKind::reference && is_sized(program, shape.inner());
+    return is_ref_parameter(program, arg) || (shape.kind == TypeKind::reference && is_sized(program, shape.inner()));
   }
   return generic.is_view || generic.of_trait || !is_view(program, arg);
 }
@@ -170,6 +171,15 @@ std::optional<ImplMatch> Solver::find_written(TypeId type, TypeId trait) {
   return std::nullopt;
 }
 
+std::optional<ImplMatch> Solver::find_crossing(TypeId type, TypeId trait) {
+  const std::optional<ImplMatch> written = select(type, trait);
+  if (written && failing_bound(written->impl, written->args)) return std::nullopt;
+  const CrossingRule rule = crossing_rule(program_, type, program_.types[trait].trait(), written.has_value());
+  const auto is_met = [&](const Implemented& need) { return holds({need.self, need.trait}); };
+  if (rule.refusal != nullptr || !llvm::all_of(rule.needs, is_met)) return std::nullopt;
+  return written.value_or(ImplMatch{ImplId::none, {}, type});
+}
+
 std::optional<ImplMatch> Solver::find_impl(TypeId type, TypeId trait) {
   const Types& types = program_.types;
   const auto supplied_if = [](bool is_supplied, TypeId self) {
@@ -182,8 +192,10 @@ std::optional<ImplMatch> Solver::find_impl(TypeId type, TypeId trait) {
   if (types[trait].trait() == program_.lang.clone) {
     if (!is_cloneable(type)) return std::nullopt;
     const std::optional<ImplMatch> written = select(type, trait);
-    return written ? written : supplied_if(true, type);
-  }
+    // A copy of a `&mut` that is seen through a `&` would make its target writable.
+ return written ? written : supplied_if(!is_view(program_, type) || !can_write_through(program_, type), type);
+}
+if (program_.lang.is_crossing(types[trait].trait())) return find_crossing(type, trait);
   const TypeId form = impl_form(program_, type);
   if (std::optional<ImplMatch> written = find_written(form, trait)) return written;
   return supplied_if(has_built_in_impl(program_, form, trait), form);

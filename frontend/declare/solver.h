@@ -33,7 +33,8 @@ class Solver {
   TypeId choice_of(const ImplMatch& match, uint32_t index);
   std::optional<ImplMatch> try_impl(ImplId id, TypeId type, TypeId trait);
   std::optional<ImplMatch> find_written(TypeId type, TypeId trait);
-  bool holds(Goal goal);
+  std::optional<ImplMatch> find_crossing(TypeId type, TypeId trait);
+bool holds(Goal goal);
   bool prove_cloneable(TypeId type);
 
   const Program& program_;

@@ -36,12 +36,27 @@ uint64_t own_bytes(const Program& program, TypeId type) {
   }
 }
 
+// Its parts aside.
+bool adds_no_alignment(const Program& program, TypeId type) {
+  const Nominal* nominal = nominal_of(program, type);
+  if (nominal == nullptr) {
+    return llvm::is_contained({TypeId::bool_, TypeId::i8, TypeId::u8}, type) ||
+           llvm::is_contained({TypeKind::array, TypeKind::tuple, TypeKind::optional}, program.types[type].kind);
+  }
+  if (nominal->kind == Nominal::Kind::enum_) return adds_no_alignment(program, nominal->backing);
+  return nominal->kind == Nominal::Kind::struct_ && !nominal->is_polymorphic && nominal->allocator == ImplId::none &&
+         nominal->alignment <= 1 && llvm::all_of(nominal->fields, [](const Field& field) { return field.alignment <= 1; });
+}
+
 Structure own_structure(const Program& program, TypeId type) {
   Structure own;
   own.is_plain = !is_opaque(program, type);
+own.is_byte_aligned = adds_no_alignment(program, type);
   if (const Nominal* nominal = nominal_of(program, type)) {
     own.has_drop = nominal->drop != ImplId::none;
-    own.is_abstract = nominal->is_abstract;
+    own.has_own_drop = own.has_drop && nominal->module != ModuleId::std;
+own.has_virtual = nominal->is_polymorphic;
+own.is_abstract = nominal->is_abstract;
     own.is_plain = nominal->drop == ImplId::none && nominal->clone == ImplId::none &&
                    llvm::none_of(nominal->fields, [](const Field& field) { return field.is_own; });
   }
@@ -73,10 +88,17 @@ std::optional<Structure> sum_up(const Program& program, TypeId type, uint32_t de
     sum.depth = std::max<uint64_t>(sum.depth, inner->depth + 1);
     sum.is_plain &= inner->is_plain;
     sum.has_drop |= inner->has_drop;
+sum.has_own_drop |= inner->has_own_drop;
+sum.has_virtual |= inner->has_virtual;
+if (nominal == nullptr || !nominal->is_packed) sum.is_byte_aligned &= inner->is_byte_aligned;
     if (shows_abstract_parts && !is_base) sum.is_abstract |= inner->is_abstract;
     is_base = false;
   }
-  if (shape.kind == TypeKind::array) bytes = llvm::SaturatingMultiply(bytes, shape.length);
+  if (nominal != nullptr) {
+ bytes = std::max<uint64_t>(bytes, nominal->alignment);
+ for (const Field& field : nominal->fields) bytes = std::max<uint64_t>(bytes, field.alignment);
+}
+if (shape.kind == TypeKind::array) bytes = llvm::SaturatingMultiply(bytes, shape.length);
   sum.least_bytes = std::clamp<uint64_t>(llvm::SaturatingAdd(bytes, own_bytes(program, type)), 1, saturated_bytes);
   program.tables->structures.set(type, std::bit_cast<uint64_t>(sum));
   return sum;
@@ -118,6 +140,12 @@ bool is_plain(const Program& program, TypeId type) {
 
 bool has_drop(const Program& program, TypeId type) {
   return type > TypeId::const_text && structure_of(program, type).has_drop;
+}
+
+uint64_t least_size(const Program& program, TypeId type) { return structure_of(program, type).least_bytes; }
+
+bool has_own_drop(const Program& program, TypeId type) {
+  return type > TypeId::const_text && structure_of(program, type).has_own_drop;
 }
 
 TypeId abstract_part(const Program& program, TypeId type) {

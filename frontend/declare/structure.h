@@ -16,7 +16,9 @@ struct Structure {
   uint64_t has_drop : 1 = false;
   uint64_t is_abstract : 1 = false;  // it is, or holds, an abstract struct
   uint64_t is_endless : 1 = false;   // it holds itself, or too deep or too many types; nothing else here is valid
-  uint64_t unused : 3 = 0;
+  uint64_t has_own_drop : 1 = false;  // one that is not `std`'s
+  uint64_t has_virtual : 1 = false;
+  uint64_t is_byte_aligned : 1 = false;
 };
 
 Structure structure_of(const Program& program, TypeId type);

@@ -31,6 +31,7 @@ struct Item {
   Entity entity;
   Span span;
   bool is_public = false;
+  bool yields = false;
 };
 
 // One name or alias of an `import`. Its entity is an error if the import was reported.
@@ -77,6 +78,9 @@ Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::Arr
 
 // As `resolve_path`, where a type or trait is wanted. A trait's omitted arguments may default to `self`, if given.
 Entity resolve_type_path(const Site& site, syntax::NodeId path, TypeId self = TypeId::none);
+
+// Silent. Whether the last segment of a Path is a type alias.
+bool names_alias(const Site& site, syntax::NodeId path);
 
 // `self::name` for a type whose bounds are `traits`. None if no trait declares it. Several are DZ0561, if `site` is
 // set.

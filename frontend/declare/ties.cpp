@@ -68,7 +68,10 @@ class PathResolver {
     return follow({owner.self_type}, steps, path) ? std::optional(std::move(path)) : std::nullopt;
   }
 
- private:
+ // The type at the end of the last path.
+TypeId reached() const { return reached_; }
+
+private:
   StaticId find_static(NodeId node, NameId bare_name) const {
     const Span span = site_.tree().span(node);
     Entity entity;
@@ -98,7 +101,7 @@ class PathResolver {
 
   bool follow(Place place, llvm::ArrayRef<syntax::TieStep> steps, TiePath& path) {
     for (const syntax::TieStep& step : steps) {
-      const TypeId key = step.form == Form::keyed ? resolve_type(site_, step.type) : TypeId::none;
+      const TypeId key = step.form == Form::keyed ? resolve_type(site_, step.type, TypeUse::argument) : TypeId::none;
       path.steps.push_back({step.form, step.name, step.index, key});
       if (!follows_types_) continue;
       if (place.type != TypeId::none && program_.types[place.type].has_error) return false;
@@ -121,13 +124,27 @@ class PathResolver {
     return !follows_types_ || place.type != TypeId::error;
   }
 
-  Place unknown(const syntax::TieStep& step, TypeId subject, llvm::StringRef what) const {
-    site_.diagnostics.error(Code::UnknownTiePath, step.span, "`{0}` has no {1}, so `{2}` names nothing",
+  Diagnostic& report_unknown(const syntax::TieStep& step, TypeId subject, llvm::StringRef what) const {
+    return site_.diagnostics.error(Code::UnknownTiePath, step.span, "`{0}` has no {1}, so `{2}` names nothing",
                             type_name(program_, subject), what, program_.sources.text_of(step.span));
+  }
+
+  Place unknown(const syntax::TieStep& step, TypeId subject, llvm::StringRef what) const {
+    report_unknown(step, subject, what);
     return {TypeId::error};
   }
 
-  Place take(Place place, const syntax::TieStep& step, TypeId key) {
+  void list_ties(Diagnostic& error, TypeId subject) const {
+    std::vector<std::string> names;
+    for (TypeId at = subject; at != TypeId::none && is_struct(program_, at); at = base_of(program_, at)) {
+      for (const Tie& tie : nominal_of(program_, at)->ties) {
+        if (tie.name != NameId::none) names.push_back("`@" + program_.names[tie.name].str() + "`");
+      }
+    }
+    if (!names.empty()) error.help("it has " + llvm::join(names, ", "));
+  }
+
+Place take(Place place, const syntax::TieStep& step, TypeId key) {
     const Type& shape = program_.types[place.type];
     if (step.form == Form::elements && place.is_field && shape.kind == TypeKind::pointer &&
         is_sized(program_, shape.inner())) {
@@ -164,7 +181,10 @@ class PathResolver {
     const bool is_keyed = step.form == Form::keyed;
     const FoundTie tie =
         find_tie(program_, subject, is_keyed ? syntax::TieForm::keyed : syntax::TieForm::named, step.name);
-    if (tie.owner == TypeId::none) return unknown(step, subject, "such tie");
+    if (tie.owner == TypeId::none) {
+ list_ties(report_unknown(step, subject, "such tie"), subject);
+ return {TypeId::error};
+}
     return {is_keyed ? key : type_of_tie(tie.owner, tie.index)};
   }
 
@@ -277,7 +297,13 @@ void resolve_tie(Declarer& declarer, const Nominal& owner, Tie& tie) {
   }
   PathResolver resolver(site, Visibility::private_);
   for (const NodeId node : site.tree()[site.tree().as<syntax::Tie>(tie.node).paths]) {
-    if (std::optional<TiePath> path = resolver.in_tie(node, owner)) tie.places.push_back(std::move(*path));
+    std::optional<TiePath> path = resolver.in_tie(node, owner);
+ if (!path) continue;
+ if (tie.form == syntax::TieForm::keyed && resolver.reached() != program.nominals[program.lang.type_map].self_type) {
+  site.diagnostics.error(Code::UnknownTiePath, path->span, "a tie for each type must be over a `TypeMap`");
+  continue;
+ }
+ tie.places.push_back(std::move(*path));
   }
 }
 

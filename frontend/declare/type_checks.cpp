@@ -3,6 +3,7 @@
 #include "frontend/declare/impls.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/declare/crossing.h"
 
 namespace dz::declare {
 namespace {
@@ -80,7 +81,11 @@ void explain_unmet(Diagnostic& error, const Program& program, TypeId type, TypeI
                                            generic.name == NameId::Self ? "supertraits" : "bounds"));
     return;
   }
-  if (const std::optional<Implemented> unmet = unmet_condition(program, type, trait)) {
+  if (program.lang.is_crossing(program.types[trait].trait())) {
+ explain_not_crossing(error, program, type, program.types[trait].trait());
+ return;
+}
+if (const std::optional<Implemented> unmet = unmet_condition(program, type, trait)) {
     const std::string arg = type_name(program, unmet->self);
     error.note(unmet->trait == TypeId::none
                    ? "its `impl` has a parameter that does not take `" + arg + "`"
@@ -122,15 +127,17 @@ bool check_type_arguments(const Site& site, Span span, llvm::ArrayRef<GenericId>
   return true;
 }
 
+bool check_depth(const Site& site, Span span, TypeId type) {
+  // Each `let` or alias can wrap the type of the one before, and C++ compilers slow down steeply on such types.
+  constexpr uint16_t max_depth = 512;
+  if (site.program.types[type].depth <= max_depth) return true;
+  site.diagnostics.error(Code::NestingTooDeep, span, "the type of this nests more than {0} deep", max_depth);
+  return false;
+}
+
 bool check_value_type(const Site& site, Span span, TypeId type) {
-  // Each `let` can wrap the type of the one before, and C++ compilers slow down steeply on such types.
-  constexpr uint16_t max_inferred_depth = 512;
-  if (site.program.types[type].depth > max_inferred_depth) {
-    site.diagnostics.error(Code::NestingTooDeep, span, "the type of this value nests more than {0} deep",
-                           max_inferred_depth);
-    return false;
-  }
-  return type <= TypeId::const_text || (check_size(site, span, type) && check_concrete(site, span, type));
+  if (!check_depth(site, span, type)) return false;
+return type <= TypeId::const_text || (check_size(site, span, type) && check_concrete(site, span, type));
 }
 
 bool check_written(const Site& site, const TypeCheck& check) {
@@ -141,7 +148,9 @@ bool check_written(const Site& site, const TypeCheck& check) {
   }
   switch (check.of) {
     case TypeCheck::Of::arguments: return check_arguments(site, check);
-    case TypeCheck::Of::size: return check_size(site, check.span, check.type);
+    case TypeCheck::Of::alias_arguments:
+ return check_type_arguments(site, check.span, site.program.aliases[check.alias].generics, site.program.types[check.type].args);
+case TypeCheck::Of::size: return check_size(site, check.span, check.type);
     case TypeCheck::Of::abstractness: return check_concrete(site, check.span, check.type);
     case TypeCheck::Of::clauses: check_function_type_clauses(site, check.node, check.type); break;
   }

@@ -106,10 +106,19 @@ bool is_sized(const Program& program, TypeId type) {
   return kind != TypeKind::str && kind != TypeKind::cstr && kind != TypeKind::slice && kind != TypeKind::trait;
 }
 
+bool can_stand_for(const Program& program, const Generic& generic, TypeId type) {
+  return is_sized(program, type) || (generic.takes_traits && program.types[type].kind == TypeKind::trait);
+}
+
 bool is_true_reference(const Program& program, TypeId type) {
   const Type& shape = program.types[type];
   return shape.kind == TypeKind::reference &&
          (is_sized(program, shape.inner()) || program.types[shape.inner()].kind == TypeKind::trait);
+}
+
+bool is_ref_parameter(const Program& program, TypeId type) {
+  const Type& shape = program.types[type];
+  return shape.kind == TypeKind::parameter && program.generics[shape.generic()].is_ref;
 }
 
 bool is_opaque(const Program& program, TypeId type) {

@@ -41,13 +41,21 @@ FunctionId default_constructor(const Program& program, const Nominal& nominal);
 bool is_plain(const Program& program, TypeId type);
 bool is_cloneable(const Program& program, TypeId type);
 bool has_drop(const Program& program, TypeId type);
+bool has_own_drop(const Program& program, TypeId type);  // one that is not `std`'s
 bool is_view(const Program& program, TypeId type);
+uint64_t least_size(const Program& program, TypeId type);  // padding aside
 
 // Not `str`, `cstr`, a slice or a trait, which stand only behind a reference or pointer.
 bool is_sized(const Program& program, TypeId type);
 
+// Whether a type may be the argument of a parameter, as far as its size goes.
+bool can_stand_for(const Program& program, const Generic& generic, TypeId type);
+
 // A `&T` or `&mut T` that cannot be re-aimed and has no default: not text and not a slice.
 bool is_true_reference(const Program& program, TypeId type);
+
+// A type parameter marked `ref`.
+bool is_ref_parameter(const Program& program, TypeId type);
 
 // A parameter or a projection.
 bool is_opaque(const Program& program, TypeId type);

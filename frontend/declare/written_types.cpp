@@ -16,7 +16,7 @@ using syntax::NodeKind;
 TypeId refuse_text(const Site& site, Span span, TypeId text) {
   const bool is_str = text == TypeId::str;
   site.diagnostics.error(is_str ? Code::BadStrType : Code::BadCstrType, span,
-                         "`{0}` can be written only as `&{0}`, `const &{0}` or `^{0}`", is_str ? "str" : "cstr");
+                         "`{0}` can be written only as `&{0}`, `const &{0}` or `^{0}`", is_str ? "str" : "cstr").help(is_str ? "`&str` views text, and `String` owns it" : "`&cstr` views text that ends in a zero byte");
   return TypeId::error;
 }
 
@@ -40,6 +40,17 @@ TypeId named_type(const Site& site, NodeId node) {
   return TypeId::error;
 }
 
+// The form in which a type is written. An alias counts as what it stands for.
+NodeKind written_form(const Site& site, NodeId node, TypeId type) {
+  const NodeKind form = site.tree().kind(node);
+  const TypeKind kind = site.program.types[type].kind;
+  const bool matters = site.program.types[type].is_address() || kind == TypeKind::optional;
+  if (!matters || form != NodeKind::Path || !names_alias(site, node)) return form;
+  if (kind == TypeKind::optional) return NodeKind::OptionalType;
+  if (site.program.types[type].is_const) return NodeKind::ConstType;
+  return kind == TypeKind::pointer ? NodeKind::PointerType : NodeKind::ReferenceType;
+}
+
 // What a reference or pointer may point at.
 TypeId address_target(const Site& site, NodeId address, NodeId node, bool is_mut) {
   const TypeId target = resolve_type(site, node, TypeUse::pointee);
@@ -56,7 +67,7 @@ TypeId reference_type(const Site& site, NodeId node) {
         .help("an untyped address is a `^void`");
     return TypeId::error;
   }
-  if (tree.is<syntax::ReferenceType>(written.target) && is_true_reference(site.program, target)) {
+  if (written_form(site, written.target, target) == NodeKind::ReferenceType && is_true_reference(site.program, target)) {
     site.diagnostics.error(Code::TypeMismatch, tree.span(node), "references do not nest")
         .help(llvm::formatv("write `{0}`", type_name(site.program, target)));
     return TypeId::error;
@@ -74,7 +85,7 @@ TypeId const_type(const Site& site, NodeId node) {
     return types.const_reference(shape.inner());
   }
   site.diagnostics.error(Code::BadConstType, site.tree().span(node),
-                         "`const` can stand only before `&str`, `&cstr` or `&[]T`");
+                         "`const` can stand only before `&str`, `&cstr` or `&[]T`").help("leave it out: all that is not marked `mut` is read-only already");
   return TypeId::error;
 }
 
@@ -118,7 +129,7 @@ TypeId optional_type(const Site& site, NodeId node) {
   const auto refuse = [&](const char* what) -> Diagnostic& {
     return site.diagnostics.error(Code::BadOptionalType, tree.span(node), "{0} cannot be made optional", what);
   };
-  switch (tree.kind(value)) {
+  switch (written_form(site, value, payload)) {
     case NodeKind::ReferenceType: {
       const Type& reference = site.program.types[payload];
       const TypeId pointer = site.program.types.pointer(reference.inner(), reference.is_mut);
@@ -190,16 +201,18 @@ TypeId require_sized(const Site& site, Span span, TypeId type, TypeUse use) {
           .help(llvm::formatv("write `&{0}`, or give an array's length in the brackets", type_name(program, type)));
       return TypeId::error;
     case TypeKind::trait:
-      site.diagnostics.error(Code::TypeMismatch, span, "`{0}` is a trait, not a value type", type_name(program, type))
-          .help(llvm::formatv("a trait object is written `&{0}` or `^{0}`", type_name(program, type)));
+ // A pointer to an `Allocator` has no room for the table that a handle would drop it by.
+ if (use == TypeUse::held && program.types[type].trait() != program.lang.allocator) return type;
+ site.diagnostics.error(Code::TypeMismatch, span, "`{0}` is a trait, not a value type", type_name(program, type))
+          .help(llvm::formatv("a trait object is written `&{0}` or `^{0}`, and owned as `Box<{0}>`", type_name(program, type)));
       return TypeId::error;
     case TypeKind::void_:
-      if (use == TypeUse::result) return type;
+      if (use == TypeUse::result || use == TypeUse::reflected) return type;
       site.diagnostics.error(Code::TypeMismatch, span, "`void` has no values")
           .note("it can be only a result, or the target of a pointer");
       return TypeId::error;
     case TypeKind::nominal:
-      if (use == TypeUse::argument) return type;
+      if (use >= TypeUse::argument) return type;
       return check_written(site, {TypeCheck::Of::abstractness, span, type}) ? type : TypeId::error;
     default: return type;
   }
@@ -214,9 +227,9 @@ TypeId resolve_type(const Site& site, NodeId node, TypeUse use) {
   return use == TypeUse::pointee ? type : require_sized(site, site.tree().span(node), type, use);
 }
 
-TypeList resolve_type_arguments(const Site& site, syntax::NodeList nodes) {
+TypeList resolve_type_arguments(const Site& site, syntax::NodeList nodes, TypeUse use) {
   TypeList args;
-  for (const NodeId node : site.tree()[nodes]) args.push_back(resolve_type(site, node, TypeUse::argument));
+  for (const NodeId node : site.tree()[nodes]) args.push_back(resolve_type(site, node, use));
   return args;
 }
 

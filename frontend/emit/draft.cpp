@@ -6,6 +6,7 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
+#include "frontend/emit/whole_program.h"
 
 namespace dz::emit {
 namespace {
@@ -68,7 +69,7 @@ void declare_function(Speller& speller, const Signature& signature, Draft& piece
   const Item item = piece.item;
   piece.declaration_uses = lower::declaration_uses(speller.program, signature);
   if (signature.member_of == TypeId::none) {
-    if (item.kind == ItemKind::drop_statics) return;
+    if (item.kind == ItemKind::drop_statics || item.kind == ItemKind::drop_thread_statics) return;
     piece.declaration = concat({result_prefix(speller, item, signature), declarator(speller, item, signature), ";\n"});
     return;
   }
@@ -148,7 +149,8 @@ void write_function(Speller& speller, const ir::Definition& definition, const Si
   const declare::Function* function =
       item.kind == ItemKind::function ? &speller.program.functions[item.function()] : nullptr;
   if (function != nullptr && function->is_inline && !function->is_virtual) piece.form = Form::inline_;
-  if (item.kind == ItemKind::mover) piece.form = Form::glue;
+  if (function != nullptr && (function->is_test || function->is_bench)) piece.form = Form::test;
+if (item.kind == ItemKind::mover) piece.form = Form::glue;
   if (item.kind == ItemKind::entry) piece.form = Form::entry;
 }
 
@@ -169,8 +171,9 @@ void write_static(Speller& speller, const ir::Definition& definition, Draft& pie
   const declare::Static& declared = speller.program.statics[piece.item.static_id()];
   const std::string type = speller.type(declared.type);
   const bool is_data = definition.root != NodeId::none;
-  const std::string variable = concat({declared.is_thread_local ? "DZ_THREAD_LOCAL " : "",
-                                       is_data ? type : concat({"dz::Static<", type, ">"}), " ", piece.name});
+  const std::string holder = concat({declared.is_synchronised ? "dz::SharedStatic<" : "dz::Static<", type, speller.shapes.runs_own_code(declared.type) ? ", true>" : ", false>"});
+const std::string variable = concat({declared.is_thread_local ? "DZ_THREAD_LOCAL " : "",
+                                       is_data ? type : holder, " ", piece.name});
   piece.declaration = concat({"extern ", variable, ";\n"});
   piece.declaration_uses = lower::declaration_uses(speller.program, {.parameters = {}, .result = declared.type});
   piece.definition = is_data ? define_datum(speller, definition, variable) : variable + ";\n";
@@ -183,6 +186,22 @@ void write_table(Speller& speller, const ir::Definition& definition, Draft& piec
   piece.declaration = concat({"extern ", variable, ";\n"});
   piece.declaration_uses = {Item::of_type(ItemKind::type_name, trait)};
   piece.definition = define_datum(speller, definition, variable, "0x" + llvm::utohexstr(llvm::xxh3_64bits(piece.name)));
+}
+
+// An entry declares its index too, which the table defines.
+void write_type_entry(Speller& speller, const ir::Definition& definition, Draft& piece) {
+  const TypeId info = speller.program.nominals[speller.program.lang.type_info].self_type;
+  const std::string variable = concat({"const ", speller.type(info), " ", piece.name});
+  piece.form = Form::type_entry;
+  piece.declaration = concat({"extern ", variable, ";\nextern const uint32_t ", type_index_name(piece.name), ";\n"});
+  piece.declaration_uses = {Item::of_type(ItemKind::type_name, info)};
+  piece.definition = define_datum(speller, definition, variable);
+}
+
+void declare_type_table(Speller& speller, Draft& piece) {
+  piece.form = Form::forward;
+  piece.declaration = concat({"extern ", type_table_variable(speller), ";\n"});
+  piece.declaration_uses = {Item::of_type(ItemKind::type_name, speller.program.nominals[speller.program.lang.type_info].self_type)};
 }
 
 Draft declare_method(Speller& speller, Item method) {
@@ -223,7 +242,11 @@ Draft write_draft(Speller& speller, Item item) {
     piece.declaration = concat({"struct ", piece.name, ";\n"});
   } else if (item.kind == ItemKind::type) {
     write_type(speller, piece);
-  } else if (item.kind == ItemKind::constant) {
+  } else if (item.kind == ItemKind::type_entry) {
+ write_type_entry(speller, definition, piece);
+} else if (item.kind == ItemKind::type_table_name) {
+ declare_type_table(speller, piece);
+} else if (item.kind == ItemKind::constant) {
     piece.form = Form::constant;
     const std::string type = speller.type(speller.program.constants[item.constant()].type);
     piece.definition = define_datum(speller, definition, concat({"inline constexpr ", type, " ", piece.name}));
@@ -234,6 +257,7 @@ Draft write_draft(Speller& speller, Item item) {
     write_function(speller, definition, signature, piece);
   }
   piece.uses = std::move(definition.uses);
+piece.starts_threads = definition.starts_threads;
   return piece;
 }
 

@@ -4,6 +4,7 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/draft.h"
+#include "frontend/emit/whole_program.h"
 
 namespace dz::emit {
 namespace {
@@ -55,6 +56,7 @@ Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* r
   write(std::move(roots.of_std), host);
   write(methods_of_std(), host);
   write(std::move(roots.of_program), host);
+if (program.input.root() != ModuleId::std) write_whole_program();
 
   for (const ModuleInput& module : program.input.modules) {
     for (const FileId file : module.files) llvm::append_range(pieces, roots_[file]);
@@ -133,6 +135,39 @@ void Graph::write(std::vector<Item> roots, const Host& host) {
   }
 }
 
+void Graph::write_whole_program() {
+  bool starts_threads = false;
+  std::vector<const Piece*> entries;
+  for (const Vertex& vertex : vertices_) {
+    if (!vertex.is_live) continue;
+    starts_threads |= vertex.piece.starts_threads;
+    if (vertex.piece.form == Form::type_entry) entries.push_back(&vertex.piece);
+  }
+  std::ranges::sort(entries, {}, &Piece::name);
+  std::vector<llvm::StringRef> names;
+  std::vector<PieceKey> keys;
+  for (const Piece* entry : entries) {
+    names.push_back(entry->name);
+    keys.push_back(entry->key);
+  }
+
+  Speller speller(emission);
+  add_program_root(speller, write_concurrency(speller, starts_threads), {});
+  if (!names.empty()) add_program_root(speller, write_type_table(speller, std::move(names)), keys);
+}
+
+// All that it uses is live already.
+void Graph::add_program_root(Speller& speller, Draft draft, const std::vector<PieceKey>& uses) {
+  draft.is_root = true;
+  draft.key = speller.mangler.key_of(draft.item);
+  place(speller, draft);
+  Piece::write(new_bytes_.emplace_back(), draft, draft.name, draft.declaration, draft.definition, uses);
+  ByteReader in(new_bytes_.back());
+  const PieceId id = program_roots_.emplace_back(id_of(draft.key));
+  vertices_[id] = {.piece = Piece::read(in), .uses = {}, .is_live = true, .is_new = true};
+  link(id);
+}
+
 // `std`'s header is the same in every program, so each of its classes declares every method that any program might use.
 std::vector<Item> Graph::methods_of_std() const {
   const Program& program = emission.program;
@@ -155,7 +190,8 @@ void Graph::mark_std() {
   while (!pending.empty()) {
     const PieceId id = pending.back();
     pending.pop_back();
-    if (!std::exchange(vertices_[id].is_std, true)) llvm::append_range(pending, uses(id));
+if (vertices_[id].piece.form == Form::type_entry) continue;  // the table is the program's
+if (!std::exchange(vertices_[id].is_std, true)) llvm::append_range(pending, uses(id));
   }
 }
 

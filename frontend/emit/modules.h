@@ -10,23 +10,27 @@ namespace dz::emit {
 // File names without an ending: apart from each other and from the runtime's, even where the file system ignores case.
 Store<ModuleId, std::string> name_files(const ProgramInput& input);
 
-// Files are numbered with each module's header before its source.
+// Files are numbered with each module's header before its source, and the type table last.
 class ModuleFiles {
  public:
   ModuleFiles(const Graph& graph, const Store<ModuleId, std::string>& stems);
 
-  size_t size() const { return 2 * size_t{stems_.size()}; }
+  size_t size() const { return module_files() + (graph_.emission.program.input.type_info == TypeInfo::none ? 0 : 1); }
   FileVersion version(size_t index) const;
   File file(size_t index) const;
 
  private:
-  std::string name_of(size_t index) const;
+  size_t module_files() const { return 2 * size_t{stems_.size()}; }
+std::string name_of(size_t index) const;
+std::string includes(std::vector<ModuleId> modules) const;
+std::string type_table() const;
   std::string header(ModuleId module) const;
 
   const Graph& graph_;
   const Store<ModuleId, std::string>& stems_;
   Store<ModuleId, std::vector<PieceId>> pieces_;
-  Methods methods_;
+  std::vector<PieceId> type_table_;
+Methods methods_;
   Hash shared_ = 0;  // of all that any header may have to repeat
 };
 

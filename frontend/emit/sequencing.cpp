@@ -26,11 +26,11 @@ Code hold(Body& body, NodeId node, Code initial) {
 Code keep_for_ever(Body& body, NodeId node, Code initial) {
   const std::string name = body.new_name("constant");
   const Effects effects = initial.effects;
-  body.lines.add(concat({"static DZ_THREAD_LOCAL dz::Lasting<", body.type_of(node), "> ", name, ";"}));
-  body.lines.add(concat({"if (!", name, ".is_built) new (", name, ".fill()) ",
-                         construction(body, body[node].type, std::move(initial)), ";"}),
-                 effects);
-  return {name + ".get()"};
+  const bool is_per_thread = body[node].detail_as<Extent>() == Extent::thread;
+ body.lines.add(concat({"static ", is_per_thread ? "DZ_THREAD_LOCAL " : "", "dz::Lasting<", body.type_of(node), "> ", name, ";"}));
+ body.lines.add(concat({"if (", name, ".latch.claim()) ", name, ".keep(new (dz::raw_at(", name, ".bytes)) ",
+    construction(body, body[node].type, std::move(initial)), ");"}), effects);
+return {name + ".get()"};
 }
 
 Code make_temporary(Body& body, NodeId node) {
@@ -46,8 +46,8 @@ Code make_temporary(Body& body, NodeId node) {
   const auto extent = body[node].detail_as<Extent>();
   const Effects effects = initial.effects;
   const bool is_trivial = body.is_trivial(node);
-  const bool is_static_data = extent == Extent::forever && is_trivial && body[operand].is_constant;
-  if (extent == Extent::forever && !is_static_data && !body.is_data && !body.speller.shapes.has_visible_husk(type)) {
+  const bool is_static_data = extent >= Extent::thread && is_trivial && body[operand].is_constant;
+  if (extent >= Extent::thread && !is_static_data && !body.is_data) {
     return keep_for_ever(body, node, std::move(initial));
   }
   Statement& statement = *body.statement;

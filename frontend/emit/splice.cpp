@@ -126,7 +126,7 @@ void Splice::need(PieceId id) {
   }
   if (vertex.piece.declaration.empty()) return;
   if (vertex.owner == PieceId::none) {
-    (form == Form::forward ? forwards_ : prototypes_).push_back(id);
+    (form == Form::forward && vertex.piece.declaration_use_count == 0 ? forwards_ : prototypes_).push_back(id);
   } else if (purpose() == Purpose::unit) {
     methods_[vertex.owner].push_back(id);
   }
@@ -137,9 +137,8 @@ void Splice::need_type(PieceId id) {
   for (const PieceId use : graph_.uses(id)) {
     if (is_type(graph_[use].piece.form)) {
       need(use);
-    } else {
-      pending_.push_back(use);
-    }
+    } else if (graph_[use].piece.form != Form::type_entry) {
+ pending_.push_back(use); }
   }
   (graph_[id].piece.form == Form::enumeration ? enums_ : types_).push_back(id);
   if (purpose() == Purpose::unit) return;
@@ -161,12 +160,14 @@ std::string Splice::declarations() const {
   for (const PieceId id : forwards_) text.in(graph_[id].piece.space) += graph_[id].piece.declaration;
   for (const PieceId id : llvm::concat<const PieceId>(enums_, types_)) {
     add(id, [&](std::string& out) {
-      out += graph_[id].piece.definition;
+      if (graph_[id].piece.is_packed) out += "#pragma pack(push, 1)\n";
+out += graph_[id].piece.definition;
       if (const auto methods = methods_.find(id); methods != methods_.end()) {
         if (!out.ends_with("{\n")) out += '\n';
         for (const PieceId method : methods->second) out += graph_[method].piece.declaration;
       }
       if (graph_[id].piece.form == Form::structure) out += "};\n";
+if (graph_[id].piece.is_packed) out += "#pragma pack(pop)\n";
     });
   }
   for (const PieceId id : prototypes_) {

@@ -8,6 +8,7 @@
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
 #include "frontend/emit/identifiers.h"
+#include "frontend/emit/whole_program.h"
 
 namespace dz::emit {
 namespace {
@@ -17,6 +18,8 @@ using lower::AddressForm;
 
 // C++ compilers limit how deeply brackets nest, some to 256.
 constexpr uint32_t deepest_expression = 48;
+
+constexpr std::array part_names{"value", "has", "ptr", "len", "object", "from", "to", "inclusive", "kind"};
 
 bool is_cpp_pointer(const Program& program, TypeId type) {
   const declare::Type& shape = program.types[type];
@@ -95,6 +98,35 @@ Code upcast(Body& body, NodeId node) {
           effects};
 }
 
+Code offset_of(Body& body, NodeId place) {
+  std::string members;
+  for (; body[place].op != Op::zero; place = body.definition.operand(place)) {
+    const ir::Node& node = body[place];
+    if (node.op == Op::base_part) continue;
+    const TypeId owner = body[body.definition.operand(place)].type;
+    const auto index = static_cast<uint32_t>(node.data);
+    const llvm::StringRef name = node.op == Op::part ? part_names[node.detail]
+       : node.op == Op::payload ? body.speller.variant(owner, index) : body.speller.field(owner, index);
+    members = concat({name, members.empty() ? "" : ".", members});
+  }
+  return {concat({"__builtin_offsetof(", body.type_of(place), ", ", members, ")"})};
+}
+
+// C++ drops a call's arguments only when the whole expression ends. Where that runs the program's own code, the call
+// gets a statement to itself, so that nothing evaluated after it can be changed by those drops.
+Code finished_call(Body& body, NodeId node) {
+  Code code = call(body, node);
+  const auto runs_own_code = [&](NodeId operand) { return body.speller.shapes.runs_own_code(body[operand].type); };
+  const bool is_nested = body.value_depth > 1 && body[node].type > TypeId::void_ && !body.lines.is_dead;
+  if (!is_nested || llvm::none_of(body.definition.operands(body[node]), runs_own_code)) return code;
+  if (body.is_trivial(node)) return save(body, body[node].type, std::move(code));
+  const std::string name = body.new_name("t");
+  const Effects effects = code.effects;
+  body.lines.add(concat({"dz::Maybe<", body.type_of(node), "> ", name, ";"}));
+  body.lines.add(concat({"new (", name, ".fill()) ", construction(body, body[node].type, std::move(code)), ";"}), effects);
+  return {name + ".take()", effect::owns};
+}
+
 Code constant(Body& body, NodeId id) {
   const ir::Node& node = body[id];
   switch (node.op) {
@@ -103,7 +135,10 @@ Code constant(Body& body, NodeId id) {
     case Op::zero: return zero(body, node.type);
     case Op::size_of: return {concat({"sizeof(", body.speller.type(static_cast<TypeId>(node.data)), ")"})};
     case Op::align_of: return {concat({"alignof(", body.speller.type(static_cast<TypeId>(node.data)), ")"})};
-    case Op::file_name: {
+    case Op::offset_of: return offset_of(body, body.definition.operand(id));
+case Op::type_index: return {"dz::" + type_index_name(body.speller.mangler.name_of(body.definition.item_of(node)))};
+case Op::dropper: return {concat({"&dz::destroy_at<", body.speller.type(static_cast<TypeId>(node.data)), ">"})};
+case Op::file_name: {
       std::string name = body.file_name(node.position);
       return {is_cpp_pointer(body.program, node.type) ? name : concat({"DZ_TEXT(", name, ")"})};
     }
@@ -145,7 +180,7 @@ Code operation(Body& body, NodeId node) {
     case Op::call:
     case Op::call_native:
     case Op::call_object:
-    case Op::call_pointer: return call(body, node);
+    case Op::call_pointer: return finished_call(body, node);
     case Op::helper: return helper(body, node);
     case Op::closure: return closure(body, node);
     case Op::sequence: {
@@ -189,10 +224,7 @@ Code place(Body& body, NodeId id) {
       body.lines.add(concat({"dz::ErrorText ", body.declare(node.local()), ";"}));
       return local(body, node.local());
     case Op::field: return field(body, id);
-    case Op::part: {
-      static constexpr std::array names{"value", "has", "ptr", "len", "object", "from", "to", "inclusive", "kind"};
-      return member(base_of_member(body, operand()), names[node.detail]);
-    }
+    case Op::part: return member(base_of_member(body, operand()), part_names[node.detail]);
     case Op::payload:
       return member(place(body, operand()),
                     body.speller.variant(body[operand()].type, static_cast<uint32_t>(node.data)));

@@ -17,8 +17,41 @@ NodeId lower_arm_body(Frame& f, const hir::Arm& arm, NodeId subject) {
   return b.prepend(binding, lower_value(f, arm.body));
 }
 
-// C++ cannot switch on text, so this is a chain of `else if`, built from its end.
+llvm::StringRef text_of(const Frame& f, hir::ExprId label) { return f.b.program.names[f.body[label].node.as<hir::Text>().text]; }
+
+// A switch on the position of the subject among the sorted labels.
+NodeId lower_text_search(Frame& f, hir::Switch statement, TypeId type, std::vector<llvm::StringRef> labels) {
+  Builder& b = f.b;
+  llvm::sort(labels);
+  std::string joined;
+  Nodes ends;
+  for (const llvm::StringRef label : labels) ends.push_back(b.scalar(TypeId::u32, (joined += label).size()));
+  const NodeId subject = lower_value(f, statement.subject);
+  const NodeId table = b.temporary(b.add(Op::build, b.types.array(TypeId::u32, ends.size()), ends), ir::Extent::forever);
+  Nodes operands{b.helper(Helper::find_text, TypeId::usize,
+     {subject, b.text(TypeId::text, b.program.names.intern(joined)),
+      b.add(Op::array_data, b.types.pointer(TypeId::u32, false), b.address(table, false)), b.scalar(TypeId::usize, labels.size())})};
+  for (const hir::Arm& arm : f.body.arms[statement.arms]) {
+    const At at(b, f.body[arm.body].span.begin);
+    Nodes parts;
+    for (const hir::ExprId label : f.body.expr_lists[arm.labels]) {
+      parts.push_back(b.scalar(TypeId::usize, llvm::lower_bound(labels, text_of(f, label)) - labels.begin()));
+    }
+    parts.push_back(lower_value(f, arm.body));
+    operands.push_back(b.add(Op::arm, TypeId::void_, parts));
+  }
+  return b.add(Op::switch_, type, operands, 0, statement.exhaustive);
+}
+
+// C++ cannot switch on text, so a short one is a chain of `else if`, built from its end.
 NodeId lower_text_switch(Frame& f, hir::Switch statement, TypeId type) {
+  constexpr size_t longest_chain = 32;
+  std::vector<llvm::StringRef> labels;
+  for (const hir::Arm& arm : f.body.arms[statement.arms]) {
+    for (const hir::ExprId label : f.body.expr_lists[arm.labels]) labels.push_back(text_of(f, label));
+  }
+  if (labels.size() > longest_chain) return lower_text_search(f, statement, type, std::move(labels));
+
   Builder& b = f.b;
   Nodes statements;
   const NodeId subject = b.keep(lower_value(f, statement.subject), statements);

@@ -34,16 +34,6 @@ NodeId default_argument(Builder& b, Site site, const Function& function, llvm::A
   return default_argument(b, site, b.program.functions[function.implements], trait_args, slot);
 }
 
-void add_default_arguments(Builder& b, Site site, const Function& function, llvm::ArrayRef<TypeId> args,
-                           Operands& arguments) {
-  if (arguments.values.size() == function.parameters.size()) return;
-  llvm::SmallBitVector given(function.parameters.size());
-  for (const uint32_t slot : arguments.slots) given.set(slot);
-  for (uint32_t slot = 0; slot < given.size(); ++slot) {
-    if (!given[slot]) arguments.add(slot, default_argument(b, site, function, args, slot));
-  }
-}
-
 std::optional<BinaryOp> operator_of(const declare::LangItems& lang, TraitId trait) {
   if (trait == lang.add) return BinaryOp::add;
   if (trait == lang.sub) return BinaryOp::subtract;
@@ -102,16 +92,28 @@ NodeId call_trait_method(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args,
 }
 
 NodeId lower_call_value(Frame& f, hir::CallValue call, NodeId error_slot) {
-  Builder& b = f.b;
-  const declare::Type& type = b.types[f.type_of(call.function)];
   Nodes operands{lower_value(f, call.function)};
-  if (!type.is_closure) operands[0] = b.helper(Helper::callable, f.type_of(call.function), operands[0]);
   for (const hir::ExprId argument : f.body.expr_lists[call.arguments]) operands.push_back(lower_value(f, argument));
-  if (type.is_fallible) operands.push_back(error_slot);
-  return b.add(Op::call_pointer, returned_type(b.program, type.result(), type.is_fallible), operands);
+  return call_value(f.b, std::move(operands), error_slot);
+}
+
+// Only the handles of `std` can ask this of a trait.
+NodeId drop_object(Frame& f, hir::ExprId place) {
+  f.b.uses.add(Item::of_type(ItemKind::type, f.type_of(place)));
+  return f.b.helper(Helper::drop_object, TypeId::void_, lower_value(f, f.body[place].node.as<hir::Deref>().address));
 }
 
 }  // namespace
+
+void add_default_arguments(Builder& b, Site site, const Function& function, llvm::ArrayRef<TypeId> args,
+                           Operands& arguments) {
+  if (arguments.values.size() == function.parameters.size()) return;
+  llvm::SmallBitVector given(function.parameters.size());
+  for (const uint32_t slot : arguments.slots) given.set(slot);
+  for (uint32_t slot = 0; slot < given.size(); ++slot) {
+    if (!given[slot]) arguments.add(slot, default_argument(b, site, function, args, slot));
+  }
+}
 
 NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, Operands arguments, Dispatch dispatch,
             NodeId error_slot) {
@@ -119,13 +121,23 @@ NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, O
   add_default_arguments(b, site, function, args, arguments);
   if (function.is_fallible) arguments.push(error_slot);
   const TypeId result = returned_type(b.program, substitute(b.program, function.result, args), function.is_fallible);
-  if (function.is_extern) return b.add_slotted(Op::call_native, result, arguments, index_of(id));
+  if (b.program.lang.is_reflection(id)) return call_reflection(b, id, args, arguments);
+if (function.is_extern) return b.add_slotted(Op::call_native, result, arguments, index_of(id));
   if (dispatch == Dispatch::object) {
     b.uses.add(Item::of_type(ItemKind::type, args.front()));
     return b.add_slotted(Op::call_object, result, arguments, index_of(id));
   }
   if (function.trait != TraitId::none) return call_trait_method(b, id, args, result, std::move(arguments));
   return b.call_item(Item::of(b.program, ItemKind::function, id, args), result, arguments, dispatch);
+}
+
+NodeId call_value(Builder& b, Nodes operands, NodeId error_slot) {
+  const TypeId function = b.type_of(operands[0]);
+if (function == TypeId::never) return operands[0];
+  const declare::Type& type = b.types[function];
+  if (!type.is_closure) operands[0] = b.helper(Helper::callable, function, operands[0]);
+  if (type.is_fallible) operands.push_back(error_slot);
+  return b.add(Op::call_pointer, returned_type(b.program, type.result(), type.is_fallible), operands);
 }
 
 NodeId lower_call(Frame& f, hir::ExprId expr, NodeId error_slot) {
@@ -161,6 +173,7 @@ NodeId lower_intrinsic(Frame& f, hir::Intrinsic intrinsic, TypeId type) {
     }
     case Intrinsic::destroy:
     case Intrinsic::move_out: {
+if (!is_sized(b.program, f.type_of(arguments[0]))) return drop_object(f, arguments[0]);
       const NodeId place = lower_place(f, arguments[0]);
       if (b.shapes.is_trivial(b.type_of(place))) return type == TypeId::void_ ? b.sequence(place) : place;
       return b.helper(intrinsic.op == Intrinsic::destroy ? Helper::destroy : Helper::move_out, type,
@@ -169,7 +182,7 @@ NodeId lower_intrinsic(Frame& f, hir::Intrinsic intrinsic, TypeId type) {
     case Intrinsic::memcpy: return b.helper(Helper::copy_bytes, type, {value(0), value(1), value(2)});
     case Intrinsic::memmove: return b.helper(Helper::move_bytes, type, {value(0), value(1), value(2)});
     case Intrinsic::blackbox: return b.helper(Helper::blackbox, type, value(0));
-    case Intrinsic::base_pointer: return to_base(b, value(0), b.types[type].inner());
+    case Intrinsic::base_pointer: return to_base_or_trait(b, value(0), type);
     case Intrinsic::placement: return weaken(b, b.read(constant_place(b, b.program.lang.global_allocator, {})), type);
   }
   llvm_unreachable("unknown intrinsic");

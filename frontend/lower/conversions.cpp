@@ -3,6 +3,8 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
+#include "frontend/declare/crossing.h"
+#include "frontend/declare/scalars.h"
 
 namespace dz::lower {
 namespace {
@@ -41,20 +43,14 @@ NodeId to_supertrait(Builder& b, NodeId object, TypeId type) {
   return b.retype(object, type);
 }
 
-NodeId to_slice(Builder& b, NodeId address, TypeId type) {
-  const TypeId array = target_of(b, b.type_of(address));
-  b.uses.handle(array);
-  const TypeId data = b.types.pointer(b.types[array].inner(), b.types[type].is_mut);
-  const NodeId slice =
-      b.add(Op::build, type, {b.add(Op::array_data, data, address), b.scalar(TypeId::usize, b.types[array].length)});
-  const bool looks_null = b.types[array].length == 0 && b.types[type].kind == TypeKind::pointer;
-  return looks_null ? b.helper(Helper::present, type, slice) : slice;
-}
-
 NodeId handle_to_base(Frame& f, NodeId handle, TypeId type) {
   const declare::LangItems& lang = f.b.program.lang;
   const declare::Type& wanted = f.b.types[type];
-  const FunctionId convert = wanted.nominal() == lang.box  ? lang.box_to_base
+  // The checker has refused this wherever no type parameter stood in its way.
+ if (hides_counted(f.b.program, f.b.type_of(handle), type)) {
+  return f.b.sequence(handle, f.b.helper(Helper::panic, TypeId::never, f.b.c_string("a `Box` that may go to another thread holds an `Rc` or a `Weak`")));
+ }
+const FunctionId convert = wanted.nominal() == lang.box  ? lang.box_to_base
                              : wanted.nominal() == lang.rc ? lang.rc_to_base
                                                            : lang.weak_to_base;
   return call(f.b, f.site(), convert, {f.b.types[f.b.type_of(handle)].inner(), wanted.inner()}, {handle});
@@ -73,6 +69,27 @@ NodeId thin_address(Builder& b, NodeId address) {
   const AddressForm form = address_form(b.program, b.type_of(address));
   if (form == AddressForm::thin || form == AddressForm::allocator) return address;
   return b.part(address, form == AddressForm::object ? Part::object : Part::ptr, b.types.pointer(TypeId::void_, false));
+}
+
+// `number as Enum?`
+NodeId to_optional_enum(Builder& b, NodeId number, TypeId type) {
+  const TypeId enumeration = b.types[type].inner();
+  const declare::Nominal& nominal = *nominal_of(b.program, enumeration);
+  Nodes statements;
+  number = b.keep(number, statements);
+  Nodes found;
+  llvm::SmallDenseSet<std::pair<uint64_t, uint32_t>, 16> seen;  // the pair keeps every value clear of the keys that the set reserves
+  for (const declare::Variant& variant : nominal.variants) {
+    const bool is_negative = is_signed(nominal.backing) && static_cast<int64_t>(variant.value) < 0;
+    const declare::UntypedNumber value{.is_negative = is_negative, .magnitude = is_negative ? 0 - variant.value : variant.value};
+    const std::optional<declare::Constant> label = typed_as(b.program, value, b.type_of(number));
+    if (label && seen.insert({label->bits, 0}).second) found.push_back(b.scalar(label->type, label->bits));
+  }
+  const NodeId absent = b.add(Op::zero, type);
+  if (found.empty()) return b.sequence(statements, absent);
+  found.push_back(b.add(Op::build, type, b.add(Op::cast, enumeration, number)));
+  const Nodes arms{number, b.add(Op::arm, TypeId::void_, found), b.add(Op::arm, TypeId::void_, absent)};
+  return b.sequence(statements, b.add(Op::switch_, type, arms, 0, true));
 }
 
 NodeId cast_to_view(Builder& b, NodeId value, TypeId type) {
@@ -128,6 +145,21 @@ NodeId to_base(Builder& b, NodeId address, TypeId base) {
   return b.add(Op::to_base, type, address);
 }
 
+NodeId to_slice(Builder& b, NodeId address, TypeId type) {
+  const TypeId array = target_of(b, b.type_of(address));
+  b.uses.handle(array);
+  const TypeId data = b.types.pointer(b.types[array].inner(), b.types[type].is_mut);
+  const NodeId slice =
+      b.add(Op::build, type, {b.add(Op::array_data, data, address), b.scalar(TypeId::usize, b.types[array].length)});
+  const bool looks_null = b.types[array].length == 0 && b.types[type].kind == TypeKind::pointer;
+  return looks_null ? b.helper(Helper::present, type, slice) : slice;
+}
+
+NodeId to_base_or_trait(Builder& b, NodeId address, TypeId type) {
+  if (is_sized(b.program, target_of(b, type))) return to_base(b, address, target_of(b, type));
+  return is_sized(b.program, target_of(b, b.type_of(address))) ? to_object(b, address, type) : to_supertrait(b, address, type);
+}
+
 NodeId address_bits(Builder& b, NodeId address) { return b.cast(thin_address(b, address), TypeId::usize); }
 
 NodeId table_address(Builder& b, TypeId type, TypeId trait) {
@@ -161,6 +193,7 @@ NodeId lower_cast(Frame& f, hir::Cast cast, TypeId type) {
   const NodeId value = lower_value(f, cast.value);
   const TypeId from = b.type_of(value);
   if (from == type || from == TypeId::never) return value;
+if (b.types[type].kind == TypeKind::optional) return to_optional_enum(b, value, type);
   if (b.types[type].is_address() && address_form(b.program, type) != AddressForm::thin)
     return cast_to_view(b, value, type);
   if (b[value].op == Op::text)

@@ -3,28 +3,13 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
+#include "frontend/declare/crossing.h"
 
 namespace dz::lower {
 namespace {
 
 using declare::TypeKind;
 using hir::Kind;
-
-std::string function_name(const Program& program, FunctionId id) {
-  if (id == FunctionId::none) return "";
-  const declare::Function& function = program.functions[id];
-  std::string owner;
-  if (function.owner != declare::NominalId::none) {
-    owner = program.names[program.nominals[function.owner].name];
-  } else if (function.trait != declare::TraitId::none) {
-    owner = program.names[program.traits[function.trait].name];
-  } else if (function.impl != declare::ImplId::none) {
-    const TypeId target = program.impls[function.impl].target;
-    const declare::Nominal* nominal = nominal_of(program, target);
-    owner = nominal != nullptr ? program.names[nominal->name].str() : type_name(program, target);
-  }
-  return (owner.empty() ? owner : owner + "::") + program.names[function.name].str();
-}
 
 NodeId position_value(Builder& b, Site site, hir::Position::Of of, TypeId type) {
   using Of = hir::Position::Of;
@@ -42,26 +27,6 @@ NodeId position_value(Builder& b, Site site, hir::Position::Of of, TypeId type) 
   }
   const ModuleId module = b.lowering.module_of[b.program.sources.file_id_of(span)];
   return b.text(type, b.program.names.intern(b.program.input.modules[module].name));
-}
-
-NodeId type_query(Builder& b, hir::TypeQuery::Of of, TypeId type) {
-  using Of = hir::TypeQuery::Of;
-  switch (of) {
-    case Of::size:
-    case Of::align:
-      if (type == TypeId::void_) return b.scalar(TypeId::usize, of == Of::size ? 0 : 1);
-      b.uses.handle(type);
-      return b.add(of == Of::size ? Op::size_of : Op::align_of, TypeId::usize, {}, index_of(type));
-    case Of::name: return b.text(TypeId::const_text, b.program.names.intern(type_name(b.program, type)));
-    case Of::is_trivially_copyable: return b.boolean(is_plain(b.program, type));
-    case Of::is_copyable: return b.boolean(is_cloneable(b.program, type));
-    case Of::has_drop: return b.boolean(has_drop(b.program, type));
-    case Of::is_relocatable: return b.boolean(true);  // as every type defined in Dazzle is
-    case Of::has_virtual: return b.boolean(is_struct(b.program, type) && nominal_of(b.program, type)->is_polymorphic);
-    case Of::crosses_threads: return b.boolean(false);
-case Of::is_formatter: return b.boolean(type == b.program.nominals[b.program.lang.formatter].self_type);
-  }
-  llvm_unreachable("unknown type query");
 }
 
 NodeId lower_aggregate(Frame& f, hir::Aggregate aggregate, TypeId type) {
@@ -174,7 +139,9 @@ NodeId lower_operation(Frame& f, hir::ExprId expr, TypeId type) {
     case Kind::call_value: return lower_call(f, expr);
     case Kind::intrinsic: return lower_intrinsic(f, node.as<hir::Intrinsic>(), type);
     case Kind::format: return lower_format(f, node.as<hir::Format>());
-    default: llvm_unreachable("not an operation");
+    case Kind::join: return lower_join(f, node.as<hir::Join>());
+case Kind::spawn: return lower_spawn(f, node.as<hir::Spawn>());
+default: llvm_unreachable("not an operation");
   }
 }
 
@@ -202,7 +169,7 @@ NodeId lower_place(Frame& f, hir::ExprId expr) {
     case Kind::temporary: {
       const auto temporary = node.as<hir::Temporary>();
       return b.temporary(lower_value(f, temporary.value),
-                         temporary.lasts_for_block ? ir::Extent::block : ir::Extent::statement);
+                         f.temporary_extent.value_or(temporary.lasts_for_block ? ir::Extent::block : ir::Extent::statement));
     }
     case Kind::field: return lower_field(f, node.as<hir::Field>(), f.type_of(expr));
     case Kind::base_part:
@@ -221,6 +188,43 @@ NodeId lower_written_place(Frame& f, hir::ExprId expr) {
 NodeId lower_inspected(Frame& f, hir::ExprId expr) {
   const NodeId place = lower_place(f, expr);
   return f.b.shapes.is_trivial(f.b.type_of(place)) ? f.b.read(place) : place;
+}
+
+std::string function_name(const Program& program, FunctionId id) {
+  if (id == FunctionId::none) return "";
+  const declare::Function& function = program.functions[id];
+  std::string owner;
+  if (function.owner != declare::NominalId::none) {
+    owner = program.names[program.nominals[function.owner].name];
+  } else if (function.trait != declare::TraitId::none) {
+    owner = program.names[program.traits[function.trait].name];
+  } else if (function.impl != declare::ImplId::none) {
+    const TypeId target = program.impls[function.impl].target;
+    const declare::Nominal* nominal = nominal_of(program, target);
+    owner = nominal != nullptr ? program.names[nominal->name].str() : type_name(program, target);
+  }
+  return (owner.empty() ? owner : owner + "::") + program.names[function.name].str();
+}
+
+NodeId type_query(Builder& b, hir::TypeQuery::Of of, TypeId type) {
+  using Of = hir::TypeQuery::Of;
+  switch (of) {
+    case Of::size:
+    case Of::align:
+      if (type == TypeId::void_) return b.scalar(TypeId::usize, of == Of::size ? 0 : 1);
+      b.uses.handle(type);
+      return b.add(of == Of::size ? Op::size_of : Op::align_of, TypeId::usize, {}, index_of(type));
+    case Of::name: return b.text(TypeId::const_text, b.program.names.intern(type_name(b.program, type)));
+    case Of::is_trivially_copyable: return b.boolean(is_plain(b.program, type));
+    case Of::is_copyable: return b.boolean(is_cloneable(b.program, type));
+    case Of::has_drop: return b.boolean(has_drop(b.program, type));
+    case Of::is_relocatable: return b.boolean(true);  // as every type defined in Dazzle is
+    case Of::has_virtual: return b.boolean(is_struct(b.program, type) && nominal_of(b.program, type)->is_polymorphic);
+    case Of::crosses_threads:
+ return b.boolean(crosses(b.program, type, b.program.lang.send) && crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type));
+case Of::is_formatter: return b.boolean(type == b.program.nominals[b.program.lang.formatter].self_type);
+  }
+  llvm_unreachable("unknown type query");
 }
 
 NodeId location(Builder& b, Site site) {

@@ -28,6 +28,7 @@ class Frame {
   const uint32_t first_loop;
   Exit exit;
   std::optional<Site> call_site;  // inside a parameter's default
+std::optional<ir::Extent> temporary_extent;  // inside a constant, which may be a view of one
 
   TypeId concrete(TypeId type) const;
   TypeList concrete(Run<TypeId> types) const;
@@ -51,6 +52,9 @@ NodeId lower_written_place(Frame& f, hir::ExprId expr);
 // A place of which only a part will be read, so that a trivial temporary needs no home.
 NodeId lower_inspected(Frame& f, hir::ExprId expr);
 NodeId location(Builder& b, Site site);
+// As `#function` gives it.
+std::string function_name(const Program& program, FunctionId id);
+NodeId type_query(Builder& b, hir::TypeQuery::Of of, TypeId type);
 
 // statements.cpp
 NodeId lower_statement(Frame& f, hir::ExprId expr);
@@ -73,6 +77,22 @@ NodeId is_present(Builder& b, NodeId pointer);
 // loops.cpp
 NodeId lower_while(Frame& f, hir::While loop);
 NodeId lower_for(Frame& f, hir::For loop);
+// The passes of a parallel loop that one part of its iterator gives. The first of them is number `first`.
+NodeId lower_part(Frame& f, hir::For loop, NodeId part, NodeId first);
+// The place of an iterator that a loop is given by value or as a `&mut`.
+NodeId keep_iterator(Builder& b, NodeId head, Nodes& statements);
+
+// threads.cpp
+NodeId lower_parallel_for(Frame& f, hir::For loop);
+NodeId lower_join(Frame& f, hir::Join join);
+NodeId lower_spawn(Frame& f, hir::Spawn spawn);
+
+// guards.cpp. `block` is the function's body, which a debug build may have to check against its clause.
+NodeId with_guards(Frame& f, const declare::Function& function, NodeId block);
+
+// reflection.cpp
+NodeId call_reflection(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args, const Operands& arguments);
+void define_type_entry(Builder& b);
 
 // conversions.cpp
 NodeId lower_convert(Frame& f, hir::Convert convert, TypeId type);
@@ -81,6 +101,9 @@ NodeId lower_cut(Frame& f, hir::Cut cut, TypeId type);
 // Between reference and pointer types with one target. An empty view that becomes a pointer must not look null.
 NodeId weaken(Builder& b, NodeId address, TypeId type);
 NodeId to_base(Builder& b, NodeId address, TypeId base);
+NodeId to_slice(Builder& b, NodeId address, TypeId type);
+// From the address of a value to that of one of its bases, or to an object of one of its traits.
+NodeId to_base_or_trait(Builder& b, NodeId address, TypeId type);
 NodeId table_address(Builder& b, TypeId type, TypeId trait);
 // Any reference or pointer as a `usize`.
 NodeId address_bits(Builder& b, NodeId address);
@@ -91,6 +114,9 @@ NodeId lower_intrinsic(Frame& f, hir::Intrinsic intrinsic, TypeId type);
 // Fills in default arguments, and finds the implementation of a trait's method.
 NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, Operands arguments,
             ir::Dispatch dispatch = ir::Dispatch::direct, NodeId error_slot = NodeId::none);
+void add_default_arguments(Builder& b, Site site, const declare::Function& function, llvm::ArrayRef<TypeId> args, Operands& arguments);
+// The first operand is the function or closure.
+NodeId call_value(Builder& b, Nodes operands, NodeId error_slot = NodeId::none);
 NodeId function_value(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args, TypeId type);
 
 // formatting.cpp
@@ -119,9 +145,15 @@ NodeId constant_place(Builder& b, declare::ConstId id, llvm::ArrayRef<TypeId> ow
 NodeId static_place(Builder& b, declare::StaticId id);
 void define_constant(Builder& b);
 void define_static_storage(Builder& b);
+void define_static_builder(Builder& b);
 void define_static_access(Builder& b);
-void define_entry(Builder& b);
 void define_drop_statics(Builder& b);
+void build_statics(Builder& b, Nodes& statements);
+// How long a view of the constant with this value must last.
+ir::Extent constant_extent(const Builder& b, declare::InitializerId initializer, llvm::ArrayRef<TypeId> args);
+
+// entry.cpp
+void define_entry(Builder& b);
 
 // special_members.cpp
 void define_type(Builder& b);

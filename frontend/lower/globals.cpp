@@ -1,8 +1,9 @@
-// Constants and statics, and the program's entry, which builds and drops the statics.
+// Constants and statics.
 #include <algorithm>
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
+#include "frontend/declare/crossing.h"
 
 namespace dz::lower {
 namespace {
@@ -57,11 +58,38 @@ bool names_a_static(const hir::Body& body) {
   return llvm::any_of(body.exprs, [](const hir::Expr& expr) { return expr.node.is<hir::StaticUse>(); });
 }
 
+// Builds a large value part by part, so that none of it passes through the stack.
+void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements) {
+  constexpr uint64_t largest_on_stack = uint64_t{16} << 10U;
+  const TypeId type = b.type_of(place);
+  const ir::Node node = b[value];
+  const bool is_large = least_size(b.program, type) > largest_on_stack;
+  const bool has_only_fields = b.types[type].kind == declare::TypeKind::tuple ||
+      (is_struct(b.program, type) && !nominal_of(b.program, type)->is_polymorphic && !nominal_of(b.program, type)->is_packed && allocator_root(b.program, type) == TypeId::none);
+  if (is_large && node.op == Op::zero) {
+    statements.push_back(b.helper(Helper::fill, TypeId::void_, b.address(place, true)));
+  } else if (is_large && node.op == Op::helper && node.detail_as<Helper>() == Helper::filled) {
+    statements.push_back(b.helper(Helper::fill, TypeId::void_, {b.address(place, true), b.definition.operand(value)}));
+  } else if (is_large && node.op == Op::call && b.definition.item_of(node).kind == ItemKind::default_value) {
+    emplace_parts(b, place, spelled_default(b, type, Defaults::all), statements);
+  } else if (is_large && node.op == Op::build && has_only_fields) {
+    const Nodes parts(b.definition.operands(node));
+    const llvm::SmallVector<uint32_t, 8> slots(b.definition.slot_lists[node.slots]);
+    const auto fields = is_struct(b.program, type) ? all_fields(b.program, type) : llvm::SmallVector<declare::FieldPlace, 8>();
+    for (const auto [index, part] : llvm::enumerate(parts)) {
+      const uint32_t slot = slots.empty() ? index : slots[index];
+      const declare::FieldPlace field = fields.empty() ? declare::FieldPlace{type, slot} : fields[slot];
+      emplace_parts(b, b.field(field.owner == type ? place : b.add(Op::base_part, field.owner, place), field.index), part, statements);
+    }
+  } else {
+    statements.push_back(b.emplace(place, value));
+  }
+}
+
 }  // namespace
 
-Lowering::Lowering(const Program& program, const check::Bodies& bodies)
-    : program(program),
-      bodies(bodies),
+Lowering::Lowering(const Program& program, const check::Bodies& bodies, Cases cases) : program(program), bodies(bodies), cases(cases),
+ is_debug(llvm::any_of(program.input.built_in_flags, [](const FlagInput& flag) { return flag.on && flag.name == "DEBUG"; })),
       module_of(program.sources.size(), ModuleId::none),
       constant_is_data(program.constants.size(), 0),
       static_is_data(program.statics.size(), 0) {
@@ -78,6 +106,12 @@ Lowering::Lowering(const Program& program, const check::Bodies& bodies)
   for (const StaticId id : program.statics.ids()) static_is_data[id] = is_data(program.statics[id].initializer) ? 1 : 0;
 }
 
+ir::Extent constant_extent(const Builder& b, declare::InitializerId initializer, llvm::ArrayRef<TypeId> args) {
+  const TypeId type = substitute(b.program, b.program.initializers[initializer].type, args);
+  const bool serves_all = !names_a_static(b.lowering.bodies[initializer]) && crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type);
+  return serves_all ? ir::Extent::forever : ir::Extent::thread;
+}
+
 NodeId constant_place(Builder& b, ConstId id, llvm::ArrayRef<TypeId> owner_args) {
   const declare::Const& constant = b.program.constants[id];
   if (b.lowering.constant_is_data[id] != 0) {
@@ -86,7 +120,7 @@ NodeId constant_place(Builder& b, ConstId id, llvm::ArrayRef<TypeId> owner_args)
     b.definition.nodes[place].is_constant = true;
     return place;
   }
-  if (!constant.value) return b.temporary(initial_value(b, constant.initializer, owner_args), ir::Extent::forever);
+  if (!constant.value) return b.temporary(initial_value(b, constant.initializer, owner_args), constant_extent(b, constant.initializer, owner_args));
   const NodeId value = b.types[constant.type].is_address()
                            ? b.text(constant.type, static_cast<NameId>(constant.value->bits))
                            : b.scalar(constant.type, constant.value->bits);
@@ -110,50 +144,43 @@ void define_static_storage(Builder& b) {
   b.definition.root = initial_value(b, b.program.statics[id].initializer, {});
 }
 
+void define_static_builder(Builder& b) {
+  const declare::Static& declared = b.program.statics[b.definition.item.static_id()];
+  const auto build = [&](NodeId value) {
+    Nodes statements;
+    emplace_parts(b, b.deref(b.local(ir::LocalId{0})), value, statements);
+    return b.block(statements);
+  };
+  const NodeId first = build(initial_value(b, declared.initializer, {}));
+  b.definition.root = !has_drop(b.program, declared.type) ? first
+     : b.block(b.branch(TypeId::void_, b.local(ir::LocalId{1}), build(default_value(b, declared.type)), first));
+}
+
 void define_static_access(Builder& b) {
   const StaticId id = b.definition.item.static_id();
   const declare::Static& declared = b.program.statics[id];
-  const TypeId maker = b.types.function({}, declared.type, false, false);
-  const NodeId build = b.item_address(Item::of(b.program, ItemKind::initializer, declared.initializer), maker);
-  const NodeId reset = has_drop(b.program, declared.type)
-                           ? b.item_address(Item::of_type(ItemKind::default_value, declared.type), maker)
-                           : build;
+  const TypeId address = b.types.pointer(declared.type, true);
+  const NodeId build = b.item_address(Item::of(b.program, ItemKind::static_builder, id), b.types.function({address, TypeId::bool_}, TypeId::void_, false, false));
   b.definition.root = b.block(b.return_value(
-      b.helper(Helper::static_get, b.types.pointer(declared.type, true),
-               {b.address(storage_of(b, id), true), build, reset, b.c_string(b.program.names[declared.name])})));
+      b.helper(Helper::static_get, address, {b.address(storage_of(b, id), true), build, b.c_string(b.program.names[declared.name])})));
 }
 
 void define_drop_statics(Builder& b) {
+  const bool is_of_thread = b.definition.item.kind == ItemKind::drop_thread_statics;
   Nodes statements;
   const std::vector<StaticId> statics = built_statics(b.lowering);
   for (const StaticId id : llvm::reverse(statics)) {
-    if (!has_drop(b.program, b.program.statics[id].type)) continue;
-    statements.push_back(b.helper(Helper::static_drop, TypeId::void_, b.address(storage_of(b, id), true)));
+    const declare::Static& declared = b.program.statics[id];
+    if (!has_drop(b.program, declared.type) || (is_of_thread && !declared.is_thread_local)) continue;
+    const NodeId drop = b.helper(Helper::static_drop, TypeId::void_, b.address(storage_of(b, id), true));
+    // Another thread may still use it. The runtime comes here again once none can.
+    statements.push_back(declared.is_synchronised ? b.branch(TypeId::void_, b.helper(Helper::runs_alone, TypeId::bool_), drop) : drop);
   }
   b.definition.root = b.block(statements);
 }
 
-void define_entry(Builder& b) {
-  const declare::Function& main = b.program.functions[b.program.main];
-  Nodes statements;
+void build_statics(Builder& b, Nodes& statements) {
   for (const StaticId id : built_statics(b.lowering)) statements.push_back(call_accessor(b, id));
-  const NodeId success = b.scalar(TypeId::i32, 0);
-  NodeId status = NodeId::none;
-  if (main.is_fallible) {
-    const NodeId error = b.variable(b.program.nominals[b.program.lang.error].self_type, NodeId::none, statements);
-    const NodeId slot = b.address(error, true);
-    const NodeId result = b.keep(call(b, {}, b.program.main, {}, {}, ir::Dispatch::direct, slot), statements);
-    const NodeId failure = b.helper(Helper::report_failure, TypeId::i32, slot);
-    status = main.result == TypeId::void_ ? b.branch(TypeId::i32, result, success, failure)
-                                          : b.branch(TypeId::i32, b.part(result, Part::has, TypeId::bool_),
-                                                     b.part(result, Part::value, TypeId::i32), failure);
-  } else {
-    status = call(b, {}, b.program.main, {}, {});
-    if (main.result == TypeId::void_) statements.push_back(std::exchange(status, success));
-  }
-  status = b.keep(status, statements);
-  statements.push_back(b.call_item({.kind = ItemKind::drop_statics}, TypeId::void_));
-  b.definition.root = b.block({}, b.sequence(statements, b.return_value(status)));
 }
 
 }  // namespace dz::lower

@@ -25,7 +25,10 @@ enum class Op : uint8_t {
   zero,          // `T{}`: null, none, or a default that is all zeros
   size_of,       // a TypeId
   align_of,      // a TypeId
-  file_name,     // the C string that names the file of `position`
+  offset_of,  // [a place inside a `zero` of the type that it is counted from]
+ type_index,  // the `type_entry` item
+ dropper,  // a TypeId: the address of a function that drops a value of it
+file_name,     // the C string that names the file of `position`
   item_address,  // a function or table
   format_spec,   // a packed FormatSpec
 
@@ -84,7 +87,8 @@ enum class Extent : uint8_t {
   scratch,  // only until the operations beside it have used it, after which it owns nothing
   statement,
   block,
-  forever,  // a constant: for ever, or to the end of the block if it has a `drop` of the program's
+  thread,  // a constant that each thread must have its own of
+forever,  // any other constant
 };
 
 enum class Part : uint8_t { value, has, ptr, len, object, from, to, inclusive, kind };
@@ -141,7 +145,9 @@ struct Definition {
   std::vector<NodeId> field_initializers;
   NodeId root = NodeId::none;  // a function's block, or a datum's value
 
-  std::vector<Item> uses;  // the items that its text names, or that C++ will call for it, in order of first use
+  bool starts_threads = false;
+
+std::vector<Item> uses;  // the items that its text names, or that C++ will call for it, in order of first use
 
   Store<NodeId, Node> nodes;
   Pool<NodeId> operand_lists;

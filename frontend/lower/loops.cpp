@@ -124,11 +124,8 @@ void over_owned_array(Frame& f, hir::For loop, Passes& passes) {
 
 void over_iterator(Frame& f, hir::For loop, NodeId head, Passes& passes) {
   Builder& b = f.b;
-  const TypeId head_type = b.type_of(head);
-  const NodeId iterator = b.types[head_type].is_address()
-                              ? b.deref(b.keep(head, passes.before))
-                              : b.variable(head_type, head, passes.before, ir::Extent::statement);
-  const auto step = [&](FunctionId method, bool is_mut) {
+  const NodeId iterator = keep_iterator(b, head, passes.before);
+const auto step = [&](FunctionId method, bool is_mut) {
     return call(b, f.site(), method, b.type_of(iterator), {b.address(iterator, is_mut)});
   };
   passes.condition = step(b.program.lang.iterate_valid, false);
@@ -139,6 +136,20 @@ void over_iterator(Frame& f, hir::For loop, NodeId head, Passes& passes) {
 void over_text(Frame& f, hir::For loop, Passes& passes) {
   const FunctionId chars = f.b.program.nominals[f.b.program.lang.chars].constructors.front();
   over_iterator(f, loop, call(f.b, f.site(), chars, {}, {lower_value(f, loop.head)}), passes);
+}
+
+// `first` is what `.indexed()` counts from.
+NodeId finish_loop(Frame& f, hir::For loop, NodeId first, Passes& passes) {
+  Builder& b = f.b;
+  if (loop.counter != hir::LocalId::none && !passes.counts) {
+    const NodeId count = b.variable(TypeId::usize, first, passes.before);
+    passes.bindings.insert(passes.bindings.begin(), b.let(f.local(loop.counter), count));
+    passes.steps.push_back(b.increment(count));
+  }
+  const NodeId body = b.prepend(passes.bindings, lower_value(f, loop.body));
+  passes.before.push_back(b.add(Op::loop, TypeId::void_, {passes.start, passes.condition, b.sequence(passes.steps), body},
+                                f.first_loop + index_of(loop.loop)));
+  return b.sequence(passes.before);
 }
 
 }  // namespace
@@ -153,6 +164,7 @@ NodeId lower_while(Frame& f, hir::While loop) {
 NodeId lower_for(Frame& f, hir::For loop) {
   Builder& b = f.b;
   if (f.type_of(loop.head) == TypeId::never) return lower_value(f, loop.head);
+if (loop.is_parallel) return lower_parallel_for(f, loop);
   Passes passes;
   switch (loop.over) {
     case hir::For::Over::range: over_range(f, loop, passes); break;
@@ -161,16 +173,18 @@ NodeId lower_for(Frame& f, hir::For loop) {
     case hir::For::Over::text: over_text(f, loop, passes); break;
     case hir::For::Over::iterator: over_iterator(f, loop, lower_value(f, loop.head), passes); break;
   }
-  if (loop.counter != hir::LocalId::none && !passes.counts) {
-    const NodeId count = b.variable(TypeId::usize, b.scalar(TypeId::usize, 0), passes.before);
-    passes.bindings.insert(passes.bindings.begin(), b.let(f.local(loop.counter), count));
-    passes.steps.push_back(b.increment(count));
-  }
-  const NodeId body = b.prepend(passes.bindings, lower_value(f, loop.body));
-  passes.before.push_back(b.add(Op::loop, TypeId::void_,
-                                {passes.start, passes.condition, b.sequence(passes.steps), body},
-                                f.first_loop + index_of(loop.loop)));
-  return b.sequence(passes.before);
+  return finish_loop(f, loop, b.scalar(TypeId::usize, 0), passes);
+}
+
+NodeId lower_part(Frame& f, hir::For loop, NodeId part, NodeId first) {
+  Passes passes;
+  over_iterator(f, loop, part, passes);
+  return finish_loop(f, loop, first, passes);
+}
+
+NodeId keep_iterator(Builder& b, NodeId head, Nodes& statements) {
+  const TypeId type = b.type_of(head);
+  return b.types[type].is_address() ? b.deref(b.keep(head, statements)) : b.variable(type, head, statements, ir::Extent::statement);
 }
 
 }  // namespace dz::lower

@@ -40,7 +40,7 @@ void define_function(Builder& b, const Signature& signature) {
     initialize_members(b, signature.member_of,
                        body.base_call == hir::ExprId::none ? NodeId::none : lower_value(frame, body.base_call));
   }
-  b.definition.root = lower_function_block(frame, body.root);
+  b.definition.root = with_guards(frame, function, lower_function_block(frame, body.root));
 }
 
 void define_thunk(Builder& b, const Signature& signature) {
@@ -75,7 +75,13 @@ void define_table(Builder& b) {
   for (const FunctionId method : table_methods(b.program, trait)) {
     entries.push_back(b.item_address(table_thunk(b.program, method, self, trait), TypeId::void_));
   }
-  b.definition.root = b.add(Op::build, TypeId::void_, entries);
+  if (b.shapes.is_trivial(self)) {
+ entries.push_back(b.add(Op::zero, b.types.pointer(TypeId::void_, false)));
+} else {
+ b.uses.handle(self);
+ entries.push_back(b.add(Op::dropper, TypeId::void_, {}, index_of(self)));
+}
+b.definition.root = b.add(Op::build, TypeId::void_, entries);
 }
 
 // Only items whose code a debugger should show have a position, so that moving a declaration changes little text.
@@ -84,7 +90,7 @@ uint32_t position_of(const Program& program, Item item) {
     const declare::Initializer& initializer = program.initializers[item.initializer()];
     return program.trees[initializer.file].span(initializer.node).begin;
   }
-  const bool has_source = item.kind == ItemKind::function || item.kind == ItemKind::static_access;
+  const bool has_source = item.kind == ItemKind::function || item.kind == ItemKind::static_access || item.kind == ItemKind::static_builder;
   return has_source ? declaration_of(program, item)->span.begin : 0;
 }
 
@@ -97,7 +103,11 @@ ir::Definition lower_item(const Lowering& lowering, Shapes& shapes, Item item) {
   declare_parameters(b, signature);
   switch (item.kind) {
     case ItemKind::type_name:
-    case ItemKind::method_name: break;
+    case ItemKind::type_table:
+case ItemKind::concurrency:
+case ItemKind::method_name: break;
+case ItemKind::type_entry: define_type_entry(b); break;
+case ItemKind::type_table_name: b.uses.add(Item::of_type(ItemKind::type_entry, TypeId::void_)); break;
     case ItemKind::type: define_type(b); break;
     case ItemKind::destructor: define_destructor(b); break;
     case ItemKind::mover: define_mover(b); break;
@@ -111,9 +121,11 @@ ir::Definition lower_item(const Lowering& lowering, Shapes& shapes, Item item) {
     case ItemKind::initializer: define_as(b, initial_value(b, item.initializer(), item.args(b.program))); break;
     case ItemKind::constant: define_constant(b); break;
     case ItemKind::static_storage: define_static_storage(b); break;
-    case ItemKind::static_access: define_static_access(b); break;
+    case ItemKind::static_builder: define_static_builder(b); break;
+case ItemKind::static_access: define_static_access(b); break;
     case ItemKind::entry: define_entry(b); break;
-    case ItemKind::drop_statics: define_drop_statics(b); break;
+    case ItemKind::drop_thread_statics:
+case ItemKind::drop_statics: define_drop_statics(b); break;
   }
   return b.finish();
 }

@@ -7,13 +7,26 @@
 
 namespace dz::lower {
 
+// The functions that are compiled besides the program's own. With either, the entry is a harness that runs one.
+struct Cases {
+  bool tests = false;
+  bool benchmarks = false;
+
+  bool any() const { return tests || benchmarks; }
+  bool include(const declare::Function& function) const {
+    return function.module != ModuleId::std && ((tests && function.is_test) || (benchmarks && function.is_bench));
+  }
+};
+
 // What the lowering of every item reads. Once made it is shared between threads.
 struct Lowering {
-  Lowering(const Program& program, const check::Bodies& bodies);
+  Lowering(const Program& program, const check::Bodies& bodies, Cases cases);
 
   const Program& program;
   const check::Bodies& bodies;
-  Store<FileId, ModuleId> module_of;
+const Cases cases;
+const bool is_debug;
+Store<FileId, ModuleId> module_of;
   // Which constants and statics are plain data that C++ lays down before the program starts.
   // Any other constant is built at each use, and any other static by its accessor.
   Store<declare::ConstId, uint8_t> constant_is_data;

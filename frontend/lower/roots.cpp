@@ -7,12 +7,11 @@ namespace dz::lower {
 namespace {
 
 // Tests are not part of an ordinary build, and `drop` and `clone` become special members.
-std::optional<Item> root_for(const Program& program, FunctionId id) {
+std::optional<Item> root_for(const Lowering& lowering, FunctionId id) {
+const Program& program = lowering.program;
   const declare::Function& function = program.functions[id];
-  if ((!function.has_body && !function.is_virtual) || !function.generics.empty() || function.is_test ||
-      function.is_bench) {
-    return std::nullopt;
-  }
+  if ((!function.has_body && !function.is_virtual) || !function.generics.empty()) return std::nullopt;
+if ((function.is_test || function.is_bench) && !lowering.cases.include(function)) return std::nullopt;
   if (function.implements != FunctionId::none) {
     const declare::TraitId trait = program.functions[function.implements].trait;
     if (trait == program.lang.drop) return Item::of_type(ItemKind::destructor, program.impls[function.impl].target);
@@ -38,15 +37,17 @@ Roots find_roots(const Lowering& lowering, llvm::function_ref<bool(FileId)> is_w
     if (!is_wanted(declared.file)) continue;
     add(declared, Item::of(program, ItemKind::static_storage, id));
     if (lowering.static_is_data[id] != 0) continue;
-    add(declared, Item::of(program, ItemKind::initializer, declared.initializer));
+    add(declared, Item::of(program, ItemKind::static_builder, id));
     add(declared, Item::of(program, ItemKind::static_access, id));
   }
   for (const FunctionId id : program.functions.ids()) {
     if (!is_wanted(program.functions[id].file)) continue;
-    if (const std::optional<Item> root = root_for(program, id)) add(program.functions[id], *root);
+    if (const std::optional<Item> root = root_for(lowering, id)) add(program.functions[id], *root);
   }
-  if (program.input.root() != ModuleId::std) roots.of_program.push_back({.kind = ItemKind::drop_statics});
-  if (program.main != FunctionId::none) roots.of_program.push_back({.kind = ItemKind::entry});
+  if (program.input.root() == ModuleId::std) return roots;
+ roots.of_program.push_back({.kind = ItemKind::drop_statics});
+ roots.of_program.push_back({.kind = ItemKind::drop_thread_statics});
+ if (program.main != FunctionId::none || lowering.cases.any()) roots.of_program.push_back({.kind = ItemKind::entry});
   return roots;
 }
 

@@ -53,20 +53,45 @@ TypeList parts_of(const Program& program, TypeId type) {
   return parts;
 }
 
-bool may_own_itself(const Program& program, TypeId type) {
-  constexpr size_t most_visits = 256;  // types can grow without end behind pointers; past this, assume so
+namespace {
+
+// Whether `test` holds for something that a value of `type` could own, or that cannot be told.
+bool may_own(const Program& program, TypeId type, llvm::function_ref<bool(TypeId)> test) {
+  constexpr size_t most_visits = 256;  // types can grow without end behind pointers
   llvm::SmallSetVector<TypeId, 16> reached;
   reached.insert(type);
   for (size_t next = 0; next < reached.size(); ++next) {
     const TypeId owner = reached[next];
+    const declare::Type& shape = program.types[owner];
     const Nominal* nominal = nominal_of(program, owner);
-    if (next == most_visits || (nominal != nullptr && nominal->is_polymorphic)) return true;
+    const bool is_object = shape.kind == TypeKind::trait && shape.trait() != program.lang.allocator;
+    if (next == most_visits || is_object || (nominal != nullptr && nominal->is_polymorphic)) return true;
+    if (shape.kind == TypeKind::function) continue;
     TypeList parts = parts_of(program, owner);
-    llvm::append_range(parts, program.types[owner].args);
-    if (llvm::is_contained(parts, type)) return true;
+    llvm::append_range(parts, shape.args);
+    if (llvm::any_of(parts, test)) return true;
     reached.insert_range(parts);
   }
   return false;
+}
+
+}  // namespace
+
+bool may_own_itself(const Program& program, TypeId type) {
+  return may_own(program, type, [&](TypeId part) { return part == type; });
+}
+
+bool Shapes::runs_own_code(TypeId type) {
+  if (is_trivial(type)) return false;
+  if (const auto known = own_code_.find(type); known != own_code_.end()) return known->second;
+  const auto has_own_code = [&](TypeId part) {
+    const Nominal* nominal = nominal_of(program_, part);
+    if (nominal == nullptr) return false;
+    if (nominal->module == ModuleId::std) return program_.types[part].nominal() == program_.lang.type_map;
+    return nominal->drop != ImplId::none || nominal->clone != ImplId::none;
+  };
+  const bool runs = has_own_code(type) || may_own(program_, type, has_own_code);
+  return own_code_[type] = runs;
 }
 
 bool Shapes::is_trivial(TypeId type) {

@@ -49,7 +49,10 @@ class Shapes {
   // Dropping what a move leaves of it may run a `drop` that is not `std`'s.
   bool has_visible_husk(TypeId type);
 
-  // Which special members a struct or union has as items, rather than left to C++.
+  // Dropping or cloning it may run code that is not `std`'s, however deep in what it owns.
+bool runs_own_code(TypeId type);
+
+// Which special members a struct or union has as items, rather than left to C++.
   bool has_destructor(TypeId type);
   bool has_mover(TypeId type);
   bool has_copier(TypeId type);
@@ -62,6 +65,7 @@ class Shapes {
   llvm::DenseMap<TypeId, bool> trivial_;
   llvm::DenseMap<TypeId, bool> zero_;
   llvm::DenseMap<TypeId, bool> visible_husk_;
+llvm::DenseMap<TypeId, bool> own_code_;
 };
 
 }  // namespace dz::lower

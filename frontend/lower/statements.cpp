@@ -61,16 +61,28 @@ bool is_same_place(const ir::Definition& definition, NodeId a, NodeId b) {
          (x.op == Op::field && is_same_place(definition, definition.operand(a), definition.operand(b)));
 }
 
+// The program's own `drop` or `clone` could reach any place but a local's, through a static or an `Rc`.
+bool is_exposed(Builder& b, NodeId place) {
+  NodeId root = place;
+  while (b[root].op == Op::field || b[root].op == Op::base_part) root = b.definition.operand(root);
+  return b[root].op != Op::local && b.shapes.runs_own_code(b.type_of(place));
+}
+
 NodeId store(Builder& b, NodeId place, NodeId value) {
   const TypeId type = b.type_of(place);
   if (b.type_of(value) == TypeId::never) return value;
   if (b.shapes.is_trivial(type)) return b.assign(place, value);
   if (b[value].op == Op::move && is_same_place(b.definition, place, b.definition.operand(value))) return b.sequence({});
   Operands operands;
-  Helper helper = Helper::assign;
-  if (b[value].op == Op::copy) {
-    helper = may_own_itself(b.program, type) ? Helper::assign_clone_first : Helper::assign_clone;
-    value = b.address(b.definition.operand(value), false);
+  const bool exposed = is_exposed(b, place);
+ Helper helper = exposed ? Helper::assign_exposed : Helper::assign;
+ if (b[value].op == Op::copy) {
+  if (may_own_itself(b.program, type)) {
+   helper = exposed ? Helper::assign_exposed_clone_first : Helper::assign_clone_first;
+  } else {
+   helper = exposed ? Helper::assign_exposed_clone : Helper::assign_clone;
+  }
+value = b.address(b.definition.operand(value), false);
   }
   operands.add(1, value);
   operands.add(0, b.address(place, true));
@@ -83,9 +95,11 @@ NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
   if (b.type_of(value) == TypeId::never) return value;
   NodeId place = lower_written_place(f, assign.place);
   const bool is_built_in = assign.callee.function == FunctionId::none;
-  if (is_built_in && b[b.binary(assign.op, place, value)].op == Op::binary) {
-    return b.add(Op::update, TypeId::void_, {value, place}, 0, assign.op);
-  }
+  if (is_built_in) {
+ // The right operand of the plain operator has had a shift's count reduced.
+ const NodeId plain = b.binary(assign.op, place, value);
+ if (b[plain].op == Op::binary) return b.add(Op::update, TypeId::void_, {b.definition.operand(plain, 1), place}, 0, assign.op);
+}
   Nodes statements;
   value = b.keep(value, statements);
   place = b.keep_place(place, statements);
