@@ -5,11 +5,6 @@
 
 #include "dz_runtime.h"
 
-namespace dz {
-extern const bool is_concurrent;
-void drop_thread_statics();
-}  // namespace dz
-
 namespace dz::native {
 
 // Each `{}` in `message` stands for the next of `a`, `b` and `c`.

@@ -3,12 +3,6 @@
 
 #include <stdlib.h>
 
-// What a program that does not define these gets.
-namespace dz {
-__attribute__((weak)) extern const bool is_concurrent = false;
-__attribute__((weak)) void drop_thread_statics() {}
-}  // namespace dz
-
 namespace dz::native {
 namespace {
 
