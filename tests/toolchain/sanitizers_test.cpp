@@ -69,6 +69,29 @@ TEST_F(Sanitizers, ASoundProgramIsSilentUnderTheThreadSanitizer) {
   EXPECT_EQ(result.err, "");
 }
 
+TEST_F(Sanitizers, ARaceInUnsafeCodeIsFound) {
+  write("src/main.dz", R"(fn poke(address: usize) {
+    unsafe { (address as ^mut u8)[0] = 1 }
+}
+fn main() {
+    let address = Allocators::Global.alloc(8, 8) as usize
+    let mut task = spawn!(poke(address))
+    poke(address)
+    task.join()
+}
+)");
+  environment["PATH"] = "";
+  const Result result = dz({"run", "--sanitize=thread"});
+  EXPECT_NE(result.status, 0);
+  EXPECT_THAT(result.err, testing::AllOf(HasSubstr("data race"), ContainsRegex("poke[^\n]*/src/main.dz:2 ")));
+}
+
+TEST_F(Sanitizers, AFindingFailsOneTest) {
+  write("src/main.dz", use_after_free + "#[test]\nfn peeks() { main() }\n#[test]\nfn rests() { }\n");
+  EXPECT_THAT(dz({"test", "--sanitize=address,undefined"}).out,
+              ContainsRegex("heap-use-after-free.*/src/main.dz:2\n.*1 passed, 1 failed"));
+}
+
 TEST_F(Sanitizers, WhatCannotBeHadIsRefused) {
   EXPECT_THAT(dz({"run", "--sanitize=memory"}), FailsWith("error: unknown sanitizer `memory`"));
   EXPECT_THAT(dz({"run", "--sanitize=address,thread"}), FailsWith("cannot have both"));
