@@ -3,27 +3,19 @@
 
 #include "frontend/check/bodies.h"
 #include "frontend/check/check.h"
+#include "frontend/check/placements.h"
 #include "frontend/emit/generate.h"
-#include "frontend/expand/expand.h"
+#include "frontend/expand/placing.h"
 #include "frontend/flow/flow.h"
 #include "frontend/ide/interface.h"
+#include "frontend/in_parallel.h"
 #include "frontend/lower/lower.h"
-#include "frontend/syntax/parser.h"
+#include "frontend/reading.h"
 
 namespace dz {
 namespace {
 
 using records::State;
-
-// Runs `task` for each index, in batches of `per_batch`, and joins their diagnostics in order.
-void in_parallel(const Host& host, size_t count, size_t per_batch, Diagnostics& diagnostics,
-                 llvm::function_ref<void(size_t, Diagnostics&)> task) {
-  std::vector<Diagnostics> found(llvm::divideCeil(count, per_batch));
-  host.for_each(found.size(), [&](size_t batch) {
-    for (size_t i = batch * per_batch; i < std::min(count, (batch + 1) * per_batch); ++i) task(i, found[batch]);
-  });
-  for (Diagnostics& each : found) diagnostics.append(std::move(each));
-}
 
 }  // namespace
 
@@ -34,7 +26,6 @@ struct Analysis::Stages {
   State state(FileId file) const { return reuse ? reuse->state(file) : State::edited; }
   bool is_checked(FileId file) const { return state(file) != State::current; }
 
-  void parse(bool edited, Diagnostics& diagnostics);
   bool declare(Diagnostics& diagnostics);
   template <class Id>
   void check_all(const std::vector<Id>& ids, Diagnostics& diagnostics);
@@ -50,23 +41,6 @@ struct Analysis::Stages {
   Store<FileId, records::Findings> findings;
   std::optional<emit::PieceTable> stored_pieces;  // until `generate` takes them
 };
-
-// The edited files come first, since they decide which of the others need their bodies.
-void Analysis::Stages::parse(bool edited, Diagnostics& diagnostics) {
-  std::vector<std::pair<ModuleId, FileId>> files;
-  for (const ModuleId module : program.input.modules.ids()) {
-    for (const FileId file : program.input.modules[module].files) {
-      if ((state(file) == State::edited) == edited) files.emplace_back(module, file);
-    }
-  }
-  in_parallel(host, files.size(), 1, diagnostics, [&](size_t i, Diagnostics& found) {
-    const auto [module, file] = files[i];
-    const std::vector<Span> skipped = is_checked(file) ? std::vector<Span>() : reuse->ordinary_bodies(file);
-    trees[file] = syntax::parse(program.sources, file, names, found, skipped);
-    expand::expand(trees[file], program.input, module, names, found);
-    if (reuse && edited && !found.has_errors()) reuse->outline(trees[file], names);
-  });
-}
 
 // Declaring takes one thread, so another is free to load the stored pieces.
 bool Analysis::Stages::declare(Diagnostics& diagnostics) {
@@ -102,6 +76,7 @@ void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
   Diagnostics found;
   check_all(functions, found);
   check_all(initializers, found);
+  expand::place_diagnostics(found, program.sources, trees, names);
 
   if (reuse && !found.has_errors()) {
     for (const Diagnostic& warning : found.all()) {
@@ -143,11 +118,8 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
     stages_->reuse.emplace(*records, sources, input, host);
     host.phase_done("read records");
   }
-  stages_->parse(true, diagnostics);
-  if (stages_->reuse && !has_failed()) {
-    stages_->reuse->settle();
-    stages_->parse(false, diagnostics);
-  }
+  read_program(sources, input, host, stages_->names, stages_->reuse ? &*stages_->reuse : nullptr, stages_->trees,
+               diagnostics);
   host.phase_done("parse");
   if (!has_failed() && stages_->declare(diagnostics)) {
     host.phase_done("declare");
@@ -155,6 +127,7 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
     if (!diagnostics.has_errors()) stages_->check_whole_program(diagnostics);
     host.phase_done("check bodies");
   }
+  expand::place_diagnostics(diagnostics, sources, stages_->trees, stages_->names);
   diagnostics.sort();
 }
 
@@ -172,6 +145,13 @@ std::string Analysis::dump_typed_tree() const {
 
 ide::Interface Analysis::describe_interface(const ide::InterfaceOptions& options) const {
   return ide::describe_interface(stages_->program, options);
+}
+
+std::vector<emit::AllocationSite> Analysis::allocation_sites() const {
+  std::vector<emit::AllocationSite> sites;
+  check::for_each_allocation(stages_->program, *stages_->bodies,
+                             [&](Span span, std::string callee) { sites.push_back({span, std::move(callee)}); });
+  return sites;
 }
 
 std::unique_ptr<emit::Output> Analysis::generate(const emit::Options& options) const {

@@ -32,6 +32,9 @@ class Analysis {
   // Only for a program without errors, analysed without records.
   ide::Interface describe_interface(const ide::InterfaceOptions& options) const;
 
+  // Those outside `std`, in no order. Only for a program without errors, analysed without records.
+  std::vector<emit::AllocationSite> allocation_sites() const;
+
   // Only for a program without errors. The result must not outlive this analysis.
   std::unique_ptr<emit::Output> generate(const emit::Options& options) const;
 
@@ -42,6 +45,14 @@ class Analysis {
 
 std::string dump_tokens(const Sources& sources, FileId file, Diagnostics& diagnostics);
 std::string dump_syntax_tree(const Sources& sources, FileId file, Diagnostics& diagnostics);
+
+// The file as `dz fmt` writes it, with LF line ends and no byte-order mark. Nothing if it has syntax errors, which are
+// reported.
+std::optional<std::string> format_source(const Sources& sources, FileId file, Diagnostics& diagnostics);
+// One of the program's files with its macros expanded, formatted. It reports the faults of parsing and expanding only,
+// and gives text even then.
+std::string expand_source(const Sources& sources, const ProgramInput& input, const Host& host, FileId file,
+                          Diagnostics& diagnostics);
 
 // Whether `text` is a Dazzle name: an identifier that is neither a keyword nor a reserved word.
 bool is_name(llvm::StringRef text);
