@@ -15,8 +15,8 @@ TEST_F(Commands, VersionAndHelp) {
   const std::string usage = dz({"--help"}).out;
   EXPECT_THAT(dz({}), Prints(usage));
   EXPECT_THAT(dz({"-h"}), Prints(usage));
-  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "doc", "explain",
-                                    "vendor", "clean", "lex", "parse", "hir"}) {
+  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "doc", "placements",
+                                    "explain", "vendor", "clean", "lex", "parse", "hir"}) {
     EXPECT_THAT(usage, HasSubstr("\n  " + command + " "));
     const Result help = dz({command, "--help"});
     EXPECT_THAT(help, Succeeds());
@@ -159,6 +159,20 @@ TEST_F(Commands, ColourIsOnlyForATerminalThatWantsIt) {
   EXPECT_THAT(dz({"check"}).err, Not(HasSubstr("\x1b")));
   environment["NO_COLOR"] = "1";
   EXPECT_THAT(run(on_a_terminal).out, testing::AllOf(HasSubstr("error[DZ0301]"), Not(HasSubstr("\x1b[1"))));
+}
+
+TEST_F(Commands, Placements) {
+  write("src/main.dz", "fn main() {\n    let _all = (String(\"a\"), Box(1))\n}\n");
+  write("src/a.dz", "fn name() -> String { return format!(\"{}\", 1) }\n");
+  EXPECT_THAT(dz({"placements"}).out, MatchesRegex("src/a.dz:1:30: [^\n]+  heap\n"
+                                                   "src/main.dz:2:17: String[^\n]*  heap\n"
+                                                   "src/main.dz:2:30: Box[^\n]*  heap\n"
+                                                   "3 allocations, 0 in a region\n"));
+  EXPECT_THAT(dz({"placements", "--format=json"}).out,
+              testing::AllOf(StartsWith("{\"sites\": [\n  {\"file\":\"src/a.dz\",\"line\":1,\"column\":30,"),
+                             HasSubstr(R"("drop_skipped":false,"placement":"heap","why":)")));
+  write("src/a.dz", "fn name() { absent() }\n");
+  EXPECT_THAT(dz({"placements"}), testing::AllOf(FailsWith("DZ0301"), testing::Field(&Result::out, "")));
 }
 
 TEST_F(Commands, Explain) {

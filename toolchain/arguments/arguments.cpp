@@ -62,6 +62,7 @@ constexpr CommandInfo commands[] = {
     {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
     {"fix", command_fix, project, loading | fixing, "Apply the fixes that are certain"},
     {"doc", command_doc, project, loading | a_format | documenting, "Write the reference of a project to build/doc"},
+    {"placements", command_placements, project, loading | a_format, "List where each allocation goes"},
     {"explain", command_explain, code, nothing, "Explain a diagnostic's code, or list them all"},
     {"vendor", command_vendor, project, git, "Copy every git dependency into the project"},
     {"clean", command_clean, project, loading, "Remove what `dz` has made in the build folder"},

@@ -6,9 +6,6 @@
 namespace dz::tool {
 namespace {
 
-// Messages quote the user's text, and paths are the user's too. Neither need be UTF-8.
-std::string as_utf8(llvm::StringRef text) { return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text); }
-
 class DiagnosticWriter {
  public:
   DiagnosticWriter(llvm::raw_ostream& out, const Sources& sources) : json_(out), sources_(sources) {}
@@ -90,6 +87,8 @@ class DiagnosticWriter {
 };
 
 }  // namespace
+
+std::string as_utf8(llvm::StringRef text) { return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text); }
 
 std::string render_json(const Diagnostics& diagnostics, const Sources& sources) {
   std::string text;

@@ -13,6 +13,9 @@ std::string render_for_people(const Diagnostics& diagnostics, const Sources& sou
 // One document, with one diagnostic to a line.
 std::string render_json(const Diagnostics& diagnostics, const Sources& sources);
 
+// With U+FFFD for each stray byte. Neither a user's text nor a path need be UTF-8.
+std::string as_utf8(llvm::StringRef text);
+
 // "src/main.dz:12:24"
 std::string place_text(const Sources& sources, Span span);
 

@@ -2,14 +2,15 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/JSON.h>
+
+#include "toolchain/report/report.h"
 
 namespace dz::tool {
 namespace {
 
 // XML cannot hold, even escaped, bytes that are not UTF-8, most control characters, U+FFFE or U+FFFF.
 std::string escaped(llvm::StringRef text) {
-  const std::string valid = llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  const std::string valid = as_utf8(text);
   std::string xml;
   llvm::raw_string_ostream out(xml);
   for (llvm::StringRef rest = valid; !rest.empty();) {
