@@ -44,7 +44,7 @@ add_test(NAME unit.runtime COMMAND unit_runtime --gtest_brief=1)
 dz_add_test_program(language_tests SOURCES harness/language_tests.cpp LIBRARIES dz_test_harness)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/language" language/*)
 list(REMOVE_ITEM areas README.md)
-list(APPEND areas tour)  # the examples of docs/language.md
+list(APPEND areas tour)  # the manual's examples
 foreach(area IN LISTS areas)
   dz_add_product_test(language.debug.${area} language_tests "debug/${area}.*" "")
   dz_add_product_test(language.release.${area} language_tests "release/${area}.*" slow)

@@ -29,6 +29,7 @@ struct Expectation {
   std::set<std::string> warnings;
 
   bool runs() const { return errors.empty() && (!output.empty() || !panic_texts.empty()); }
+  bool has_findings() const { return !errors.empty() || !warnings.empty(); }
 };
 
 // The text after `//<sigil>`, if the line has that mark.
@@ -84,9 +85,8 @@ class LanguageCase : public testing::Test {
     } else {
       sandbox_.copy_in(source_.folder, "");
     }
-    const bool has_findings = !expected_.errors.empty() || !expected_.warnings.empty();
-    ASSERT_TRUE(has_findings || expected_.runs()) << "the case expects nothing";
-    if (has_findings) check_findings();
+    ASSERT_TRUE(expected_.has_findings() || expected_.runs()) << "the case expects nothing";
+    if (expected_.has_findings()) check_findings();
     if (expected_.runs()) check_run();
   }
 
@@ -149,15 +149,17 @@ void register_cases(const fs::path& area, const fs::path& path) {
   }
 }
 
-// Each `dz` block of a page is a case, named after the line that it starts on.
+// Each `dz` block of a page that expects something is a case, named after the page and the line that it starts on.
 void register_examples(const std::string& area, const fs::path& page) {
   constexpr llvm::StringLiteral opening = "\n```dz\n";
   const std::string markdown = read_text(page);
   const llvm::StringRef text = markdown;
   for (size_t at = text.find(opening); at != llvm::StringRef::npos; at = text.find(opening, at)) {
     at += opening.size();
-    const std::string name = "line_" + std::to_string(text.take_front(at).count('\n') + 1);
-    register_case(area, name, page, {{}, text.substr(at).split("\n```\n").first.str()});
+    const std::string name = page.stem().string() + "_" + std::to_string(text.take_front(at).count('\n') + 1);
+    const Source source{{}, text.substr(at).split("\n```\n").first.str()};
+    if (const Expectation expected = expectation_of(source); expected.runs() || expected.has_findings())
+      register_case(area, name, page, source);
   }
 }
 
@@ -168,6 +170,9 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const std::filesystem::directory_iterator areas(dz::test::repository() / "tests/language");
   for (const auto& area : std::set<std::filesystem::path>(areas, {})) dz::test::register_cases(area, area);
-  dz::test::register_examples("tour", dz::test::repository() / "docs/language.md");
+  const std::filesystem::directory_iterator pages(dz::test::repository() / "docs");
+  for (const auto& page : std::set<std::filesystem::path>(pages, {})) {
+    if (page.extension() == ".md") dz::test::register_examples("tour", page);
+  }
   return RUN_ALL_TESTS();
 }
