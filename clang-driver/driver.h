@@ -56,9 +56,6 @@ Outcome link(const CommandLine& command);
 // The bytes of a static library, with no time or owner in it.
 llvm::Expected<std::string> archive(llvm::ArrayRef<std::string> object_paths);
 
-// Answers a sanitizer's requests as `llvm-symbolizer` does, until `read_line` gives false.
-void symbolise(llvm::function_ref<bool(std::string&)> read_line, llvm::raw_ostream& answers);
-
 // "22.1.8"
 llvm::StringRef llvm_version();
 

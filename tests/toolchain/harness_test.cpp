@@ -42,7 +42,9 @@ TEST_F(Tests, EachRunsInItsOwnProcessInTheOrderDeclared) {
                                        "  FAIL  game::breaks\n"
                                        "          a & b\n"
                                        "          panic at [^\n]*tests.dz:11[^\n]*out of \"luck\"\n"
-                                       "(          [^\n]*\n)*"
+                                       "          stack trace:\n"
+                                       "(            std::[^\n]*\n)*"
+                                       "            game::breaks at [^\n]*/src/tests.dz:11\n"
                                        "  ok    game::first\n"
                                        "\n3 passed, 1 failed:\n  game::breaks\n"));
   EXPECT_EQ(result.status, 1);

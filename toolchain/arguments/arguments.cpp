@@ -100,7 +100,7 @@ std::string command_usage(const CommandInfo& info, const CLI::App& app) {
 }
 
 void add_mode_options(CLI::App& app, Options& options) {
-  constexpr std::array<const char*, 3> descriptions = {"Build quickly, for a debugger (the default)",
+  constexpr std::array<const char*, 3> descriptions = {"Build quickly, for a debugger",
                                                        "Optimise, and keep debug information",
                                                        "Optimise fully, with no debug information"};
   for (const Mode mode : {Mode::debug, Mode::release, Mode::shipping}) {

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "clang-driver/driver.h"
+#include "clang-driver/symboliser.h"
 #include "toolchain/arguments/arguments.h"
 #include "toolchain/host/crash.h"
 #include "toolchain/host/unfinished.h"
@@ -61,7 +61,7 @@ std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sou
 int run_command_line(std::vector<std::string> arguments, const host::Environment& environment) {
   if (!arguments.empty()) {
     if (llvm::sys::path::filename(arguments.front()) == symboliser_name) {
-      driver::symbolise(read_line, llvm::outs());
+      driver::Symboliser().serve(read_line, llvm::outs());
       return 0;
     }
     arguments.erase(arguments.begin());

@@ -7,6 +7,7 @@
 #include "toolchain/report/report.h"
 #include "toolchain/support/files.h"
 #include "toolchain/testing/junit.h"
+#include "toolchain/testing/stack_trace.h"
 
 namespace dz::tool {
 namespace {
@@ -24,10 +25,12 @@ void print_errors(const Trial& trial) {
 std::vector<Trial> run_tests(const Harness& harness, llvm::ArrayRef<std::string> names, Workers& workers) {
   std::vector<Trial> trials(names.size());
   std::mutex mutex;
+  driver::Symboliser symboliser;
   size_t printed = 0;
   workers.for_each(names.size(), [&](size_t index) {
     Trial finished = harness.run(names[index]);
     const std::scoped_lock lock(mutex);
+    if (!finished.passed()) finished.errors = with_source_lines(finished.errors, harness.program, symboliser);
     trials[index] = std::move(finished);
     for (; printed < trials.size() && !trials[printed].name.empty(); ++printed) {
       const Trial& trial = trials[printed];
@@ -115,6 +118,7 @@ llvm::Expected<int> command_test(const Options& options, const host::Environment
       });
   if (options.junit_path.empty()) return status;
 
+  llvm::outs().flush();  // the report may go there too
   // An earlier run's report must not stand for this one.
   if (trials.empty() && (!status || *status != 0)) {
     trials.push_back({.name = "dz::build", .failure = "the tests could not be built", .output = {}, .errors = {}});
