@@ -86,7 +86,9 @@ size_t find_text(Str subject, Str labels, const uint32_t* ends, size_t count) {
 bool Latch::wait() {
   static DZ_THREAD_LOCAL char thread;
   const void* other = nullptr;
-  while (!__atomic_compare_exchange_n(&holder, &other, &thread, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED) && other != &thread) other = nullptr;
+  while (!__atomic_compare_exchange_n(&holder, &other, &thread, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED) &&
+         other != &thread)
+    other = nullptr;
   if (!__atomic_load_n(&is_open, __ATOMIC_RELAXED)) return true;
   __atomic_store_n(&holder, nullptr, __ATOMIC_RELEASE);
   return false;

@@ -173,8 +173,8 @@ struct Maybe {
   }
   DZ_HELPER void reset() {
     if (!has) return;
- has = false;
- value.T::~T();
+    has = false;
+    value.T::~T();
   }
 };
 
@@ -423,9 +423,9 @@ template <class T>
 DZ_GLUE void assign_exposed_clone(T& place, const T& source) {
   if (&place == &source) return;
   Fresh<T> old{dz::move(place)};
- old.value.T::~T();
+  old.value.T::~T();
   Fresh<T> copy{T(source)};
- dz::rebuild<false>(place, dz::move(copy.value));
+  dz::rebuild<false>(place, dz::move(copy.value));
 }
 
 template <class T>
@@ -448,7 +448,7 @@ DZ_HELPER void fill(T& place) {
 template <class Items, class T>
 DZ_GLUE Items filled_in_place(T (*make)()) {
   Items array;
-dz::fill(array, make);
+  dz::fill(array, make);
   return array;
 }
 template <class Items, class T>

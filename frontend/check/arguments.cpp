@@ -6,8 +6,8 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
 #include "frontend/check/places.h"
-#include "frontend/declare/written_types.h"
 #include "frontend/declare/mentions.h"
+#include "frontend/declare/written_types.h"
 
 namespace dz::check {
 namespace {
@@ -156,8 +156,10 @@ class ParameterMatcher {
 };
 
 bool take_written_arguments(const Context& c, FunctionId id, Solution& solution, const CallSite& site) {
- const Function& function = c.program.functions[id];
- const TypeList written = resolve_type_arguments(c.site(), site.type_args, c.program.lang.is_reflection(id) ? declare::TypeUse::reflected : declare::TypeUse::argument);
+  const Function& function = c.program.functions[id];
+  const TypeList written = resolve_type_arguments(
+      c.site(), site.type_args,
+      c.program.lang.is_reflection(id) ? declare::TypeUse::reflected : declare::TypeUse::argument);
   if (written.size() != function.own_generics) {
     c.error(Code::TypeArguments, site.name.span, "`{0}` takes {1}, but is given {2}", function.name,
             counted(function.own_generics, "type argument"), written.size())
@@ -245,8 +247,9 @@ bool check_callable(const Context& c, const Candidate& candidate, const CallSite
                                                 c.program.functions[candidate.implementation].is_unsafe);
   if (is_unsafe && !c.in_unsafe) require_unsafe(c, site.span, c.words("calling the `unsafe fn` `{0}`", function.name));
   // A path has had its warning.
-if (function.is_constructor || site.receiver != ExprId::none) warn_if_deprecated(c.site(), function, site.name.span.valid() ? site.name.span : site.span);
-if (function.is_constructor) return require_constructor_access(c, function, site.name.span);
+  if (function.is_constructor || site.receiver != ExprId::none)
+    warn_if_deprecated(c.site(), function, site.name.span.valid() ? site.name.span : site.span);
+  if (function.is_constructor) return require_constructor_access(c, function, site.name.span);
   if (candidate.dispatch != hir::Call::Dispatch::object || is_object_method(c.program, function)) return true;
   c.error(Code::NotThroughObject, site.name.span, "`{0}` cannot be called through a trait object", function.name)
       .label(function.own_generics != 0 ? "it has type parameters of its own"

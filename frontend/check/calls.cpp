@@ -106,7 +106,8 @@ ExprId construct_handle_of_trait(Context& c, TypeId type, CallSite& site) {
 
 bool is_handle_of_trait(const Context& c, TypeId type) {
   const Type& shape = c.types[type];
-  return shape.kind == TypeKind::nominal && c.program.lang.is_handle(shape.nominal()) && !is_sized(c.program, shape.inner());
+  return shape.kind == TypeKind::nominal && c.program.lang.is_handle(shape.nominal()) &&
+         !is_sized(c.program, shape.inner());
 }
 
 ExprId call_path(Context& c, NodeId path, CallSite& site) {
@@ -114,8 +115,8 @@ ExprId call_path(Context& c, NodeId path, CallSite& site) {
   switch (entity.kind) {
     case Entity::Kind::type:
       if (c.is_poisoned(entity.type)) return abandon(c, site);
-if (is_handle_of_trait(c, entity.type)) return construct_handle_of_trait(c, entity.type, site);
-if (is_struct(c.program, entity.type))
+      if (is_handle_of_trait(c, entity.type)) return construct_handle_of_trait(c, entity.type, site);
+      if (is_struct(c.program, entity.type))
         return construct_value(c, c.types[entity.type].nominal(), entity.type, site);
       c.error(Code::NotCallable, site.name.span, "`{0}` is a type without constructors", entity.type)
           .help(is_number(entity.type) ? "convert with `as`" : "only a struct can have one");
@@ -171,7 +172,7 @@ ExprId check_call(Context& c, NodeId node, TypeId wanted) {
   if (const auto member = c.tree.try_as<syntax::Member>(call.callee)) {
     site.name = member->name;
     site.type_args = member->type_args;
-if (node == c.loop_head) site.items_are_written = c.loop_writes;
+    if (node == c.loop_head) site.items_are_written = c.loop_writes;
     site.receiver = check_object(c, member->object);
     return call_method(c, site);
   }
@@ -215,11 +216,13 @@ ExprId call_value(Context& c, ExprId function, CallSite& site) {
   if (c.is_poisoned(function)) return abandon(c, site);
   const Type& signature = c.types[c.type_of(function)];
   if (signature.kind != TypeKind::function) {
-    Diagnostic& diagnostic = c.error(Code::NotCallable, c.span_of(function), "{0} is not a function", quoted(c, function))
-        .label(c.words("it has type `{0}`", c.type_of(function)));
- if (site.arguments.size() == 1 && element_of(c.program, is_slice(c, c.type_of(function)) ? signature.inner() : c.type_of(function))) {
-  diagnostic.help("an index is written in square brackets");
- }
+    Diagnostic& diagnostic =
+        c.error(Code::NotCallable, c.span_of(function), "{0} is not a function", quoted(c, function))
+            .label(c.words("it has type `{0}`", c.type_of(function)));
+    if (site.arguments.size() == 1 &&
+        element_of(c.program, is_slice(c, c.type_of(function)) ? signature.inner() : c.type_of(function))) {
+      diagnostic.help("an index is written in square brackets");
+    }
     return abandon(c, site);
   }
   if (!require_positional(c, site.arguments, "a function value")) return abandon(c, site);

@@ -24,7 +24,7 @@ struct CallSite {
   syntax::NodeList type_args{};
   Arguments arguments{};
   TypeId wanted = TypeId::none;
-std::optional<bool> items_are_written{};  // if the call is the head of a `for`
+  std::optional<bool> items_are_written{};  // if the call is the head of a `for`
 };
 
 // calls.cpp

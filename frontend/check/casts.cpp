@@ -43,7 +43,7 @@ Safety safety_of(const Context& c, TypeId from, TypeId to) {
   if (is_pointer(c, to)) return pointer_cast(c, from, to);
   if (is_reference(c, to)) return text_cast(c, from, to);
   if (is_optional(c, to) && is_integer(from) && is_enum(c.program, c.types[to].inner())) return Safety::safe;
-const bool is_listed = (is_integer(to) && is_scalar(c, from)) || (is_float(to) && is_number(from)) ||
+  const bool is_listed = (is_integer(to) && is_scalar(c, from)) || (is_float(to) && is_number(from)) ||
                          (to == TypeId::char_ && is_integer(from)) || (to == TypeId::usize && is_pointer(c, from));
   return is_listed ? Safety::safe : Safety::impossible;
 }

@@ -73,7 +73,7 @@ ExprId check_closure(Context& c, NodeId node, TypeId wanted, Frame::ResultSolver
   const ExprId body = check_expr(c, closure.body, TypeId::void_);
   std::swap(c.frame, frame);
   c.frame.capture_all(frame.captures.getArrayRef());
-if (guide.result == TypeId::error) return c.invalid(c.tree.span(node));
+  if (guide.result == TypeId::error) return c.invalid(c.tree.span(node));
   const TypeId result = frame.result == TypeId::none ? TypeId::void_ : frame.result;
   const hir::Closure value{c.body.local_lists.add(parameters), c.body.local_lists.add(frame.captures.getArrayRef()),
                            body};

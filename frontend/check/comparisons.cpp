@@ -1,10 +1,10 @@
 // `==`, `!=` and the four orderings.
+#include "frontend/check/alignment.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/operands.h"
 #include "frontend/check/places.h"
-#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {

@@ -39,7 +39,7 @@ struct Frame {
   TypeId result = TypeId::void_;  // none while it is open
   bool is_fallible = false;
   bool in_defer = false;
-bool in_pass = false;  // of a parallel loop
+  bool in_pass = false;      // of a parallel loop
   uint32_t first_loop = 0;   // the loops before it cannot be jumped to
   uint32_t first_local = 0;  // the locals before it are captured
   ResultSolver solve_result = nullptr;
@@ -57,7 +57,7 @@ struct OpenLoop {
   NameId label = NameId::none;
   hir::LoopId id = hir::LoopId::none;
   bool is_left = false;  // a `break` targets it
-bool is_parallel = false;
+  bool is_parallel = false;
 };
 
 struct Context {
@@ -88,7 +88,7 @@ struct Context {
 
   llvm::DenseMap<LocalId, ExprId> closure_locals;  // the immutable ones that start as a Closure
 
-// See waiting.h.
+  // See waiting.h.
   llvm::DenseMap<NodeId, Waiting> waiting_kinds;
   llvm::DenseMap<NodeId, ExprId> checked_early;
 

@@ -5,9 +5,9 @@
 
 #include "frontend/check/calls.h"
 #include "frontend/check/places.h"
+#include "frontend/check/threads.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/members.h"
-#include "frontend/check/threads.h"
 
 namespace dz::check {
 namespace {
@@ -19,8 +19,8 @@ struct Plan {
     value,
     string_literal,  // which takes the type `reached`
     array,           // which is borrowed
-    in_place,  // a `ref` parameter's value, which is a reference and so is not moved
-indexed,         // the reference that `list[i]` stands for
+    in_place,        // a `ref` parameter's value, which is a reference and so is not moved
+    indexed,         // the reference that `list[i]` stands for
   };
 
   Start start = Start::value;
@@ -57,8 +57,8 @@ std::optional<Step> address_step(const Context& c, const Type& from, const Type&
   const Type& source = c.types[from.inner()];
   const Type& target = c.types[to.inner()];
   if (target.kind != TypeKind::slice) return target_step(c, from.inner(), to.inner());
- const bool is_array = from.kind == TypeKind::reference && source.kind == TypeKind::array;
- return is_array && source.inner() == target.inner() ? std::optional(Step::to_slice) : std::nullopt;
+  const bool is_array = from.kind == TypeKind::reference && source.kind == TypeKind::array;
+  return is_array && source.inner() == target.inner() ? std::optional(Step::to_slice) : std::nullopt;
 }
 
 // Whether two types differ only in the clauses of a function type that nothing can be written to through them.
@@ -80,8 +80,9 @@ std::optional<Step> step_between(const Context& c, const Type& from, const Type&
   if (from.kind == TypeKind::function) {
     if (to.is_closure && from.is_fallible == to.is_fallible && from.args == to.args) return Step::to_closure;
   } else if (from.kind == TypeKind::nominal && from.nominal() == to.nominal()) {
-    if (c.program.lang.is_handle(from.nominal()) && target_step(c, from.inner(), to.inner())) return Step::handle_to_base;
-}
+    if (c.program.lang.is_handle(from.nominal()) && target_step(c, from.inner(), to.inner()))
+      return Step::handle_to_base;
+  }
   return std::nullopt;
 }
 
@@ -96,9 +97,10 @@ std::optional<Plan> direct_plan(const Context& c, ExprId expr, TypeId to) {
   if (c.kind_of(expr) == hir::Kind::text && takes_string_literal(c, to)) return Plan{string_literal, 0, {}, to};
   TypeId from = strongest_type(c, expr);
   if (is_view_of_array(c, c.types[from], to)) return Plan{array, 0, Step::to_slice, to};
- if (is_ref_parameter(c.program, from) && c.types[to].is_address() && !c.types[to].is_mut && c.types[to].inner() == ref_target(c.program, from)) {
-  return Plan{in_place, 0, Step::weaken, to};
- }
+  if (is_ref_parameter(c.program, from) && c.types[to].is_address() && !c.types[to].is_mut &&
+      c.types[to].inner() == ref_target(c.program, from)) {
+    return Plan{in_place, 0, Step::weaken, to};
+  }
   for (uint32_t reads = 0;; ++reads) {
     if (from == to) return Plan{value, reads, {}, to};
     const Type& shape = c.types[from];
@@ -126,7 +128,9 @@ bool fits_anything(const Context& c, ExprId expr, TypeId to) {
 
 bool check_box_base(const Context& c, Span span, TypeId handle) {
   const TypeId base = c.types[handle].inner();
-  if (!is_instance(c, handle, c.program.lang.box) || !is_sized(c.program, base) || nominal_of(c.program, base)->is_polymorphic) return true;
+  if (!is_instance(c, handle, c.program.lang.box) || !is_sized(c.program, base) ||
+      nominal_of(c.program, base)->is_polymorphic)
+    return true;
   c.error(Code::BoxBaseNotVirtual, span, "a `Box` cannot convert to `{0}`", handle)
       .label(c.words("`{0}` has no `virtual` method", base))
       .note("without one, the box could not drop the value as the type that it was built as");
@@ -135,7 +139,8 @@ bool check_box_base(const Context& c, Span span, TypeId handle) {
 
 ExprId take_step(Context& c, ExprId value, Step step, TypeId to) {
   const Span span = c.span_of(value);
-  if (step == Step::handle_to_base && (!check_box_base(c, span, to) || !check_hidden_value(c, value, to))) return c.invalid(span);
+  if (step == Step::handle_to_base && (!check_box_base(c, span, to) || !check_hidden_value(c, value, to)))
+    return c.invalid(span);
   if (step == Step::to_object) {
     // An implementation that is inherited sees the base as its object.
     const Type& from = c.types[c.type_of(value)];
@@ -154,7 +159,7 @@ ExprId start_of(Context& c, ExprId expr, const Plan& plan) {
   switch (plan.start) {
     case Plan::Start::string_literal: c.body.exprs[expr].type = plan.reached; return expr;
     case Plan::Start::in_place: return expr;
-case Plan::Start::indexed: return indexed_reference(c, expr);
+    case Plan::Start::indexed: return indexed_reference(c, expr);
     case Plan::Start::array: {
       const bool is_mut = c.types[plan.reached].is_mut;
       if (is_mut && !require_writable(c, expr, "make a `&mut` slice of")) return c.invalid(span);
@@ -218,9 +223,12 @@ void explain_mismatch(const Context& c, Diagnostic& diagnostic, TypeId from, Typ
 void suggest_borrow(const Context& c, Diagnostic& diagnostic, ExprId expr, TypeId to) {
   const bool is_mut = c.types[to].is_mut;
   const bool is_simple = c.kind_of(expr) == hir::Kind::local_use || c.kind_of(expr) == hir::Kind::field;
-  if (!is_simple || !is_thin_reference(c, to) || c.types[to].inner() != c.type_of(expr) || (is_mut && !is_writable(c, expr))) return;
+  if (!is_simple || !is_thin_reference(c, to) || c.types[to].inner() != c.type_of(expr) ||
+      (is_mut && !is_writable(c, expr)))
+    return;
   const Span span = c.span_of(expr);
-  const bool is_bare_path = llvm::all_of(c.program.sources.text_of(span), [](char one) { return llvm::isAlnum(one) || one == '_' || one == '.'; });
+  const bool is_bare_path = llvm::all_of(c.program.sources.text_of(span),
+                                         [](char one) { return llvm::isAlnum(one) || one == '_' || one == '.'; });
   // Lending something to be changed is for the programmer to decide.
   diagnostic.suggest({"borrow it", is_bare_path && !is_mut, {{{span.begin, span.begin}, is_mut ? "&mut " : "&"}}});
 }
@@ -228,8 +236,8 @@ void suggest_borrow(const Context& c, Diagnostic& diagnostic, ExprId expr, TypeI
 void report_unconvertible(const Context& c, ExprId expr, TypeId to) {
   const TypeId from = seen_type(c, expr);
   const bool lacks_only_mut = c.types[to].is_mut && plan_for(c, expr, without_mut(c, to));
-if (lacks_only_mut && report_outside_pass(c, expr, "lend as `&mut`")) return;
-const bool is_weakened = is_reference(c, from) && is_reference(c, to) && !c.types[to].is_mut;
+  if (lacks_only_mut && report_outside_pass(c, expr, "lend as `&mut`")) return;
+  const bool is_weakened = is_reference(c, from) && is_reference(c, to) && !c.types[to].is_mut;
   if (same_but_for_clauses(c.program, is_weakened ? without_mut(c, from) : from, to)) {
     report_mismatch(c, expr, to, Code::KillsExceedType)
         .note("the clauses of a function type stay with it, wherever it is written");
@@ -305,8 +313,8 @@ Diagnostic& report_mismatch(const Context& c, ExprId expr, TypeId to, Code code)
     diagnostic.note("an `if` without `else` has no value");
   }
   explain_mismatch(c, diagnostic, from, to);
-if (code == Code::TypeMismatch) suggest_borrow(c, diagnostic, expr, to);
-return diagnostic;
+  if (code == Code::TypeMismatch) suggest_borrow(c, diagnostic, expr, to);
+  return diagnostic;
 }
 
 }  // namespace dz::check

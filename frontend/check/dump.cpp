@@ -136,7 +136,8 @@ class Dumper {
       case Kind::type_query: {
         const auto query = node.as<TypeQuery>();
         return {words("{0}::{1}", type_name(program_, query.type),
-                      word(query.of, {"size", "align", "name", "is_trivially_copyable", "is_copyable", "has_drop", "is_relocatable", "has_virtual", "crosses_threads", "is_formatter"}))};
+                      word(query.of, {"size", "align", "name", "is_trivially_copyable", "is_copyable", "has_drop",
+                                      "is_relocatable", "has_virtual", "crosses_threads", "is_formatter"}))};
       }
       case Kind::position:
         return {word(node.as<Position>().of, {"#file", "#module", "#function", "#line", "#column", "#location"}).str()};
@@ -169,7 +170,8 @@ class Dumper {
   }
 
   Line describe_format(Format format) const {
-    Line line{word(format.macro, {"print!", "println!", "eprint!", "eprintln!", "format!", "panic!", "error", "write!"}).str()};
+    Line line{word(format.macro, {"print!", "println!", "eprint!", "eprintln!", "format!", "panic!", "error", "write!"})
+                  .str()};
     for (const FormatPiece& piece : body_.pieces[format.pieces]) {
       if (piece.text != NameId::empty) line.text += " " + quoted(piece.text);
       if (piece.argument == ExprId::none) continue;
@@ -223,8 +225,8 @@ class Dumper {
         return with_list({name.str()}, intrinsic.arguments);
       }
       case Kind::join: return with_list({"join!"}, node.as<Join>().calls);
-case Kind::spawn: return {"spawn!", {node.as<Spawn>().call}};
-default: return describe_format(node.as<Format>());
+      case Kind::spawn: return {"spawn!", {node.as<Spawn>().call}};
+      default: return describe_format(node.as<Format>());
     }
   }
 
@@ -270,7 +272,8 @@ default: return describe_format(node.as<Format>());
       case Kind::for_: {
         const auto loop = node.as<For>();
         return {words("loop {0} for {1}, {2} in {3}", index_of(loop.loop), local(loop.counter), local(loop.item),
-                      loop.is_parallel ? "parallel iterator" : word(loop.over, {"range", "slice", "owned array", "text", "iterator"})),
+                      loop.is_parallel ? "parallel iterator"
+                                       : word(loop.over, {"range", "slice", "owned array", "text", "iterator"})),
                 {loop.head, loop.body}};
       }
       case Kind::jump:

@@ -5,8 +5,8 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
-#include "frontend/declare/written_types.h"
 #include "frontend/check/threads.h"
+#include "frontend/declare/written_types.h"
 
 namespace dz::check {
 namespace {
@@ -80,8 +80,8 @@ ExprId check_expr(Context& c, NodeId node, TypeId wanted) {
     case Closure: return check_closure(c, node, wanted);
     case FormatCall: return check_format(c, node);
     case WriteCall: return check_write(c, node);
-case ThreadCall: return check_thread_call(c, node);
-case ErrorCall: return check_error_call(c, node);
+    case ThreadCall: return check_thread_call(c, node);
+    case ErrorCall: return check_error_call(c, node);
     case TypeQuery: return check_size_query(c, node);
     case Intrinsic: return check_intrinsic(c, node);
     case Or: return check_or(c, node, wanted);

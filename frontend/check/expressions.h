@@ -118,7 +118,7 @@ ExprId check_if_let(Context& c, NodeId node, TypeId wanted);
 // What `if let` and `while let` share. `check_arms` is handed the way to check a block that has the binding in scope.
 using BoundBlock = llvm::function_ref<ExprId(NodeId block, TypeId wanted)>;
 ExprId check_binding_test(Context& c, NodeId binding_node, NodeId subject_node, llvm::StringRef construct, Span span,
-  llvm::function_ref<Branches(BoundBlock)> check_arms);
+                          llvm::function_ref<Branches(BoundBlock)> check_arms);
 // Reports DZ0510 if `call` is fallible.
 ExprId require_infallible(Context& c, ExprId call);
 

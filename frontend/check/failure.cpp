@@ -1,11 +1,11 @@
 // `or` and `if let`, which take the value out of what may not have one.
+#include "frontend/check/alignment.h"
 #include "frontend/check/bindings.h"
 #include "frontend/check/branches.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/written_types.h"
-#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {
@@ -50,8 +50,8 @@ Subject check_subject(Context& c, NodeId node, TypeId wanted, llvm::StringRef co
   if (shape.kind == TypeKind::pointer) {
     diagnostic.help("it has no target to give: compare it with `null`");
   } else if (type == TypeId::bool_ && construct == "or") {
- diagnostic.help("the logical operator is `||`");
-} else {
+    diagnostic.help("the logical operator is `||`");
+  } else {
     diagnostic.label("this is always present")
         .note("only a fallible call, an optional, a pointer or a handle can be absent");
   }
@@ -102,7 +102,7 @@ TypeId hold_subject(Context& c, Subject& subject, syntax::Binding binding, bool&
     if (!by_reference && !is_owned(c, subject.expr) && !require_copyable(c, binding, subject.gives))
       return subject.gives;
     if (writes) require_writable(c, subject.expr, "bind `&mut` to the value of");
-if (is_by_reference(binding)) require_aligned(c, subject.expr);
+    if (is_by_reference(binding)) require_aligned(c, subject.expr);
     subject.expr = by_reference ? as_place(c, subject.expr) : value_of(c, subject.expr);
     return by_reference ? c.types.reference(subject.gives, writes) : subject.gives;
   }
@@ -157,7 +157,7 @@ ExprId check_or(Context& c, NodeId node, TypeId wanted) {
   const TypeId type = result_with(c, subject, clause);
   if (type == TypeId::none) {
     Diagnostic& diagnostic = report_mismatch(c, clause, gives, Code::BadOrClause);
- diagnostic.message = c.words("the clause of this `or` must give a substitute of type `{0}`, or leave", gives);
+    diagnostic.message = c.words("the clause of this `or` must give a substitute of type `{0}`, or leave", gives);
     return c.add(hir::Invalid{}, gives, span);
   }
   result.copies_target = is_reference(c, gives) && type == c.types[gives].inner();
@@ -167,7 +167,7 @@ ExprId check_or(Context& c, NodeId node, TypeId wanted) {
 }
 
 ExprId check_binding_test(Context& c, NodeId binding_node, NodeId subject_node, llvm::StringRef construct, Span span,
-  llvm::function_ref<Branches(BoundBlock)> check_arms) {
+                          llvm::function_ref<Branches(BoundBlock)> check_arms) {
   const syntax::Binding binding = binding_of(c, binding_node);
   Subject subject = check_subject(c, subject_node, TypeId::none, construct);
   if (subject.absence == Absence::failure) {
@@ -176,7 +176,7 @@ ExprId check_binding_test(Context& c, NodeId binding_node, NodeId subject_node, 
     subject = {.expr = c.invalid(c.span_of(subject.expr))};
   }
 
-bool by_reference = false;
+  bool by_reference = false;
   const TypeId given = c.is_poisoned(subject.gives) ? TypeId::error : hold_subject(c, subject, binding, by_reference);
   LocalId bound = LocalId::none;
   const Branches arms = check_arms([&](NodeId block, TypeId hint) {
@@ -193,9 +193,10 @@ bool by_reference = false;
 
 ExprId check_if_let(Context& c, NodeId node, TypeId wanted) {
   const auto written = c.tree.as<syntax::If>(node);
-  return check_binding_test(c, written.binding, written.condition, "if let", c.tree.span(node), [&](BoundBlock check_bound) {
-    return check_branches(c, written, wanted, [&](TypeId hint) { return check_bound(written.then_block, hint); });
-  });
+  return check_binding_test(
+      c, written.binding, written.condition, "if let", c.tree.span(node), [&](BoundBlock check_bound) {
+        return check_branches(c, written, wanted, [&](TypeId hint) { return check_bound(written.then_block, hint); });
+      });
 }
 
 }  // namespace dz::check

@@ -1,11 +1,11 @@
 // `x.name`, `t.0`, `p^` and `&x`.
 #include "frontend/check/fields.h"
 
+#include "frontend/check/alignment.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
-#include "frontend/check/alignment.h"
 #include "frontend/declare/mentions.h"
 
 namespace dz::check {
@@ -17,8 +17,9 @@ void report_unknown_field(const Context& c, TypeId type, Ident name, const Membe
   Diagnostic& diagnostic = c.error(Code::UnknownField, name.span, "`{0}` has no field `{1}`", type, name.id);
   if (other.kind == Member::Kind::function || !trait_methods(c.program, c.scope, type, name.id).empty()) {
     diagnostic.help(c.words("`{0}` is a method: call it with `{0}()`", name.id));
- } else if (const llvm::StringRef text = c.program.names[name.id]; c.types[type].kind == TypeKind::tuple && (text == "first" || text == "second")) {
-  diagnostic.help("the parts of a tuple are `.0`, `.1` and so on");
+  } else if (const llvm::StringRef text = c.program.names[name.id];
+             c.types[type].kind == TypeKind::tuple && (text == "first" || text == "second")) {
+    diagnostic.help("the parts of a tuple are `.0`, `.1` and so on");
   } else if (is_optional(c, type) || is_handle(c, type)) {
     diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
   } else if (is_union(c.program, type)) {
@@ -35,7 +36,8 @@ ExprId view_part(Context& c, ExprId object, Ident name, Span span) {
   if (!is_sequence && !is_text(type)) return ExprId::none;
   if (name.id == (is_sequence ? NameId::len : NameId::byte_len)) {
     const bool is_array = c.types[type].kind == TypeKind::array;
-    const ExprId view = is_array ? convert(c, aligned(c, object), slice_of(c, c.types[type].inner(), false)) : value_of(c, object);
+    const ExprId view =
+        is_array ? convert(c, aligned(c, object), slice_of(c, c.types[type].inner(), false)) : value_of(c, object);
     return c.add(hir::ViewPart{view, true}, TypeId::usize, span);
   }
   if (name.id == NameId::ptr) {
@@ -97,9 +99,10 @@ bool require_constructor_access(const Context& c, const declare::Function& const
 Member find_field(const Context& c, TypeId type, Ident name) {
   const Member member = find_member(c.program, type, name.id);
   if (member.kind == Member::Kind::field) {
- warn_if_deprecated(c.site(), c.types[member.owner].nominal(), declaration_of(c, {member.owner, member.index}), name.span);
- return require_access(c, member, name) ? member : Member{};
-}
+    warn_if_deprecated(c.site(), c.types[member.owner].nominal(), declaration_of(c, {member.owner, member.index}),
+                       name.span);
+    return require_access(c, member, name) ? member : Member{};
+  }
   report_unknown_field(c, type, name, member);
   return {};
 }

@@ -164,7 +164,8 @@ struct TypeQuery {
     has_drop,
     is_relocatable,
     has_virtual,  // from here on they are only for `std`
- crosses_threads, is_formatter,
+    crosses_threads,
+    is_formatter,
   };
   Of of;
   TypeId type;

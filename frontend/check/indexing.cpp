@@ -1,10 +1,10 @@
 // `a[i]` and `a[from..to]`.
+#include "frontend/check/alignment.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
-#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {
@@ -39,7 +39,7 @@ ExprId index_sequence(Context& c, ExprId sequence, NodeId index_node, Span span)
   const TypeId type = c.type_of(sequence);
   if (is_slice(c, type)) return c.add(hir::Element{value_of(c, sequence), index}, slice_element(c, type), span);
   if (!require_aligned(c, sequence)) return c.invalid(span);
-return c.add(hir::Element{as_place(c, sequence), index}, c.types[type].inner(), span);
+  return c.add(hir::Element{as_place(c, sequence), index}, c.types[type].inner(), span);
 }
 
 ExprId index_pointer(Context& c, ExprId pointer, NodeId index, Span span) {

@@ -56,7 +56,7 @@ void match_address(const Context& c, Solution& solution, TypeId declared, TypeId
     }
   }
   if (is_ref_parameter(c.program, actual)) actual = ref_target(c.program, actual);
-// An argument that lacks its `&` still solves the parameter, so that the mismatch is what gets reported.
+  // An argument that lacks its `&` still solves the parameter, so that the mismatch is what gets reported.
   const Type& shape = c.types[actual];
   match_exactly(c, solution, c.types[declared].inner(), shape.is_address() ? shape.inner() : actual);
 }
@@ -90,10 +90,10 @@ class Solver {
     if (is_optional(c_, wanted) && !is_optional(c_, goal_.result)) wanted = c_.types[wanted].inner();
     guess.match(c_, goal_.result, wanted);
     // A handle of a trait is made from one of the value's own type.
- for (TypeId& arg : guess.args) {
-  if (arg != TypeId::none && !is_sized(c_.program, arg)) arg = TypeId::none;
- }
-guessed_ = std::move(guess.args);
+    for (TypeId& arg : guess.args) {
+      if (arg != TypeId::none && !is_sized(c_.program, arg)) arg = TypeId::none;
+    }
+    guessed_ = std::move(guess.args);
   }
 
   // What an argument would have to be if the result is to be what is wanted, or none.

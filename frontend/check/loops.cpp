@@ -2,11 +2,11 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "frontend/check/bindings.h"
+#include "frontend/check/branches.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/places.h"
 #include "frontend/check/threads.h"
-#include "frontend/check/branches.h"
 
 namespace dz::check {
 namespace {
@@ -19,11 +19,11 @@ struct CheckedLoop {
 };
 
 void open_loop(Context& c, NameId label, bool is_parallel = false) {
- c.loops.push_back({.label = label, .id = static_cast<hir::LoopId>(c.body.loop_count++), .is_parallel = is_parallel});
+  c.loops.push_back({.label = label, .id = static_cast<hir::LoopId>(c.body.loop_count++), .is_parallel = is_parallel});
 }
 
 CheckedLoop check_loop_body(Context& c, NameId label, NodeId body, Statements opening, bool is_parallel = false) {
- open_loop(c, label, is_parallel);
+  open_loop(c, label, is_parallel);
   const ExprId block = check_block(c, body, TypeId::void_, std::move(opening));
   return {c.loops.pop_back_val(), block};
 }
@@ -31,13 +31,14 @@ CheckedLoop check_loop_body(Context& c, NameId label, NodeId body, Statements op
 // A `loop` around an `if let` whose `else` leaves it. A jump in the subject is for the loop around this one.
 ExprId check_while_let(Context& c, syntax::While written, Span span) {
   hir::LoopId loop = hir::LoopId::none;
-  const ExprId test = check_binding_test(c, written.binding, written.condition, "while let", span, [&](BoundBlock check_bound) {
-    open_loop(c, written.label.id);
-    const ExprId body = check_bound(written.body, TypeId::void_);
-    loop = c.loops.pop_back_val().id;
-    const Span head = c.tree.span(written.condition);
-    return Branches{body, make_block(c, c.add(hir::Jump{loop, false}, TypeId::never, head), head), TypeId::void_};
-  });
+  const ExprId test =
+      check_binding_test(c, written.binding, written.condition, "while let", span, [&](BoundBlock check_bound) {
+        open_loop(c, written.label.id);
+        const ExprId body = check_bound(written.body, TypeId::void_);
+        loop = c.loops.pop_back_val().id;
+        const Span head = c.tree.span(written.condition);
+        return Branches{body, make_block(c, c.add(hir::Jump{loop, false}, TypeId::never, head), head), TypeId::void_};
+      });
   return c.add(hir::While{loop, ExprId::none, make_block(c, test, span)}, TypeId::void_, span);
 }
 
@@ -46,7 +47,7 @@ struct Walk {
   Over over = Over::range;
   ExprId head = ExprId::none;
   TypeId item = TypeId::error;
-bool is_parallel = false;
+  bool is_parallel = false;
 };
 
 // What the bindings of the items ask of the sequence.
@@ -90,7 +91,7 @@ Walk walk_slice(Context& c, ExprId sequence, Needs needs) {
     return {};
   }
   if (needs.writes && !can_write && report_outside_pass(c, sequence, "write to the elements of")) return {};
-const bool is_mut = can_write && (needs.writes || has_views);
+  const bool is_mut = can_write && (needs.writes || has_views);
   const declare::LangItems& lang = c.program.lang;
   const ExprId head = is_list ? call_on(c, is_mut ? lang.list_as_mut_slice : lang.list_as_slice, sequence)
                               : convert(c, sequence, slice_of(c, element, is_mut));
@@ -125,8 +126,8 @@ Walk walk_by_trait(Context& c, ExprId written, ExprId head, Needs needs) {
   if (const auto iterate = implementations_of(c.program, type, lang.iterate); !iterate.empty()) {
     const bool is_in_place = written != head && is_writable(c, head);
     Walk items = walk_iterator(c, is_in_place ? borrow(c, head, true, c.span_of(written)) : value_of(c, head));
- items.is_parallel = items.head != ExprId::none && implements(c.program, type, c.types.trait(lang.parallel_iterate));
- return items;
+    items.is_parallel = items.head != ExprId::none && implements(c.program, type, c.types.trait(lang.parallel_iterate));
+    return items;
   }
   if (needs.writes) {
     if (const auto iterable = implementations_of(c.program, type, lang.iterable_mut); !iterable.empty()) {
@@ -205,7 +206,7 @@ void report_jump(const Context& c, Ident label, llvm::StringRef keyword, Span sp
     c.error(Code::BadJump, span, "`{0}` cannot leave a {1}", keyword, c.frame.in_defer ? "`defer`" : "closure");
   } else if (!label.present()) {
     Diagnostic& diagnostic = c.error(Code::BadJump, span, "`{0}` is not inside a loop", keyword);
- if (keyword == "break") diagnostic.note("the arms of a `switch` do not fall through, so they need none");
+    if (keyword == "break") diagnostic.note("the arms of a `switch` do not fall through, so they need none");
   } else {
     llvm::SmallVector<NameId> labels;
     for (const OpenLoop& loop : c.loops) {
@@ -227,7 +228,7 @@ ExprId check_while(Context& c, NodeId node) {
   }
   const auto written = c.tree.as<syntax::While>(node);
   if (written.binding != NodeId::none) return check_while_let(c, written, span);
-const ExprId condition = check_condition(c, written.condition);
+  const ExprId condition = check_condition(c, written.condition);
   const auto [loop, body] = check_loop_body(c, written.label.id, written.body, {});
   return c.add(hir::While{loop.id, condition, body}, TypeId::void_, span);
 }
@@ -246,12 +247,12 @@ ExprId check_for(Context& c, NodeId node) {
   const Walk items = walk(c, sequence, binders);
 
   std::optional<Pass> pass;
- if (items.is_parallel) {
-  require_crossing_items(c, items.item, needs_of(c, binders, TypeId::error).writes, c.span_of(items.head));
-  pass.emplace(c);
- }
+  if (items.is_parallel) {
+    require_crossing_items(c, items.item, needs_of(c, binders, TypeId::error).writes, c.span_of(items.head));
+    pass.emplace(c);
+  }
 
-const Locals::Scope scope(c.locals);
+  const Locals::Scope scope(c.locals);
   Statements opening;
   const LocalId counter = counter_binder == NodeId::none
                               ? LocalId::none
@@ -263,9 +264,10 @@ const Locals::Scope scope(c.locals);
     item = bind_parts(c, binders, items.item, c.tree.span(binders.front()).to(c.tree.span(binders.back())), opening);
   }
   const auto [loop, body] = check_loop_body(c, written.label, written.body, std::move(opening), items.is_parallel);
-if (pass) pass->finish(loop.id);
+  if (pass) pass->finish(loop.id);
   const ExprId head = items.head == ExprId::none ? c.invalid(c.span_of(sequence)) : items.head;
-  return c.add(hir::For{items.over, items.is_parallel, loop.id, head, counter, item, body}, TypeId::void_, c.tree.span(node));
+  return c.add(hir::For{items.over, items.is_parallel, loop.id, head, counter, item, body}, TypeId::void_,
+               c.tree.span(node));
 }
 
 ExprId check_jump(Context& c, NodeId node) {
@@ -273,16 +275,16 @@ ExprId check_jump(Context& c, NodeId node) {
   const bool is_continue = c.tree.is<syntax::Continue>(node);
   const Ident label = is_continue ? c.tree.as<syntax::Continue>(node).label : c.tree.as<syntax::Break>(node).label;
   const llvm::StringRef keyword = is_continue ? "continue" : "break";
- bool leaves_pass = false;
- for (OpenLoop& loop : llvm::reverse(llvm::MutableArrayRef(c.loops).drop_front(c.frame.first_loop))) {
-  const bool is_target = !label.present() || loop.label == label.id;
-  leaves_pass |= loop.is_parallel && !(is_target && is_continue);
-  if (!is_target) continue;
-  if (leaves_pass) {
-   report_jump_out_of_pass(c, span, keyword);
-   return c.add(hir::Invalid{}, TypeId::never, span);
-  }
-loop.is_left |= !is_continue;
+  bool leaves_pass = false;
+  for (OpenLoop& loop : llvm::reverse(llvm::MutableArrayRef(c.loops).drop_front(c.frame.first_loop))) {
+    const bool is_target = !label.present() || loop.label == label.id;
+    leaves_pass |= loop.is_parallel && !(is_target && is_continue);
+    if (!is_target) continue;
+    if (leaves_pass) {
+      report_jump_out_of_pass(c, span, keyword);
+      return c.add(hir::Invalid{}, TypeId::never, span);
+    }
+    loop.is_left |= !is_continue;
     return c.add(hir::Jump{loop.id, is_continue}, TypeId::never, span);
   }
   report_jump(c, label, keyword, span);

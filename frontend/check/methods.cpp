@@ -1,10 +1,10 @@
 // `x.name(...)`: a method of the type or its bases, then one of its traits, then `clone` and `kind`.
+#include "frontend/check/alignment.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
 #include "frontend/check/places.h"
-#include "frontend/check/alignment.h"
 #include "frontend/declare/habits.h"
 
 namespace dz::check {
@@ -81,8 +81,9 @@ ExprId call_clone(Context& c, CallSite& site) {
     return c.invalid(site.span);
   }
   const ExprId source = type == c.type_of(site.receiver) ? site.receiver : value_of(c, site.receiver);
-  if (source == site.receiver && is_plain(c.program, type) && !require_harmless_copy(c, source)) return c.invalid(site.span);
-return c.add(hir::Clone{as_place(c, source)}, type, site.span);
+  if (source == site.receiver && is_plain(c.program, type) && !require_harmless_copy(c, source))
+    return c.invalid(site.span);
+  return c.add(hir::Clone{as_place(c, source)}, type, site.span);
 }
 
 ExprId call_kind(Context& c, CallSite& site) {
@@ -110,22 +111,23 @@ void report_unknown_method(const Context& c, TypeId type, const Member& member, 
       needs_bound ? c.error(Code::BoundNotMet, name.span, "no bound of `{0}` has a method `{1}`", type, name.id)
                   : c.error(Code::UnknownMethod, name.span, "`{0}` has no method `{1}`", type, name.id);
   const bool is_sequence = c.types[type].kind == TypeKind::array || is_slice(c, type);
- const auto has_method = [&](NameId other) {
-  return find_member(c.program, type, other).kind == Member::Kind::function || !find_trait_methods(c, type, other).empty() ||
-    (other == NameId::clone && !is_reference(c, type) && is_cloneable(c.program, type));
- };
+  const auto has_method = [&](NameId other) {
+    return find_member(c.program, type, other).kind == Member::Kind::function ||
+           !find_trait_methods(c, type, other).empty() ||
+           (other == NameId::clone && !is_reference(c, type) && is_cloneable(c.program, type));
+  };
   if (name.id == NameId::drop) {
     diagnostic.help("`drop` runs by itself; to drop a value early, write `let _ = value`");
   } else if (member.kind == Member::Kind::field || (is_sequence && name.id == NameId::len) ||
              (is_text(type) && name.id == NameId::byte_len)) {
     diagnostic.help(c.words("`{0}` is a field: leave out the parentheses", name.id));
- } else if (is_sequence && llvm::is_contained({"size", "length"}, c.program.names[name.id])) {
-  diagnostic.help("the number of elements is the field `len`");
- } else if (!needs_bound && declare::explain_foreign_method(diagnostic, c.program.names, name, has_method)) {
-  return;
- } else if (is_optional(c, type) || is_handle(c, type)) {
-  diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
-} else if (traits.empty()) {
+  } else if (is_sequence && llvm::is_contained({"size", "length"}, c.program.names[name.id])) {
+    diagnostic.help("the number of elements is the field `len`");
+  } else if (!needs_bound && declare::explain_foreign_method(diagnostic, c.program.names, name, has_method)) {
+    return;
+  } else if (is_optional(c, type) || is_handle(c, type)) {
+    diagnostic.help("it may be absent: reach what it holds with `or` or `if let`");
+  } else if (traits.empty()) {
     if (c.wants_suggestions()) declare::suggest_nearest(diagnostic, c.program.names, name, method_names(c, type));
   } else if (needs_bound) {
     diagnostic.help(c.words("add the bound `{0}: {1}`", type, c.program.traits[traits.front()].name));
@@ -226,7 +228,8 @@ ExprId call_method(Context& c, CallSite& site) {
     return call_own_method(c, member, site);
   }
   if (auto methods = find_trait_methods(c, type, site.name.id); !methods.empty()) {
-if (c.program.functions[methods.front().method].trait == c.program.lang.parallel) choose_parallel_form(c, site, methods);
+    if (c.program.functions[methods.front().method].trait == c.program.lang.parallel)
+      choose_parallel_form(c, site, methods);
     if (!is_object(c, type) && !c.program.functions[methods.front().method].has_receiver) {
       return report_associated(c, type, site);
     }

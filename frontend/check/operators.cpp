@@ -1,4 +1,5 @@
 // Arithmetic, bit and logical operators, built in and overloaded, and their compound assignments.
+#include "frontend/check/alignment.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
@@ -6,7 +7,6 @@
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
 #include "frontend/declare/scalars.h"
-#include "frontend/check/alignment.h"
 
 namespace dz::check {
 namespace {
@@ -159,7 +159,8 @@ ExprId apply_shift(Context& c, Operation& operation) {
   if (is_integer(c.type_of(left)) && is_integer(c.type_of(count))) {
     return c.add(hir::Binary{operation.op, left, count}, c.type_of(left), operation.span);
   }
-report_operands(c, operation.op, operation.op_span, {left, count}, TraitId::none); return c.invalid(operation.span);
+  report_operands(c, operation.op, operation.op_span, {left, count}, TraitId::none);
+  return c.invalid(operation.span);
 }
 
 TypeId wanted_number(const Context& c, TypeId wanted) {
@@ -208,13 +209,13 @@ ExprId check_binary(Context& c, NodeId node, TypeId wanted) {
   const auto binary = c.tree.as<syntax::Binary>(node);
   if (is_comparison(binary.op)) return check_comparison(c, node);
   wanted = wanted_number(c, wanted);
-  
+
   Operation operation{binary.op, binary.op_span, c.tree.span(node), ExprId::none, {.node = binary.right}};
   if (is_shift(binary.op)) {
- operation.left = check_operand(c, binary.left, wanted);
- return apply_shift(c, operation);
-}
-operation.left = check_left(c, binary, operation.right, wanted);
+    operation.left = check_operand(c, binary.left, wanted);
+    return apply_shift(c, operation);
+  }
+  operation.left = check_left(c, binary, operation.right, wanted);
   return apply_operator(c, operation);
 }
 

@@ -81,7 +81,8 @@ LocalId declare_local(Context& c, Ident name, TypeId type, Locals::Origin origin
   if (const LocalId earlier = c.locals.bind(name.id, local, origin, c.scope); earlier != LocalId::none) {
     c.error(Code::DuplicateLocal, name.span, "`{0}` is already declared in this scope", name.id)
         .also(c.body.locals[earlier].span, "first declared here")
-        .note("only an inner scope may shadow a name").help("give this one another name, or declare the first with `let mut` and assign to it");
+        .note("only an inner scope may shadow a name")
+        .help("give this one another name, or declare the first with `let mut` and assign to it");
   }
   return local;
 }

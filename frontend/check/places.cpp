@@ -1,9 +1,9 @@
 #include "frontend/check/places.h"
 
-#include "frontend/declare/written_types.h"
 #include "frontend/check/alignment.h"
 #include "frontend/check/threads.h"
 #include "frontend/declare/clause_rules.h"
+#include "frontend/declare/written_types.h"
 
 namespace dz::check {
 namespace {
@@ -66,7 +66,9 @@ void explain_immutable_local(const Context& c, Diagnostic& diagnostic, LocalId i
       diagnostic.help(c.words("a parameter is immutable: make a copy with `let mut {0} = {0}`", local.name));
       break;
     case Locals::Origin::let:
-      diagnostic.help(c.words("declare it with `let mut {0}`", local.name)).suggest({.title = "make it `mut`", .certain = true, .edits = {{{local.span.begin, local.span.begin}, "mut "}}});
+      diagnostic.help(c.words("declare it with `let mut {0}`", local.name))
+          .suggest(
+              {.title = "make it `mut`", .certain = true, .edits = {{{local.span.begin, local.span.begin}, "mut "}}});
       break;
     case Locals::Origin::binder:
       diagnostic.help(c.words("it is a copy: to write the original, bind it as `&mut {0}`", local.name));
@@ -91,7 +93,7 @@ void explain_shared(const Context& c, Diagnostic& diagnostic, ExprId address) {
 }
 
 void report_move_out(const Context& c, ExprId place) {
-if (report_outside_pass(c, place, "move")) return;
+  if (report_outside_pass(c, place, "move")) return;
   const TypeId type = c.type_of(place);
   const ExprId root = outermost_struct(c, place);
   llvm::StringRef reason = "a closure only borrows what it captures";
@@ -114,7 +116,7 @@ ExprId move_out(Context& c, ExprId place) {
   }
   const ExprId root = outermost_struct(c, place);
   if (holds_constant(c, root)) c.body.exprs[root] = c.body[c.try_as<hir::Temporary>(root)->value];
-if (c.kind_of(root) == hir::Kind::const_use) {
+  if (c.kind_of(root) == hir::Kind::const_use) {
     if (root == place) return place;
     // A part of a constant is taken from a fresh value of it.
     const ExprId fresh = c.body.exprs.add(c.body[root]);
@@ -132,7 +134,7 @@ ExprId read_as(Context& c, ExprId expr, TypeId type) {
     return c.invalid(c.span_of(expr));
   }
   if (!is_plain(c.program, type)) return move_out(c, expr);
- return require_harmless_copy(c, expr) ? expr : c.invalid(c.span_of(expr));
+  return require_harmless_copy(c, expr) ? expr : c.invalid(c.span_of(expr));
 }
 
 }  // namespace
@@ -142,19 +144,20 @@ Access access_of(const Context& c, ExprId expr) {
   if (root.address != ExprId::none) return c.types[c.type_of(root.address)].is_mut ? Access::writable : Access::shared;
   if (const auto use = c.try_as<hir::LocalUse>(root.place)) {
     if (index_of(use->local) < c.first_pass_local) return Access::shared;
-return c.body.locals[use->local].is_mut ? Access::writable : Access::immutable;
+    return c.body.locals[use->local].is_mut ? Access::writable : Access::immutable;
   }
   switch (c.kind_of(root.place)) {
-    case hir::Kind::static_use: return is_synchronised(c, root.place) && !c.in_unsafe ? Access::immutable : Access::writable;
- case hir::Kind::invalid: return Access::writable;
- case hir::Kind::const_use: return Access::immutable;
- default: return holds_constant(c, root.place) ? Access::immutable : Access::temporary;
- }
+    case hir::Kind::static_use:
+      return is_synchronised(c, root.place) && !c.in_unsafe ? Access::immutable : Access::writable;
+    case hir::Kind::invalid: return Access::writable;
+    case hir::Kind::const_use: return Access::immutable;
+    default: return holds_constant(c, root.place) ? Access::immutable : Access::temporary;
+  }
 }
 
 bool require_writable(const Context& c, ExprId expr, llvm::StringRef action) {
   if (is_writable(c, expr) || c.is_poisoned(expr)) return true;
-if (report_outside_pass(c, expr, action)) return false;
+  if (report_outside_pass(c, expr, action)) return false;
   Diagnostic& diagnostic = c.error(Code::NotWritable, c.span_of(expr), "cannot {0} {1}", action, quoted(c, expr));
   const Root root = root_of(c, expr);
   if (root.address != ExprId::none) {
@@ -162,8 +165,8 @@ if (report_outside_pass(c, expr, action)) return false;
   } else if (const auto use = c.try_as<hir::LocalUse>(root.place)) {
     explain_immutable_local(c, diagnostic, use->local);
   } else if (is_synchronised(c, root.place)) {
- diagnostic.label("another thread may be using it").help("change it through its methods, which take `&self`");
-} else if (c.kind_of(root.place) == hir::Kind::const_use || holds_constant(c, root.place)) {
+    diagnostic.label("another thread may be using it").help("change it through its methods, which take `&self`");
+  } else if (c.kind_of(root.place) == hir::Kind::const_use || holds_constant(c, root.place)) {
     diagnostic.label("a constant cannot be written");
   } else {
     diagnostic.label("this is a temporary value, not a variable").help("bind it with `let mut` first");
@@ -179,7 +182,9 @@ void report_read_only_view(const Context& c, ExprId view, llvm::StringRef action
 
 bool require_harmless_copy(const Context& c, ExprId place) {
   const TypeId type = c.type_of(place);
-  if (c.in_unsafe || !is_view(c.program, type) || access_of(c, place) != Access::shared || !can_write_through(c.program, type)) return true;
+  if (c.in_unsafe || !is_view(c.program, type) || access_of(c, place) != Access::shared ||
+      !can_write_through(c.program, type))
+    return true;
   if (report_outside_pass(c, place, "copy the `&mut` in")) return false;
   c.error(Code::NotWritable, c.span_of(place), "cannot copy {0} from behind a `&`", quoted(c, place))
       .label(c.words("`{0}` may hold a `&mut`, through which the copy could write", type))
@@ -255,7 +260,7 @@ ExprId borrow(Context& c, ExprId expr, bool is_mut, Span span) {
     if (address.kind == TypeKind::reference && address.is_mut == is_mut) return deref->address;
   }
   if (!require_aligned(c, expr)) return c.invalid(span);
-return c.add(hir::Borrow{as_place(c, expr)}, c.types.reference(c.type_of(expr), is_mut), span);
+  return c.add(hir::Borrow{as_place(c, expr)}, c.types.reference(c.type_of(expr), is_mut), span);
 }
 
 ExprId base_part(Context& c, ExprId expr, TypeId base) {

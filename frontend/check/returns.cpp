@@ -2,8 +2,8 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/inference.h"
-#include "frontend/check/waiting.h"
 #include "frontend/check/threads.h"
+#include "frontend/check/waiting.h"
 
 namespace dz::check {
 namespace {
@@ -14,10 +14,10 @@ bool can_return(const Context& c, Span span) {
     return false;
   }
   if (c.frame.in_pass) {
- report_jump_out_of_pass(c, span, "return");
- return false;
-}
-switch (c.frame.of) {
+    report_jump_out_of_pass(c, span, "return");
+    return false;
+  }
+  switch (c.frame.of) {
     case Frame::Of::function: return true;
     case Frame::Of::initializer: c.error(Code::BadJump, span, "`return` is not inside a function"); break;
     case Frame::Of::base_arguments:

@@ -51,7 +51,7 @@ void bind_pattern(Context& c, NodeId pattern, ExprId value, Span span, Statement
   const LocalId local = declare_local(c, binding.name, c.type_of(value), Locals::Origin::let,
                                       binding.mode == syntax::BindingMode::mutable_value);
   if (c.kind_of(value) == hir::Kind::closure && !c.body.locals[local].is_mut) c.closure_locals[local] = value;
-out.push_back(c.add(hir::Let{local, value}, TypeId::void_, span));
+  out.push_back(c.add(hir::Let{local, value}, TypeId::void_, span));
 }
 
 // Has the written type even if the expression has not, because it was reported or never completes.
@@ -164,7 +164,7 @@ ExprId check_block(Context& c, NodeId node, TypeId wanted, Statements opening) {
       has_value ? finish_with_value(c, statements, nodes.back(), wanted, span) : make_block(c, statements, span);
   hir::Block contents = c.body[checked].node.as<hir::Block>();
   contents.is_unsafe = block->is_unsafe;
-c.body.has_unsafe |= block->is_unsafe;
+  c.body.has_unsafe |= block->is_unsafe;
   c.body.exprs[checked].node = contents;
   return checked;
 }

@@ -126,10 +126,12 @@ bool match_named(const Context& c, TypeId type, llvm::MutableArrayRef<Argument> 
 bool match_positional(const Context& c, TypeId type, llvm::MutableArrayRef<Argument> entries, Span span) {
   const auto fields = all_fields(c.program, type);
   if (entries.size() != fields.size()) {
-    Diagnostic& diagnostic = c.error(entries.size() < fields.size() ? Code::MissingField : Code::ArgumentCount, span,
-            "`{0}` has {1}, but this literal gives {2}", type, counted(fields.size(), "field"), entries.size())
-        .note("a literal without names gives every field, in order");
-if (entries.size() < fields.size()) diagnostic.label(c.words("`{0}` is missing", declaration_of(c, fields[entries.size()]).name));
+    Diagnostic& diagnostic =
+        c.error(entries.size() < fields.size() ? Code::MissingField : Code::ArgumentCount, span,
+                "`{0}` has {1}, but this literal gives {2}", type, counted(fields.size(), "field"), entries.size())
+            .note("a literal without names gives every field, in order");
+    if (entries.size() < fields.size())
+      diagnostic.label(c.words("`{0}` is missing", declaration_of(c, fields[entries.size()]).name));
     return false;
   }
   for (const auto [entry, field] : llvm::zip(entries, fields)) {

@@ -1,15 +1,15 @@
 // `switch` on an enum, a union or constants.
 #include <llvm/ADT/StringExtras.h>
 
+#include "frontend/check/alignment.h"
 #include "frontend/check/bindings.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
+#include "frontend/check/threads.h"
 #include "frontend/check/waiting.h"
 #include "frontend/declare/evaluate.h"
 #include "frontend/declare/members.h"
-#include "frontend/check/alignment.h"
-#include "frontend/check/threads.h"
 
 namespace dz::check {
 namespace {
@@ -170,7 +170,8 @@ LocalId bind_payload(Context& c, const Case& arm, ExprId subject) {
   if (c.is_poisoned(arm.payload)) return declare_binding(c, binding, TypeId::error);
   if (!is_by_reference(binding)) require_copyable(c, binding, arm.payload);
   if (is_by_reference(binding)) require_aligned(c, subject);
-if (is_for_writing(binding) && !is_writable(c, subject) && !report_outside_pass(c, subject, "bind `&mut` to the payload of")) {
+  if (is_for_writing(binding) && !is_writable(c, subject) &&
+      !report_outside_pass(c, subject, "bind `&mut` to the payload of")) {
     c.error(Code::NotWritable, binding.name.span, "`{0}` cannot be bound as `&mut`", binding.name.id)
         .also(c.span_of(subject), "this is not writable");
   }

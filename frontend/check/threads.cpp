@@ -37,10 +37,12 @@ ExprId source_of(const Context& c, ExprId expr) {
 bool require_crossing(const Context& c, TypeId type, TraitId trait, Span span, llvm::StringRef subject) {
   if (c.is_poisoned(type) || crosses(c.program, type, trait)) return true;
   // What a reference needs of its target is the clearer thing to say.
-  const bool names_target = is_reference(c, type) && !crosses(c.program, c.types[type].inner(), c.types[type].is_mut ? trait : c.program.lang.share);
+  const bool names_target = is_reference(c, type) && !crosses(c.program, c.types[type].inner(),
+                                                              c.types[type].is_mut ? trait : c.program.lang.share);
   if (names_target && !c.types[type].is_mut) trait = c.program.lang.share;
   Diagnostic& diagnostic = c.error(Code::BoundNotMet, span, "{0} cannot go to another thread", subject)
-     .label(c.words("`{0}` is not `{1}`", names_target ? c.types[type].inner() : type, c.program.traits[trait].name));
+                               .label(c.words("`{0}` is not `{1}`", names_target ? c.types[type].inner() : type,
+                                              c.program.traits[trait].name));
   explain_not_crossing(diagnostic, c.program, type, trait);
   return false;
 }
@@ -76,7 +78,8 @@ void require_passable(const Context& c, ExprId value, TypeId type, Span span, bo
   if (is_spawn && is_view(c.program, type)) {
     c.error(Code::BoundNotMet, span, "`spawn!` takes no view, since the thread could outlive what it views")
         .label(c.words("this is passed as `{0}`", type))
-        .help(type == TypeId::text ? "pass a `String`, or a `const &str`" : "pass a value that owns its data, or use `join!`, which waits");
+        .help(type == TypeId::text ? "pass a `String`, or a `const &str`"
+                                   : "pass a value that owns its data, or use `join!`, which waits");
   } else if (is_spawn && holds_counted(c.program, type)) {
     c.error(Code::BoundNotMet, span, "`spawn!` takes no value that holds an `Rc` or a `Weak`")
         .label(c.words("this is `{0}`", type))
@@ -87,7 +90,8 @@ void require_passable(const Context& c, ExprId value, TypeId type, Span span, bo
     // A plain function that is given as a closure captures nothing.
     const auto conversion = value == ExprId::none ? std::nullopt : c.try_as<hir::Convert>(value);
     if (conversion && conversion->step == hir::Convert::Step::to_closure) type = c.type_of(conversion->value);
-    require_crossing(c, type, c.program.lang.send, span, value == ExprId::none ? "a default argument" : "this argument");
+    require_crossing(c, type, c.program.lang.send, span,
+                     value == ExprId::none ? "a default argument" : "this argument");
   }
 }
 
@@ -137,7 +141,8 @@ llvm::MapVector<ExprId, ExprId> parts_used(const Context& c, uint32_t first, uin
     const hir::Kind kind = c.kind_of(expr);
     if (kind == hir::Kind::local_use && index_of(c.try_as<hir::LocalUse>(expr)->local) < first_local) {
       use_of[expr] = parts[expr] = expr;
-    } else if (llvm::is_contained({hir::Kind::field, hir::Kind::base_part, hir::Kind::deref, hir::Kind::convert}, kind)) {
+    } else if (llvm::is_contained({hir::Kind::field, hir::Kind::base_part, hir::Kind::deref, hir::Kind::convert},
+                                  kind)) {
       const ExprId use = use_of.lookup_or(source_of(c, expr), ExprId::none);
       if (use == ExprId::none) continue;
       use_of[expr] = use;
@@ -150,9 +155,17 @@ llvm::MapVector<ExprId, ExprId> parts_used(const Context& c, uint32_t first, uin
 }  // namespace
 
 Pass::Pass(Context& c)
-    : c_(c), first_expr_(c.body.exprs.size()), outer_pass_local_(std::exchange(c.first_pass_local, c.body.locals.size())) {
-  Frame frame{.of = c.frame.of, .result = c.frame.result, .is_fallible = c.frame.is_fallible, .in_defer = c.frame.in_defer,
-              .in_pass = true, .first_loop = c.frame.first_loop, .first_local = c.first_pass_local, .captures = {}};
+    : c_(c),
+      first_expr_(c.body.exprs.size()),
+      outer_pass_local_(std::exchange(c.first_pass_local, c.body.locals.size())) {
+  Frame frame{.of = c.frame.of,
+              .result = c.frame.result,
+              .is_fallible = c.frame.is_fallible,
+              .in_defer = c.frame.in_defer,
+              .in_pass = true,
+              .first_loop = c.frame.first_loop,
+              .first_local = c.first_pass_local,
+              .captures = {}};
   outer_frame_ = std::exchange(c.frame, std::move(frame));
   c.body.is_concurrent = true;
 }
@@ -179,7 +192,8 @@ void Pass::finish(hir::LoopId loop) {
     if (const auto closure = known_closure(c_, use)) {
       require_crossing_captures(c_, *closure, c_.span_of(use));
       settled.insert(local);
-    } else if (!require_crossing(c_, c_.type_of(part), share, c_.span_of(part), quoted(c_, part) + " is from outside a parallel loop, and")) {
+    } else if (!require_crossing(c_, c_.type_of(part), share, c_.span_of(part),
+                                 quoted(c_, part) + " is from outside a parallel loop, and")) {
       settled.insert(local);
     }
   }
@@ -210,7 +224,8 @@ void report_jump_out_of_pass(const Context& c, Span span, llvm::StringRef keywor
 
 bool check_hidden_value(const Context& c, ExprId handle, TypeId to) {
   if (!hides_counted(c.program, c.type_of(handle), to)) return true;
-  c.error(Code::BoundNotMet, c.span_of(handle), "`{0}` may go to another thread, so it cannot hold an `Rc` or a `Weak`", to)
+  c.error(Code::BoundNotMet, c.span_of(handle), "`{0}` may go to another thread, so it cannot hold an `Rc` or a `Weak`",
+          to)
       .label(c.words("`{0}` holds one", c.types[c.type_of(handle)].inner()));
   return false;
 }
@@ -221,12 +236,15 @@ ExprId check_thread_call(Context& c, NodeId node) {
   const llvm::StringRef macro = written.is_spawn ? "spawn!" : "join!";
   c.body.is_concurrent = true;
   llvm::SmallVector<ExprId, 4> calls;
-  for (const NodeId call : c.tree[written.calls]) calls.push_back(check_concurrent_call(c, call, macro, written.is_spawn));
+  for (const NodeId call : c.tree[written.calls])
+    calls.push_back(check_concurrent_call(c, call, macro, written.is_spawn));
   if (written.is_spawn ? calls.size() != 1 : calls.empty()) {
-    c.error(Code::ArgumentCount, span, "`{0}` takes {1} call, but is given {2}", macro, written.is_spawn ? "one" : "at least one", calls.size());
+    c.error(Code::ArgumentCount, span, "`{0}` takes {1} call, but is given {2}", macro,
+            written.is_spawn ? "one" : "at least one", calls.size());
     return c.invalid(span);
   }
-  if (written.is_spawn) return c.add(hir::Spawn{calls.front()}, c.program.nominals[c.program.lang.thread].self_type, span);
+  if (written.is_spawn)
+    return c.add(hir::Spawn{calls.front()}, c.program.nominals[c.program.lang.thread].self_type, span);
   return c.add(hir::Join{c.body.expr_lists.add(calls)}, TypeId::void_, span);
 }
 

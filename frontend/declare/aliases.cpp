@@ -9,7 +9,8 @@ TypeId declared_alias(const Program& program, AliasId id) {
     Alias& alias = declarer->program.aliases[id];
     Pending& pending = declarer->aliases[id];
     if (pending.progress == Progress::running) {
-      declarer->diagnostics.error(Code::TypeMismatch, alias.span, "the alias `{0}` is defined by itself", declarer->text(alias.name))
+      declarer->diagnostics
+          .error(Code::TypeMismatch, alias.span, "the alias `{0}` is defined by itself", declarer->text(alias.name))
           .help("a type that refers to itself must be a struct or a union");
     }
     declarer->once(pending, [&](const Site& site) {

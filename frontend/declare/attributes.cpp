@@ -7,8 +7,9 @@
 namespace dz::declare {
 namespace {
 
-constexpr std::array known{NameId::test, NameId::bench, NameId::thread_local_, NameId::inline_, NameId::export_,
- NameId::main_thread, NameId::align, NameId::packed, NameId::deprecated, NameId::derive};
+constexpr std::array known{NameId::test,       NameId::bench,       NameId::thread_local_, NameId::inline_,
+                           NameId::export_,    NameId::main_thread, NameId::align,         NameId::packed,
+                           NameId::deprecated, NameId::derive};
 constexpr std::array for_std{NameId::parallel, NameId::yields};
 constexpr std::array reserved{NameId::persist, NameId::raw};
 
@@ -26,11 +27,11 @@ const char* wanted_place(NameId name, AttributeTarget target, bool in_std) {
     case NameId::main_thread: return target.is_callable ? nullptr : "a function, method, constructor or function type";
     case NameId::parallel: return target.is_function && in_std ? nullptr : "a function of the standard library";
     case NameId::yields: return target.is_module_level && in_std ? nullptr : "an item of the standard library";
- case NameId::align: return target.has_layout ? nullptr : "a struct, a union or a field";
- case NameId::packed: return target.is_struct ? nullptr : "a struct";
- case NameId::deprecated: return target.is_named ? nullptr : "a declaration that code can name, outside an `impl`";
- case NameId::derive: return "a struct, a union or an enum";
- default:
+    case NameId::align: return target.has_layout ? nullptr : "a struct, a union or a field";
+    case NameId::packed: return target.is_struct ? nullptr : "a struct";
+    case NameId::deprecated: return target.is_named ? nullptr : "a declaration that code can name, outside an `impl`";
+    case NameId::derive: return "a struct, a union or an enum";
+    default:
       return is_free_function && target.is_exportable
                  ? nullptr
                  : "a `pub` module-level function that is neither generic nor fallible";
@@ -44,10 +45,11 @@ bool check_name(const Site& site, const syntax::Attribute& attribute) {
     site.diagnostics.error(Code::ReservedAttribute, attribute.span, "`#[{0}]` is reserved and has no meaning yet",
                            name);
   } else {
-    Diagnostic& error = site.diagnostics.error(Code::UnknownAttribute, attribute.span, "there is no attribute `{0}`", name);
- suggest_nearest(error, site.program.names, attribute.name, known);
- if (error.helps.empty()) error.note("the attributes are " + listed(site.program.names, known));
-}
+    Diagnostic& error =
+        site.diagnostics.error(Code::UnknownAttribute, attribute.span, "there is no attribute `{0}`", name);
+    suggest_nearest(error, site.program.names, attribute.name, known);
+    if (error.helps.empty()) error.note("the attributes are " + listed(site.program.names, known));
+  }
   return false;
 }
 
@@ -76,7 +78,8 @@ const char* read_arguments(const Site& site, const syntax::Attribute& attribute,
       return nullptr;
     }
     case NameId::export_:
-      found.has_c_linkage = attribute.sole_argument != NameId::none && site.program.names[attribute.sole_argument] == "c";
+      found.has_c_linkage =
+          attribute.sole_argument != NameId::none && site.program.names[attribute.sole_argument] == "c";
       return is_bare || found.has_c_linkage ? nullptr : "no arguments but `c`";
     default: return is_bare ? nullptr : "no arguments";
   }
@@ -89,7 +92,7 @@ Attributes read_attributes(const Site& site, Run<syntax::Attribute> written, Att
   const bool in_std = scope_of(site.program, site.scope).module == ModuleId::std;
   llvm::SmallVector<NameId, 4> seen;
   Attributes found;
- for (const syntax::Attribute& attribute : site.tree()[written]) {
+  for (const syntax::Attribute& attribute : site.tree()[written]) {
     if (!attribute.name.present() || !check_name(site, attribute)) continue;
     const llvm::StringRef name = site.program.names[attribute.name.id];
     if (const char* place = wanted_place(attribute.name.id, target, in_std)) {
@@ -97,21 +100,23 @@ Attributes read_attributes(const Site& site, Run<syntax::Attribute> written, Att
     } else if (llvm::is_contained(seen, attribute.name.id)) {
       site.diagnostics.error(Code::MisplacedAttribute, attribute.span, "`#[{0}]` is written twice", name);
     } else if (const char* wanted = read_arguments(site, attribute, found)) {
-  site.diagnostics.error(Code::MisplacedAttribute, attribute.arguments.valid() ? attribute.arguments : attribute.span, "`#[{0}]` takes {1}", name, wanted);
- } else {
-  seen.push_back(attribute.name.id);
- }
- }
- const auto has = [&](NameId name) { return llvm::is_contained(seen, name); };
- found.is_test = has(NameId::test);
- found.is_bench = has(NameId::bench);
- found.is_thread_local = has(NameId::thread_local_);
- found.is_inline = has(NameId::inline_);
- found.is_main_thread = has(NameId::main_thread);
- found.is_exported = has(NameId::export_);
- found.is_packed = has(NameId::packed);
- found.yields = has(NameId::yields);
- return found;
+      site.diagnostics.error(Code::MisplacedAttribute,
+                             attribute.arguments.valid() ? attribute.arguments : attribute.span, "`#[{0}]` takes {1}",
+                             name, wanted);
+    } else {
+      seen.push_back(attribute.name.id);
+    }
+  }
+  const auto has = [&](NameId name) { return llvm::is_contained(seen, name); };
+  found.is_test = has(NameId::test);
+  found.is_bench = has(NameId::bench);
+  found.is_thread_local = has(NameId::thread_local_);
+  found.is_inline = has(NameId::inline_);
+  found.is_main_thread = has(NameId::main_thread);
+  found.is_exported = has(NameId::export_);
+  found.is_packed = has(NameId::packed);
+  found.yields = has(NameId::yields);
+  return found;
 }
 
 }  // namespace dz::declare

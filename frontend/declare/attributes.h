@@ -12,7 +12,7 @@ struct AttributeTarget {
   bool has_body = false;
   bool is_callable = false;  // a function, constructor or function type
   bool is_static = false;
-  bool is_named = false;  // code can name it
+  bool is_named = false;    // code can name it
   bool has_layout = false;  // a struct, union or field
   bool is_struct = false;
   bool is_exportable = false;  // a `pub` function that is neither generic nor fallible

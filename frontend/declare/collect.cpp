@@ -107,9 +107,12 @@ void Collector::collect_item(NodeId node, const Place& place) {
     bind(program_.functions[function], {Entity::Kind::function, index_of(function)}, place);
     return;
   }
-  const Attributes attributes = apply_attributes(declaration, {.is_module_level = place.block == ScopeId::none,
-     .is_static = kind == NodeKind::Static, .is_named = kind != NodeKind::Impl,
-     .has_layout = kind == NodeKind::Struct || kind == NodeKind::Union, .is_struct = kind == NodeKind::Struct});
+  const Attributes attributes =
+      apply_attributes(declaration, {.is_module_level = place.block == ScopeId::none,
+                                     .is_static = kind == NodeKind::Static,
+                                     .is_named = kind != NodeKind::Impl,
+                                     .has_layout = kind == NodeKind::Struct || kind == NodeKind::Union,
+                                     .is_struct = kind == NodeKind::Struct});
   switch (kind) {
     case NodeKind::Static: {
       auto variable = declared_as<Static>(declaration);
@@ -173,11 +176,12 @@ void Collector::bind(const Declaration& declaration, const Entity& entity, const
                                : earlier_of(tables_.modules[module_].items.try_emplace(declaration.name, item));
   if (first == nullptr) return;
 
-const Code code = in_block && entity.kind == Entity::Kind::constant ? Code::DuplicateLocal : Code::DuplicateName;
+  const Code code = in_block && entity.kind == Entity::Kind::constant ? Code::DuplicateLocal : Code::DuplicateName;
   Diagnostic& error = declarer_.diagnostics
                           .error(code, item.span, "`{0}` is declared twice in this {1}",
                                  declarer_.text(declaration.name), in_block ? "block" : "module")
-                          .also(first->span, "first declared here"); if (entity.kind == Entity::Kind::function && first->entity.kind == entity.kind) {
+                          .also(first->span, "first declared here");
+  if (entity.kind == Entity::Kind::function && first->entity.kind == entity.kind) {
     error.note("functions are not overloaded");
   }
 }
@@ -264,13 +268,14 @@ FunctionId Collector::add_function(const Declaration& declaration, bool is_modul
     function.has_body = true;
   }
 
-  const Attributes attributes = apply_attributes(function,
-                                                {.is_function = !function.is_constructor,
-                                                 .is_module_level = is_module_level,
-                                                 .has_body = function.has_body,
-                                                 .is_callable = true, .is_named = function.impl == ImplId::none,
-                                                 .is_exportable = function.visibility == Visibility::public_ &&
-                                                                  function.generics.empty() && !function.is_fallible});
+  const Attributes attributes =
+      apply_attributes(function, {.is_function = !function.is_constructor,
+                                  .is_module_level = is_module_level,
+                                  .has_body = function.has_body,
+                                  .is_callable = true,
+                                  .is_named = function.impl == ImplId::none,
+                                  .is_exportable = function.visibility == Visibility::public_ &&
+                                                   function.generics.empty() && !function.is_fallible});
   function.is_test = attributes.is_test;
   function.is_bench = attributes.is_bench;
   function.is_inline = attributes.is_inline;

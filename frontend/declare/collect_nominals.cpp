@@ -51,8 +51,8 @@ void Collector::collect_nominal(const Declaration& declaration, const Place& pla
     collect_members(id, tree_.as<syntax::Union>(node).members);
     add_kind_enum(id);
   }
-program_.nominals[id].alignment = attributes.alignment;
-program_.nominals[id].is_packed = attributes.is_packed;
+  program_.nominals[id].alignment = attributes.alignment;
+  program_.nominals[id].is_packed = attributes.is_packed;
 }
 
 NominalId Collector::add_nominal(const Declaration& declaration, Nominal::Kind kind, NominalId parent_union) {
@@ -88,8 +88,8 @@ void Collector::collect_members(NominalId owner, syntax::NodeList members) {
       case NodeKind::EnumVariant: add_variant(owner, tree_.as<syntax::EnumVariant>(node).name, node); break;
       case NodeKind::Const: {
         Declaration declaration = member_declaration(node, program_.nominals[owner].scope);
-apply_attributes(declaration, {.is_named = true});
-const ConstId constant = add_constant(declaration, owner);
+        apply_attributes(declaration, {.is_named = true});
+        const ConstId constant = add_constant(declaration, owner);
         if (bind_member(owner, {declaration.name, declaration.span}, {Member::Kind::constant, index_of(constant)})) {
           program_.nominals[owner].constants.push_back(constant);
         }
@@ -119,23 +119,27 @@ bool Collector::bind_member(NominalId owner, syntax::Ident name, OwnMember membe
                                  declarer_.text(name.id))
                           .also(span_of(program_, owner, first), "first declared here");
   if (code == Code::DuplicateMethod) error.note("methods are not overloaded");
- if (code == Code::FieldAndFunction) error.help(llvm::formatv("rename the field, as `m_{0}`", declarer_.text(name.id)));
+  if (code == Code::FieldAndFunction)
+    error.help(llvm::formatv("rename the field, as `m_{0}`", declarer_.text(name.id)));
   return false;
 }
 
 void Collector::collect_field(NominalId owner, NodeId node) {
   Nominal& nominal = program_.nominals[owner];
   Declaration declaration = member_declaration(node, nominal.scope);
-const Attributes attributes = apply_attributes(declaration, {.is_named = true, .has_layout = true});
-const auto tag = tree_.as<syntax::Field>(node).tag;
+  const Attributes attributes = apply_attributes(declaration, {.is_named = true, .has_layout = true});
+  const auto tag = tree_.as<syntax::Field>(node).tag;
   const auto index = static_cast<uint32_t>(nominal.fields.size());
   if (!bind_member(owner, {declaration.name, declaration.span}, {Member::Kind::field, index})) return;
   const bool is_payload = nominal.parent_union != NominalId::none;
   nominal.fields.push_back({.name = declaration.name,
                             .span = declaration.span,
                             .visibility = is_payload ? Visibility::public_ : declaration.visibility,
- .tag = tag != NodeId::none && tree_.is<syntax::StringLiteral>(tag) ? tree_.as<syntax::StringLiteral>(tag).text : NameId::empty,
- .deprecation = attributes.deprecation, .alignment = attributes.alignment});
+                            .tag = tag != NodeId::none && tree_.is<syntax::StringLiteral>(tag)
+                                       ? tree_.as<syntax::StringLiteral>(tag).text
+                                       : NameId::empty,
+                            .deprecation = attributes.deprecation,
+                            .alignment = attributes.alignment});
   declarer_.nominals[owner].fields.push_back(node);
 }
 

@@ -1,8 +1,8 @@
 // Gives each declaration of one file an id and a scope, and enters its name in a table. It resolves nothing.
 #pragma once
 
-#include "frontend/declare/declarer.h"
 #include "frontend/declare/attributes.h"
+#include "frontend/declare/declarer.h"
 
 namespace dz::declare {
 
@@ -26,7 +26,7 @@ class Collector {
   void collect_block(const syntax::ItemBlock& block);
   void collect_item(syntax::NodeId node, const Place& place);
   Attributes apply_attributes(Declaration& declaration, AttributeTarget target);
-Declaration item_declaration(syntax::NodeId node, const Place& place);
+  Declaration item_declaration(syntax::NodeId node, const Place& place);
   Declaration member_declaration(syntax::NodeId node, ScopeId scope);
   void bind(const Declaration& declaration, const Entity& entity, const Place& place);
   Scope nested_scope(ScopeId parent) const;
@@ -36,7 +36,7 @@ Declaration item_declaration(syntax::NodeId node, const Place& place);
   FunctionId add_function(const Declaration& declaration, bool is_module_level);
   ConstId add_constant(const Declaration& declaration, NominalId owner);
   void collect_alias(const Declaration& declaration, const Place& place);
-void collect_trait(const Declaration& declaration, const Place& place);
+  void collect_trait(const Declaration& declaration, const Place& place);
   void collect_associated_type(TraitId trait, syntax::NodeId node);
   void collect_impl(const Declaration& declaration);
 

@@ -138,7 +138,7 @@ class ConstantTest {
            site_.program.lang.is_synchroniser(site_.program.types[callee.type].nominal());
   }
 
-const Site& site_;
+  const Site& site_;
   const syntax::Tree& tree_;
   Initializer::Of of_;
 };
@@ -314,7 +314,8 @@ bool is_main_thread_item(const Program& program, const Entity& entity) {
     case Entity::Kind::static_: {
       const Static& variable = program.statics[entity.static_id()];
       const Type& shape = program.types[variable.type];
-      return !variable.is_thread_local && !(shape.kind == TypeKind::nominal && program.lang.is_synchroniser(shape.nominal()));
+      return !variable.is_thread_local &&
+             !(shape.kind == TypeKind::nominal && program.lang.is_synchroniser(shape.nominal()));
     }
     default: return false;
   }
@@ -333,8 +334,9 @@ bool names_main_thread_item(const Program& program, InitializerId id) {
       // Type arguments would have their bounds checked, which could ask this question again.
       const auto has_arguments = [](const syntax::PathSegment& segment) { return !segment.type_args.empty(); };
       const llvm::ArrayRef<syntax::PathSegment> segments = tree[path->segments];
-      const Entity entity = llvm::any_of(segments, has_arguments) ? find_name(program, initializer.scope, segments.front().name.id)
-                                                                  : resolve_quietly(program, initializer.scope, node);
+      const Entity entity = llvm::any_of(segments, has_arguments)
+                                ? find_name(program, initializer.scope, segments.front().name.id)
+                                : resolve_quietly(program, initializer.scope, node);
       if (is_main_thread_item(program, entity)) return true;
     }
     llvm::append_range(waiting, evaluated_inside(tree, node));

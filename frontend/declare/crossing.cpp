@@ -11,7 +11,8 @@
 namespace dz::declare {
 namespace {
 
-constexpr const char* hidden_parts = "reaches a struct with `virtual` methods, and one derived from it could hold anything";
+constexpr const char* hidden_parts =
+    "reaches a struct with `virtual` methods, and one derived from it could hold anything";
 
 bool is_polymorphic(const Program& program, TypeId type) {
   const Nominal* nominal = nominal_of(program, type);
@@ -55,7 +56,8 @@ CrossingRule nominal_rule(const Program& program, TypeId type, TraitId trait, bo
   const Type& shape = program.types[type];
   const Nominal& nominal = program.nominals[shape.nominal()];
   if (lang.is_handle(shape.nominal()) && is_polymorphic(program, shape.inner())) return {hidden_parts};
-  const bool shares_value = shape.nominal() == lang.channel || (trait == lang.share && lang.is_synchroniser(shape.nominal()));
+  const bool shares_value =
+      shape.nominal() == lang.channel || (trait == lang.share && lang.is_synchroniser(shape.nominal()));
   if (shares_value && holds_counted(program, type)) return {"holds an `Rc` or a `Weak`, whose value no lock guards"};
   if (has_impl) return {};
 
@@ -80,7 +82,8 @@ bool holds_counted(const Program& program, TypeId type) {
   reached.insert(type);
   for (size_t next = 0; next < reached.size(); ++next) {
     const Type& shape = program.types[reached[next]];
-    if (shape.kind == TypeKind::function || shape.kind == TypeKind::trait || is_opaque(program, reached[next])) continue;
+    if (shape.kind == TypeKind::function || shape.kind == TypeKind::trait || is_opaque(program, reached[next]))
+      continue;
     const Nominal* nominal = nominal_of(program, reached[next]);
     if (nominal != nullptr && (shape.nominal() == program.lang.rc || shape.nominal() == program.lang.weak)) return true;
     if (next == most_visits) return true;
@@ -93,7 +96,8 @@ bool holds_counted(const Program& program, TypeId type) {
 bool hides_counted(const Program& program, TypeId from, TypeId to) {
   const TypeId target = program.types[to].inner();
   return program.types[to].nominal() == program.lang.box && !is_sized(program, target) &&
-         (crosses(program, target, program.lang.send) || crosses(program, target, program.lang.share)) && holds_counted(program, from);
+         (crosses(program, target, program.lang.send) || crosses(program, target, program.lang.share)) &&
+         holds_counted(program, from);
 }
 
 CrossingRule crossing_rule(const Program& program, TypeId type, TraitId trait, bool has_impl) {
@@ -103,7 +107,9 @@ CrossingRule crossing_rule(const Program& program, TypeId type, TraitId trait, b
     case TypeKind::nominal: return nominal_rule(program, type, trait, has_impl);
     case TypeKind::pointer: return {"is a raw pointer"};
     case TypeKind::function: return {shape.is_closure ? "is a closure whose captures are not known here" : nullptr};
-    case TypeKind::reference: add_target(program, shape.inner(), shape.is_mut ? trait : program.lang.share, rule); break;
+    case TypeKind::reference:
+      add_target(program, shape.inner(), shape.is_mut ? trait : program.lang.share, rule);
+      break;
     default:
       for (const TypeId part : shape.args) rule.needs.push_back({program.types.trait(trait), part});
   }
@@ -121,7 +127,8 @@ void explain_not_crossing(Diagnostic& error, const Program& program, TypeId type
       return;
     }
     if (program.types[at.self].kind == TypeKind::trait) {
-      error.help(llvm::formatv("an object could hold anything, unless its trait says `{0} : {1}`", name, type_name(program, at.trait)));
+      error.help(llvm::formatv("an object could hold anything, unless its trait says `{0} : {1}`", name,
+                               type_name(program, at.trait)));
       return;
     }
     const bool has_impl = Solver(program).select(at.self, at.trait).has_value();
@@ -146,7 +153,8 @@ void find_synchronised_statics(Declarer& declarer) {
   for (Static& variable : declarer.program.statics) {
     const Type& shape = program.types[variable.type];
     variable.is_synchronised = !variable.is_thread_local && shape.kind == TypeKind::nominal &&
-                               program.lang.is_synchroniser(shape.nominal()) && crosses(program, variable.type, program.lang.share);
+                               program.lang.is_synchroniser(shape.nominal()) &&
+                               crosses(program, variable.type, program.lang.share);
   }
 }
 

@@ -4,9 +4,9 @@
 // in any order, so each is resolved when first asked for, through the functions at the end of this file.
 #pragma once
 
+#include "frontend/declare/impl_index.h"
 #include "frontend/declare/tables.h"
 #include "frontend/declare/written_types.h"
-#include "frontend/declare/impl_index.h"
 
 namespace dz::declare {
 
@@ -46,7 +46,7 @@ struct TypeCheck {
   TypeId type;
   TypeId self = TypeId::none;                  // for the arguments of a trait type
   syntax::NodeId node = syntax::NodeId::none;  // for the clauses of a function type
-AliasId alias = AliasId::none;  // whose arguments `type` is the tuple of
+  AliasId alias = AliasId::none;               // whose arguments `type` is the tuple of
 };
 
 struct Declarer {
@@ -61,9 +61,9 @@ struct Declarer {
   Store<TraitId, Pending> supertraits{};
   Store<AssociatedTypeId, Pending> associated_bounds{};
   Store<ImplId, PendingImpl> impls{};
-ImplIndex impl_index{};
+  ImplIndex impl_index{};
   Store<ConstId, Progress> constants{};
-Store<AliasId, Pending> aliases{};
+  Store<AliasId, Pending> aliases{};
   std::vector<std::pair<ScopeId, TypeCheck>> type_checks{};
   std::vector<FunctionId> functions_with_clauses{};
   llvm::DenseSet<std::pair<NominalId, uint32_t>> faulty_variants{};

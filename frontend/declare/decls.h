@@ -170,7 +170,7 @@ struct Trait : Declaration {
   TypeList supertraits;
   std::vector<AssociatedTypeId> associated_types;
   std::vector<FunctionId> methods;
-  
+
   bool is_inheritable = true;  // its methods use `Self` only behind reference and pointer parameters
 };
 

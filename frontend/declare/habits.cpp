@@ -15,18 +15,48 @@ struct Habit {
 };
 
 // Each means just what its Dazzle name does.
-constexpr auto keywords = std::to_array<Habit>({{"None nullopt", "none"}, {"nullptr NULL nil", "null"}, {"this", "self"}, {"True", "true"}, {"False", "false"},
+constexpr auto keywords = std::to_array<Habit>({
+    {"None nullopt", "none"},
+    {"nullptr NULL nil", "null"},
+    {"this", "self"},
+    {"True", "true"},
+    {"False", "false"},
 });
-constexpr auto same_names = std::to_array<Habit>({{"int int32_t", "i32"}, {"uint unsigned uint32_t", "u32"}, {"short int16_t", "i16"}, {"ushort uint16_t", "u16"},
-    {"int64_t", "i64"}, {"uint64_t", "u64"}, {"int8_t", "i8"}, {"byte uint8_t", "u8"}, {"size_t uintptr_t", "usize"},
-    {"ptrdiff_t intptr_t ssize_t", "isize"}, {"float", "f32"}, {"double", "f64"}, {"boolean", "bool"}, {"char32_t", "char"},
-    {"Vec vector ArrayList", "List"}, {"string", "String"}, {"unordered_map Dictionary", "HashMap"},
-    {"unordered_set", "HashSet"}, {"VecDeque deque", "Deque"}, {"priority_queue", "BinaryHeap"},
-    {"unique_ptr make_unique", "Box"}, {"shared_ptr make_shared", "Rc"}, {"weak_ptr", "Weak"}, {"mutex", "Mutex"},
-    {"atomic", "Atomic"}, {"OnceCell OnceLock", "Once"}, {"Display", "Format"}, {"PartialEq", "Eq"}, {"PartialOrd", "Ord"}, {"Sync", "Share"},
+constexpr auto same_names = std::to_array<Habit>({
+    {"int int32_t", "i32"},
+    {"uint unsigned uint32_t", "u32"},
+    {"short int16_t", "i16"},
+    {"ushort uint16_t", "u16"},
+    {"int64_t", "i64"},
+    {"uint64_t", "u64"},
+    {"int8_t", "i8"},
+    {"byte uint8_t", "u8"},
+    {"size_t uintptr_t", "usize"},
+    {"ptrdiff_t intptr_t ssize_t", "isize"},
+    {"float", "f32"},
+    {"double", "f64"},
+    {"boolean", "bool"},
+    {"char32_t", "char"},
+    {"Vec vector ArrayList", "List"},
+    {"string", "String"},
+    {"unordered_map Dictionary", "HashMap"},
+    {"unordered_set", "HashSet"},
+    {"VecDeque deque", "Deque"},
+    {"priority_queue", "BinaryHeap"},
+    {"unique_ptr make_unique", "Box"},
+    {"shared_ptr make_shared", "Rc"},
+    {"weak_ptr", "Weak"},
+    {"mutex", "Mutex"},
+    {"atomic", "Atomic"},
+    {"OnceCell OnceLock", "Once"},
+    {"Display", "Format"},
+    {"PartialEq", "Eq"},
+    {"PartialOrd", "Ord"},
+    {"Sync", "Share"},
 });
 
-constexpr auto other_names = std::to_array<Habit>({{"Option optional", "an optional is written `T?`"},
+constexpr auto other_names = std::to_array<Habit>({
+    {"Option optional", "an optional is written `T?`"},
     {"Some", "a value converts to an optional by itself: leave out `Some`"},
     {"Result expected", "a function that can fail has its result after `!->`"},
     {"Ok", "a function that can fail succeeds with a plain `return value`"},
@@ -59,12 +89,24 @@ constexpr auto other_names = std::to_array<Habit>({{"Option optional", "an optio
 });
 
 // A name may be here twice, for different types.
-constexpr auto same_methods = std::to_array<Habit>({{"push_back emplace_back add enqueue", "push"}, {"size length", "len"}, {"empty", "is_empty"}, {"c_str", "as_cstr"},
-    {"front", "first"}, {"back", "last"}, {"pop_back", "pop"}, {"contains_key has", "contains"}, {"contains has", "contains_key"},
-    {"emplace add", "insert"}, {"append", "push_str"}, {"to_owned to_vec", "clone"}, {"enumerate", "indexed"},
+constexpr auto same_methods = std::to_array<Habit>({
+    {"push_back emplace_back add enqueue", "push"},
+    {"size length", "len"},
+    {"empty", "is_empty"},
+    {"c_str", "as_cstr"},
+    {"front", "first"},
+    {"back", "last"},
+    {"pop_back", "pop"},
+    {"contains_key has", "contains"},
+    {"contains has", "contains_key"},
+    {"emplace add", "insert"},
+    {"append", "push_str"},
+    {"to_owned to_vec", "clone"},
+    {"enumerate", "indexed"},
 });
 
-constexpr auto other_methods = std::to_array<Habit>({{"unwrap expect value", "take the value out with `or`, as in `x or unreachable` or `x or panic!(\"...\")`"},
+constexpr auto other_methods = std::to_array<Habit>({
+    {"unwrap expect value", "take the value out with `or`, as in `x or unreachable` or `x or panic!(\"...\")`"},
     {"unwrap_or value_or unwrap_or_else", "give the substitute after `or`"},
     {"is_some has_value", "test an optional with `!= none`"},
     {"is_none", "test an optional with `== none`"},
@@ -74,10 +116,12 @@ constexpr auto other_methods = std::to_array<Habit>({{"unwrap expect value", "ta
     {"enumerate", "count the passes with `for i, item in items.indexed()`"},
     {"at", "`items[i]` is always checked"},
     {"erase", "the method is `remove`"},
-    {"borrow borrow_mut as_ref as_mut", "borrow with `&` or `&mut`, and open a handle or an optional with `or` or `if let`"},
+    {"borrow borrow_mut as_ref as_mut",
+     "borrow with `&` or `&mut`, and open a handle or an optional with `or` or `if let`"},
 });
 
-const Habit* find_habit(llvm::ArrayRef<Habit> habits, llvm::StringRef name, llvm::function_ref<bool(llvm::StringRef)> suits = nullptr) {
+const Habit* find_habit(llvm::ArrayRef<Habit> habits, llvm::StringRef name,
+                        llvm::function_ref<bool(llvm::StringRef)> suits = nullptr) {
   const Habit* found = llvm::find_if(habits, [&](const Habit& habit) {
     return llvm::is_contained(llvm::split(habit.names, ' '), name) && (!suits || suits(habit.dazzle));
   });
@@ -113,7 +157,9 @@ bool explain_foreign_name(Diagnostic& error, const Site& site, syntax::Ident nam
 bool explain_foreign_function(Diagnostic& error, const Program& program, TypeId type, syntax::Ident name) {
   const llvm::StringRef text = program.names[name.id];
   const Nominal* nominal = nominal_of(program, type);
-  if (nominal == nullptr || nominal->kind != Nominal::Kind::struct_ || (text != "new" && text != "from" && text != "default")) return false;
+  if (nominal == nullptr || nominal->kind != Nominal::Kind::struct_ ||
+      (text != "new" && text != "from" && text != "default"))
+    return false;
   const llvm::StringRef owner = program.names[nominal->name];
   if (nominal->constructors.empty()) {
     error.help(llvm::formatv("make one with a literal: `{0}{{ ... }`", owner));
@@ -121,13 +167,15 @@ bool explain_foreign_function(Diagnostic& error, const Program& program, TypeId 
   }
   error.help(llvm::formatv("a constructor is called by the name of its type: `{0}(...)`", owner));
   const Span removed{name.span.begin - 2, name.span.end};
-  const bool follows_at_once = removed.begin >= program.sources.file_of(name.span).base() && program.sources.text_of(removed).drop_front(2) == text &&
+  const bool follows_at_once = removed.begin >= program.sources.file_of(name.span).base() &&
+                               program.sources.text_of(removed).drop_front(2) == text &&
                                program.sources.text_of(removed).starts_with("::");
   if (follows_at_once) error.suggest({"call the constructor", true, {{removed, ""}}});
   return true;
 }
 
-bool explain_foreign_method(Diagnostic& error, Names& names, syntax::Ident name, llvm::function_ref<bool(NameId)> has_method) {
+bool explain_foreign_method(Diagnostic& error, Names& names, syntax::Ident name,
+                            llvm::function_ref<bool(NameId)> has_method) {
   const auto exists = [&](llvm::StringRef method) { return has_method(names.intern(method)); };
   // Only these are sure to take the same arguments and give the same result.
   const bool is_certain = llvm::is_contained({"push_back", "size", "length", "empty", "c_str"}, names[name.id]);

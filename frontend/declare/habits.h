@@ -12,6 +12,7 @@ bool explain_foreign_name(Diagnostic& error, const Site& site, syntax::Ident nam
 bool explain_foreign_function(Diagnostic& error, const Program& program, TypeId type, syntax::Ident name);
 
 // For `value.name(...)`. `has_method` tells whether the value has a method of some other name.
-bool explain_foreign_method(Diagnostic& error, Names& names, syntax::Ident name, llvm::function_ref<bool(NameId)> has_method);
+bool explain_foreign_method(Diagnostic& error, Names& names, syntax::Ident name,
+                            llvm::function_ref<bool(NameId)> has_method);
 
 }  // namespace dz::declare

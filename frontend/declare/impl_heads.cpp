@@ -97,11 +97,11 @@ class HeadCheck {
     if (!check_target_form() || !check_parameters()) return false;
     if (trait_ == program_.lang.drop || trait_ == program_.lang.clone) return check_special();
     if (trait_ == program_.lang.allocator && !check_allocator()) return false;
-if (program_.lang.is_crossing(trait_) && impl_.module != ModuleId::std) {
-  refuse(Code::BadImplTarget, "only the standard library may implement `{0}`", trait_name())
-     .note("a type has it if all its parts do, and a pointer that is marked `own` counts as what it points at");
-  return false;
-}
+    if (program_.lang.is_crossing(trait_) && impl_.module != ModuleId::std) {
+      refuse(Code::BadImplTarget, "only the standard library may implement `{0}`", trait_name())
+          .note("a type has it if all its parts do, and a pointer that is marked `own` counts as what it points at");
+      return false;
+    }
     return check_module() && check_overlap();
   }
 
@@ -235,11 +235,11 @@ if (program_.lang.is_crossing(trait_) && impl_.module != ModuleId::std) {
 
   ImplId overlapping() const {
     const Tables& tables = declarer_.tables;
-    
+
     if (const auto same = tables.exact_impls.find({impl_.target, impl_.trait}); same != tables.exact_impls.end()) {
       return same->second;
     }
-    
+
     for (const ImplId id : declarer_.impl_index.similar_to(program_, impl_)) {
       const Impl& other = program_.impls[id];
       Unifier unifier(program_);
@@ -285,7 +285,7 @@ void file_impl(Declarer& declarer, ImplId id) {
     list.generic.push_back(id);
   }
   declarer.impl_index.add(declarer.program, id);
-declarer.impls[id].is_accepted = true;
+  declarer.impls[id].is_accepted = true;
 }
 
 TypeId resolve_target(const Site& site, NodeId node) {
@@ -301,12 +301,12 @@ void resolve_head(Declarer& declarer, ImplId id) {
   const auto written = site.tree().as<syntax::Impl>(impl.node);
   impl.target = resolve_target(site, written.target);
   if (const Nominal* nominal = nominal_of(program, impl.target); nominal != nullptr && impl.module == ModuleId::std) {
- for (const auto [declared, arg] : llvm::zip(nominal->generics, program.types[impl.target].args)) {
-  if (program.types[arg].kind != TypeKind::parameter) continue;
-  program.generics[program.types[arg].generic()].takes_traits = program.generics[declared].takes_traits;
- }
-}
-add_implied_bounds(program, impl.target);
+    for (const auto [declared, arg] : llvm::zip(nominal->generics, program.types[impl.target].args)) {
+      if (program.types[arg].kind != TypeKind::parameter) continue;
+      program.generics[program.types[arg].generic()].takes_traits = program.generics[declared].takes_traits;
+    }
+  }
+  add_implied_bounds(program, impl.target);
   for (const GenericId generic : impl.generics) declared_bounds(program, generic);
   impl.trait = resolve_trait(site, written.trait, impl.target);
   if (impl.trait == TypeId::error) return;

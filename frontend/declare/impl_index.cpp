@@ -35,7 +35,8 @@ void for_each_position(const Program& program, const Impl& impl, Visitor visit) 
 }  // namespace
 
 void ImplIndex::add(const Program& program, ImplId id) {
-  for_each_position(program, program.impls[id], [&](uint64_t position, uint64_t symbol, uint32_t) { impls_[{position, symbol}].push_back(id); });
+  for_each_position(program, program.impls[id],
+                    [&](uint64_t position, uint64_t symbol, uint32_t) { impls_[{position, symbol}].push_back(id); });
 }
 
 std::vector<ImplId> ImplIndex::similar_to(const Program& program, const Impl& impl) const {

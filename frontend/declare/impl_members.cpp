@@ -89,17 +89,17 @@ void report_missing(Declarer& declarer, ImplId id) {
   }
   if (missing.empty() || declarer.tree(impl).has_errors) return;
   Diagnostic& error = declarer.diagnostics
-      .error(Code::MissingImplMember, impl.span, "this `impl` of `{0}` lacks {1}", declarer.text(trait.name),
-             llvm::join(llvm::make_first_range(missing), ", "))
-      .also(missing.front().second, "required here");
- for (const auto [declared, written] : llvm::zip(trait.methods, impl.methods)) {
-  const Function& method = program.functions[declared];
-  if (written != FunctionId::none || method.has_body) continue;
-  const Span whole = method.span.to(signature_of(program, method).span);
- if (!program.trees[method.file].expansions.invocations.empty()) continue;  // a macro may have made it, with no text
- const llvm::StringRef signature = program.sources.text_of(whole);
-  error.help(llvm::formatv("add `{0}fn {1} {{ ... }`", method.is_unsafe ? "unsafe " : "", signature));
- }
+                          .error(Code::MissingImplMember, impl.span, "this `impl` of `{0}` lacks {1}",
+                                 declarer.text(trait.name), llvm::join(llvm::make_first_range(missing), ", "))
+                          .also(missing.front().second, "required here");
+  for (const auto [declared, written] : llvm::zip(trait.methods, impl.methods)) {
+    const Function& method = program.functions[declared];
+    if (written != FunctionId::none || method.has_body) continue;
+    const Span whole = method.span.to(signature_of(program, method).span);
+    if (!program.trees[method.file].expansions.invocations.empty()) continue;  // a macro may have made it, with no text
+    const llvm::StringRef signature = program.sources.text_of(whole);
+    error.help(llvm::formatv("add `{0}fn {1} {{ ... }`", method.is_unsafe ? "unsafe " : "", signature));
+  }
 }
 
 std::optional<std::string> generics_difference(const Program& program, const Function& given, const Function& wanted,
@@ -132,11 +132,12 @@ void check_method(Declarer& declarer, const Impl& impl, const Function& method) 
   llvm::append_range(args, own_arguments(program, llvm::ArrayRef(method.generics).take_back(method.own_generics)));
   std::optional<std::string> difference = generics_difference(program, method, declared, args);
   if (!difference) difference = signature_difference(program, method, declared, args);
-  if (!difference && method.implements == program.lang.parallel_part && !method.is_unsafe && impl.module != ModuleId::std) {
- declarer.diagnostics.error(Code::NeedsUnsafe, method.span, "an implementation of `part` must be an `unsafe fn`")
-   .note("it promises that parts which do not overlap share no element, and the compiler cannot check that");
-}
-if (!difference) return;
+  if (!difference && method.implements == program.lang.parallel_part && !method.is_unsafe &&
+      impl.module != ModuleId::std) {
+    declarer.diagnostics.error(Code::NeedsUnsafe, method.span, "an implementation of `part` must be an `unsafe fn`")
+        .note("it promises that parts which do not overlap share no element, and the compiler cannot check that");
+  }
+  if (!difference) return;
   declarer.diagnostics
       .error(Code::ImplMemberMismatch, method.span, "`{0}` does not match its declaration in `{1}`: {2}",
              declarer.text(method.name), type_name(program, impl.trait), *difference)

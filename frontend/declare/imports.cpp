@@ -78,7 +78,8 @@ void add_import(Declarer& declarer, FileId file, syntax::Ident name, const Entit
   if (!is_new) {
     declarer.diagnostics
         .error(Code::DuplicateImport, name.span, "`{0}` is imported twice in this file", declarer.text(name.id))
-        .also(entry->second->name.span, "first imported here").help("remove one of them, or write that one with its path where it is used");
+        .also(entry->second->name.span, "first imported here")
+        .help("remove one of them, or write that one with its path where it is used");
     return;
   }
   Import& import = declarer.tables.imports.emplace_back();
@@ -111,7 +112,8 @@ void report_unused_dependencies(const Program& program, ModuleId module, Diagnos
     const auto uses_it = [&](FileId file) { return program.tables->files[file].dependency_uses[index].used(); };
     if (llvm::any_of(input.files, uses_it) || dependency.is_public || dependency.used_by_manifest) continue;
     if (dependency.module == ModuleId::std || dependency.module == ModuleId::none) continue;
-    diagnostics.warning(Code::UnusedDependency, dependency.span, "nothing uses the dependency `{0}`", dependency.key).help("remove it from `[dependencies]`");
+    diagnostics.warning(Code::UnusedDependency, dependency.span, "nothing uses the dependency `{0}`", dependency.key)
+        .help("remove it from `[dependencies]`");
   }
 }
 
@@ -158,7 +160,10 @@ void report_unused(const Program& program, Diagnostics& diagnostics) {
   }
   for (const Import& import : tables.imports) {
     if (!import.entity || import.use.used()) continue;
-    diagnostics.warning(Code::UnusedImport, import.name.span, "`{0}` is imported but never used", program.names[import.name.id]).help("remove it from the `import`");
+    diagnostics
+        .warning(Code::UnusedImport, import.name.span, "`{0}` is imported but never used",
+                 program.names[import.name.id])
+        .help("remove it from the `import`");
   }
   for (const ModuleId module : program.input.modules.ids()) report_unused_dependencies(program, module, diagnostics);
 }

@@ -1,10 +1,10 @@
 // Looks up a bare name, level by level, and a name in another module.
 #include "frontend/declare/lookup.h"
 
+#include "frontend/declare/habits.h"
 #include "frontend/declare/scalars.h"
 #include "frontend/declare/tables.h"
 #include "frontend/declare/type_queries.h"
-#include "frontend/declare/habits.h"
 
 namespace dz::declare {
 namespace {
@@ -95,7 +95,7 @@ void report_ambiguous(const Site& site, syntax::Ident name, const DependencyInpu
 Found in_opened(const Program& program, const Scope& from, syntax::Ident name, NameUse use, const Site* site) {
   const DependencyInput* source = nullptr;
   Found found;
-Found yielding;
+  Found yielding;
   for (const auto& [index, dependency] : llvm::enumerate(program.input.modules[from.module].dependencies)) {
     if (!dependency.open || dependency.module == ModuleId::none) continue;
     const auto& items = program.tables->modules[dependency.module].items;
@@ -104,17 +104,18 @@ Found yielding;
     // `Error` is declared in `std` but belongs to the language, so another module's hides it.
     if (dependency.module == ModuleId::std && built_in(program, name.id)) continue;
     if (item->second.yields) {
- yielding = item->second.entity;
- continue;
-}
-program.tables->files[from.file].dependency_uses[index].mark();
+      yielding = item->second.entity;
+      continue;
+    }
+    program.tables->files[from.file].dependency_uses[index].mark();
     if (source != nullptr && source->module != dependency.module && site != nullptr) {
       report_ambiguous(*site, name, *source, dependency);
       return Entity{};
     }
     source = &dependency;
-    found = item->second.entity; }
-return found ? found : yielding;
+    found = item->second.entity;
+  }
+  return found ? found : yielding;
 }
 
 Found find(const Program& program, ScopeId from, syntax::Ident name, NameUse use, const Site* site) {
@@ -207,7 +208,7 @@ void report_unknown_name(const Site& site, syntax::Ident name, NameUse use, llvm
     return;
   }
   if (explain_foreign_name(error, site, name, /*is_in_std=*/false)) return;
-if (!worth_suggesting(site.diagnostics)) return;
+  if (!worth_suggesting(site.diagnostics)) return;
   llvm::SmallVector<NameId> candidates = names_in_scope(program, scope, use);
   llvm::append_range(candidates, locals);
   suggest_nearest(error, program.names, name, candidates);
@@ -261,7 +262,7 @@ Entity find_export(const Site& site, ModuleId module, syntax::Ident name, Code m
   } else if (!table.has_syntax_errors) {
     Diagnostic& error = site.diagnostics.error(missing, name.span, "`{0}` has no item `{1}`", input.name, text);
     if (module == ModuleId::std && explain_foreign_name(error, site, name, /*is_in_std=*/true)) return {};
-llvm::SmallVector<NameId> candidates;
+    llvm::SmallVector<NameId> candidates;
     if (worth_suggesting(site.diagnostics)) add_exports(table, candidates);
     suggest_nearest(error, program.names, name, candidates);
   }
@@ -304,7 +305,7 @@ llvm::StringRef describe(const Program& program, const Entity& entity) {
     case Entity::Kind::constant: return "a constant";
     case Entity::Kind::static_: return "a static";
     case Entity::Kind::variant: return "a variant";
-case Entity::Kind::alias: return "a type alias";
+    case Entity::Kind::alias: return "a type alias";
     case Entity::Kind::error:
     case Entity::Kind::other_member: return "a member";
     case Entity::Kind::generic_type: nominal = &program.nominals[entity.nominal()]; break;

@@ -15,10 +15,11 @@ struct Entity {
     function,      // `function()`: free, a type's, or a trait's (`Trait::name`)
     constant,      // `constant()`
     static_,       // `static_id()`
-    alias,  // `alias()`; a whole path gives the type that it stands for instead
-variant,       // number `index` of the enum or union `qualifier`
-    // `Type::name`, where neither the type nor a base declares that name. Nothing has been reported: it may be a type
-    // query, `str::from_utf8`, a function of a trait that the type implements, or DZ0305 (`report_unknown_member`).
+    alias,         // `alias()`; a whole path gives the type that it stands for instead
+    variant,       // number `index` of the enum or union `qualifier`
+              // `Type::name`, where neither the type nor a base declares that name. Nothing has been reported: it may
+              // be a type query, `str::from_utf8`, a function of a trait that the type implements, or DZ0305
+              // (`report_unknown_member`).
     other_member,
   };
 
@@ -37,7 +38,7 @@ variant,       // number `index` of the enum or union `qualifier`
   FunctionId function() const { return static_cast<FunctionId>(index); }
   ConstId constant() const { return static_cast<ConstId>(index); }
   AliasId alias() const { return static_cast<AliasId>(index); }
-StaticId static_id() const { return static_cast<StaticId>(index); }
+  StaticId static_id() const { return static_cast<StaticId>(index); }
 };
 
 // Silent. Only what comes before the members of `Self`: block-level items, type parameters, `Self`, associated types.

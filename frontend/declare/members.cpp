@@ -147,8 +147,8 @@ TraitMethods trait_methods(const Program& program, ScopeId from, TypeId type, Na
   if (shape.kind == TypeKind::reference && shape.is_mut) {
     add_from_impls(program, from, program.types.reference(shape.inner(), false), name, found);
   }
- const auto yields = [&](const TraitMethod& one) { return program.traits[program.types[one.trait].trait()].yields; };
- if (!llvm::all_of(found, yields)) llvm::erase_if(found, yields);
+  const auto yields = [&](const TraitMethod& one) { return program.traits[program.types[one.trait].trait()].yields; };
+  if (!llvm::all_of(found, yields)) llvm::erase_if(found, yields);
   return found;
 }
 

@@ -23,7 +23,8 @@ void warn(const Site& site, Span span, NameId name, NameId advice, Span declared
   if (advice == NameId::none || is_inside_deprecated(program, scope_of(program, site.scope))) return;
   if (owner != NominalId::none && can_access(program, site.scope, owner, Visibility::private_)) return;
   site.diagnostics
-      .warning(Code::Deprecated, span, "`{0}` is deprecated{1}{2}", program.names[name], advice == NameId::empty ? "" : ": ", program.names[advice])
+      .warning(Code::Deprecated, span, "`{0}` is deprecated{1}{2}", program.names[name],
+               advice == NameId::empty ? "" : ": ", program.names[advice])
       .also(declared, "declared here");
 }
 
@@ -34,7 +35,9 @@ void warn(const Site& site, Span span, const Declaration& declaration, NominalId
 bool require_type_table(const Site& site, Span span, const Declaration& declaration) {
   const Program& program = site.program;
   if (program.input.type_info != TypeInfo::none || scope_of(program, site.scope).module == ModuleId::std) return true;
-  site.diagnostics.error(Code::NoTypeInfo, span, "`{0}` needs the type table, and this program has none", program.names[declaration.name])
+  site.diagnostics
+      .error(Code::NoTypeInfo, span, "`{0}` needs the type table, and this program has none",
+             program.names[declaration.name])
       .help("remove `type_info = \"none\"` from `[build]` in the program's dazzle.toml");
   return false;
 }
@@ -48,7 +51,8 @@ bool check_named(const Site& site, const Entity& entity, Span span) {
     case Entity::Kind::generic_type:
       if (entity.index == no_index) break;  // it is not named by its declaration's name
       warn(site, span, program.nominals[entity.nominal()]);
-      return entity.nominal() != program.lang.type_map || require_type_table(site, span, program.nominals[entity.nominal()]);
+      return entity.nominal() != program.lang.type_map ||
+             require_type_table(site, span, program.nominals[entity.nominal()]);
     case Entity::Kind::function: {
       const Function& function = program.functions[entity.function()];
       warn_if_deprecated(site, function, span);
@@ -65,7 +69,9 @@ bool check_named(const Site& site, const Entity& entity, Span span) {
   return true;
 }
 
-void warn_if_deprecated(const Site& site, const Function& function, Span span) { warn(site, span, function, function.owner); }
+void warn_if_deprecated(const Site& site, const Function& function, Span span) {
+  warn(site, span, function, function.owner);
+}
 
 void warn_if_deprecated(const Site& site, NominalId owner, const Field& field, Span span) {
   warn(site, span, field.name, field.deprecation, field.span, owner);

@@ -23,7 +23,9 @@ void check_packed(Declarer& declarer, const Nominal& nominal) {
   for (const Field& field : nominal.fields) {
     const char* reason = why_not_packable(declarer.program, field);
     if (reason == nullptr) continue;
-    declarer.diagnostics.error(Code::MisplacedAttribute, field.span, "`{0}` cannot be a field of a `#[packed]` struct", declarer.text(field.name))
+    declarer.diagnostics
+        .error(Code::MisplacedAttribute, field.span, "`{0}` cannot be a field of a `#[packed]` struct",
+               declarer.text(field.name))
         .label(reason);
   }
 }

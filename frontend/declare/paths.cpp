@@ -1,10 +1,10 @@
 // Follows a `::` path through modules, types and traits, and applies the type arguments written along it.
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/habits.h"
 #include "frontend/declare/impls.h"
+#include "frontend/declare/mentions.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
-#include "frontend/declare/habits.h"
-#include "frontend/declare/mentions.h"
 
 namespace dz::declare {
 namespace {
@@ -30,8 +30,10 @@ Entity instantiate_nominal(const Site& site, NominalId id, const PathSegment& se
     return scope.nominal == id ? type_entity(program, scope.self_type)
                                : Entity{Entity::Kind::generic_type, index_of(id)};
   }
-  const TypeList args = resolve_type_arguments(site, segment.type_args, program.lang.is_handle(id) || id == program.lang.unguarded ? TypeUse::held : TypeUse::argument);
-if (args.size() != nominal.generics.size()) {
+  const TypeList args = resolve_type_arguments(
+      site, segment.type_args,
+      program.lang.is_handle(id) || id == program.lang.unguarded ? TypeUse::held : TypeUse::argument);
+  if (args.size() != nominal.generics.size()) {
     report_argument_count(site, segment.name, nominal.generics.size(), args.size(), nominal.span);
     return {};
   }
@@ -52,7 +54,9 @@ Entity instantiate_alias(const Site& site, AliasId id, const PathSegment& segmen
   if (args.empty()) return type_entity(program, declared_alias(program, id));
 
   const Span span = segment.name.span;
-  if (!check_written(site, {.of = TypeCheck::Of::alias_arguments, .span = span, .type = program.types.tuple(args), .alias = id})) return {};
+  if (!check_written(
+          site, {.of = TypeCheck::Of::alias_arguments, .span = span, .type = program.types.tuple(args), .alias = id}))
+    return {};
   const TypeId type = substitute(program, declared_alias(program, id), args);
   const bool is_valid = check_depth(site, span, type) && check_written(site, {TypeCheck::Of::size, span, type});
   return is_valid ? type_entity(program, type) : Entity{};
@@ -89,7 +93,7 @@ Entity apply_arguments(const Site& site, const Entity& entity, const PathSegment
   switch (entity.kind) {
     case Entity::Kind::generic_type: return instantiate_nominal(site, entity.nominal(), segment);
     case Entity::Kind::alias: return instantiate_alias(site, entity.alias(), segment);
-case Entity::Kind::trait: return instantiate_trait(site, entity, segment, self, must_complete);
+    case Entity::Kind::trait: return instantiate_trait(site, entity, segment, self, must_complete);
     case Entity::Kind::error:
     case Entity::Kind::function:
     case Entity::Kind::other_member: return entity;
@@ -127,8 +131,7 @@ Entity member_of_type(const Site& site, TypeId type, syntax::Ident name, bool is
     const Member member = find_member(program, type, name.id);
     if (member && member.kind != Member::Kind::field) return own_member(site, type, member, name);
   }
-  if (is_ref_parameter(program, type) &&
-      name.id == program.associated_types[program.tables->ref_target].name) {
+  if (is_ref_parameter(program, type) && name.id == program.associated_types[program.tables->ref_target].name) {
     return type_entity(program, ref_target(program, type));
   }
   const TypeId projected = is_self ? project_self(program, scope_of(program, site.scope), name, &site)
@@ -172,13 +175,15 @@ void report_no_such_type(const Site& site, const Entity& member, syntax::Ident n
     report_unknown_member(site, type, name);
     return;
   }
-  Diagnostic& error = site.diagnostics.error(Code::UnknownProjection, name.span, "no bound of `{0}` declares a type `{1}`",
-                         type_name(program, type), program.names[name.id]);
- for (const TraitId id : program.traits.ids()) {
-  if (!program.tables->associated_types.contains({id, name.id})) continue;
-  error.help(llvm::formatv("`{1}` declares one: add the bound `{0}: {1}`", type_name(program, type), program.names[program.traits[id].name]));
-  break;
- }
+  Diagnostic& error =
+      site.diagnostics.error(Code::UnknownProjection, name.span, "no bound of `{0}` declares a type `{1}`",
+                             type_name(program, type), program.names[name.id]);
+  for (const TraitId id : program.traits.ids()) {
+    if (!program.tables->associated_types.contains({id, name.id})) continue;
+    error.help(llvm::formatv("`{1}` declares one: add the bound `{0}: {1}`", type_name(program, type),
+                             program.names[program.traits[id].name]));
+    break;
+  }
 }
 
 Entity step(const Site& site, const Entity& left, syntax::Ident left_name, syntax::Ident name, bool is_prefix) {
@@ -211,7 +216,7 @@ Entity resolve_segments(const Site& site, llvm::ArrayRef<PathSegment> segments, 
     entity = i == 0 ? resolve_name(site, segment.name, is_prefix ? NameUse::prefix : use, locals)
                     : step(site, entity, segments[i - 1].name, segment.name, is_prefix);
     if (!check_named(site, entity, segment.name.span)) return {};
-entity =
+    entity =
         apply_arguments(site, entity, segment, is_prefix ? TypeId::none : self, !is_prefix && use == NameUse::type);
     if (!entity) break;
   }
@@ -299,10 +304,10 @@ void report_unknown_member(const Site& site, TypeId type, syntax::Ident name) {
     llvm::append_range(candidates, member_names(program, type, kind));
   }
   suggest_nearest(error, program.names, name, candidates);
- constexpr size_t most_listed = 8;
- if (error.helps.empty() && has_variants && nominal->variants.size() <= most_listed) {
-  error.note("it has " + listed(program.names, member_names(program, type, Member::Kind::variant)));
- }
+  constexpr size_t most_listed = 8;
+  if (error.helps.empty() && has_variants && nominal->variants.size() <= most_listed) {
+    error.note("it has " + listed(program.names, member_names(program, type, Member::Kind::variant)));
+  }
 }
 
 }  // namespace dz::declare

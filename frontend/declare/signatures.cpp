@@ -95,7 +95,8 @@ void check_extern(Declarer& declarer, const Function& function, FunctionId id) {
         .error(Code::ExternOutsideStd, function.span,
                "`extern fn` is allowed only at module level of the standard library")
         .note("its body is in the runtime, which a program cannot add to");
-  } else if (function.has_body || function.is_fallible || (!function.generics.empty() && !declarer.program.lang.is_reflection(id))) {
+  } else if (function.has_body || function.is_fallible ||
+             (!function.generics.empty() && !declarer.program.lang.is_reflection(id))) {
     declarer.diagnostics.error(Code::BadBody, function.span,
                                "an `extern fn` cannot have a body or type parameters, or be fallible");
   }
@@ -118,7 +119,7 @@ void check_virtual(Declarer& declarer, Function& function, const syntax::Functio
 }
 
 void check_modifiers(Declarer& declarer, FunctionId id, const syntax::Function& written) {
-Function& function = declarer.program.functions[id];
+  Function& function = declarer.program.functions[id];
   if (written.is_virtual || written.is_override) check_virtual(declarer, function, written);
   const bool may_lack_body = function.trait != TraitId::none || written.is_virtual;
   if (function.is_extern) {

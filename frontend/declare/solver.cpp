@@ -2,11 +2,11 @@
 // cloneable if `Tree` is. A failure is therefore final, while successes stand only if all that they assumed does.
 #include "frontend/declare/solver.h"
 
+#include "frontend/declare/clause_rules.h"
+#include "frontend/declare/crossing.h"
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
-#include "frontend/declare/crossing.h"
-#include "frontend/declare/clause_rules.h"
 
 namespace dz::declare {
 namespace {
@@ -39,7 +39,9 @@ bool match_pattern(const Program& program, TypeId pattern, TypeId type, llvm::Mu
   if (wanted.kind == TypeKind::projection) return true;
   if (wanted.kind == TypeKind::parameter) {
     TypeId& arg = args[program.generics[wanted.generic()].index];
-    if (arg == TypeId::none && can_stand_for(program, program.generics[wanted.generic()], type) && type != TypeId::void_) arg = type;
+    if (arg == TypeId::none && can_stand_for(program, program.generics[wanted.generic()], type) &&
+        type != TypeId::void_)
+      arg = type;
     return arg == type;
   }
   const Type& given = program.types[type];
@@ -193,9 +195,9 @@ std::optional<ImplMatch> Solver::find_impl(TypeId type, TypeId trait) {
     if (!is_cloneable(type)) return std::nullopt;
     const std::optional<ImplMatch> written = select(type, trait);
     // A copy of a `&mut` that is seen through a `&` would make its target writable.
- return written ? written : supplied_if(!is_view(program_, type) || !can_write_through(program_, type), type);
-}
-if (program_.lang.is_crossing(types[trait].trait())) return find_crossing(type, trait);
+    return written ? written : supplied_if(!is_view(program_, type) || !can_write_through(program_, type), type);
+  }
+  if (program_.lang.is_crossing(types[trait].trait())) return find_crossing(type, trait);
   const TypeId form = impl_form(program_, type);
   if (std::optional<ImplMatch> written = find_written(form, trait)) return written;
   return supplied_if(has_built_in_impl(program_, form, trait), form);

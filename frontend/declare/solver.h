@@ -34,7 +34,7 @@ class Solver {
   std::optional<ImplMatch> try_impl(ImplId id, TypeId type, TypeId trait);
   std::optional<ImplMatch> find_written(TypeId type, TypeId trait);
   std::optional<ImplMatch> find_crossing(TypeId type, TypeId trait);
-bool holds(Goal goal);
+  bool holds(Goal goal);
   bool prove_cloneable(TypeId type);
 
   const Program& program_;

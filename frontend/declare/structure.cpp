@@ -45,18 +45,19 @@ bool adds_no_alignment(const Program& program, TypeId type) {
   }
   if (nominal->kind == Nominal::Kind::enum_) return adds_no_alignment(program, nominal->backing);
   return nominal->kind == Nominal::Kind::struct_ && !nominal->is_polymorphic && nominal->allocator == ImplId::none &&
-         nominal->alignment <= 1 && llvm::all_of(nominal->fields, [](const Field& field) { return field.alignment <= 1; });
+         nominal->alignment <= 1 &&
+         llvm::all_of(nominal->fields, [](const Field& field) { return field.alignment <= 1; });
 }
 
 Structure own_structure(const Program& program, TypeId type) {
   Structure own;
   own.is_plain = !is_opaque(program, type);
-own.is_byte_aligned = adds_no_alignment(program, type);
+  own.is_byte_aligned = adds_no_alignment(program, type);
   if (const Nominal* nominal = nominal_of(program, type)) {
     own.has_drop = nominal->drop != ImplId::none;
     own.has_own_drop = own.has_drop && nominal->module != ModuleId::std;
-own.has_virtual = nominal->is_polymorphic;
-own.is_abstract = nominal->is_abstract;
+    own.has_virtual = nominal->is_polymorphic;
+    own.is_abstract = nominal->is_abstract;
     own.is_plain = nominal->drop == ImplId::none && nominal->clone == ImplId::none &&
                    llvm::none_of(nominal->fields, [](const Field& field) { return field.is_own; });
   }
@@ -88,17 +89,17 @@ std::optional<Structure> sum_up(const Program& program, TypeId type, uint32_t de
     sum.depth = std::max<uint64_t>(sum.depth, inner->depth + 1);
     sum.is_plain &= inner->is_plain;
     sum.has_drop |= inner->has_drop;
-sum.has_own_drop |= inner->has_own_drop;
-sum.has_virtual |= inner->has_virtual;
-if (nominal == nullptr || !nominal->is_packed) sum.is_byte_aligned &= inner->is_byte_aligned;
+    sum.has_own_drop |= inner->has_own_drop;
+    sum.has_virtual |= inner->has_virtual;
+    if (nominal == nullptr || !nominal->is_packed) sum.is_byte_aligned &= inner->is_byte_aligned;
     if (shows_abstract_parts && !is_base) sum.is_abstract |= inner->is_abstract;
     is_base = false;
   }
   if (nominal != nullptr) {
- bytes = std::max<uint64_t>(bytes, nominal->alignment);
- for (const Field& field : nominal->fields) bytes = std::max<uint64_t>(bytes, field.alignment);
-}
-if (shape.kind == TypeKind::array) bytes = llvm::SaturatingMultiply(bytes, shape.length);
+    bytes = std::max<uint64_t>(bytes, nominal->alignment);
+    for (const Field& field : nominal->fields) bytes = std::max<uint64_t>(bytes, field.alignment);
+  }
+  if (shape.kind == TypeKind::array) bytes = llvm::SaturatingMultiply(bytes, shape.length);
   sum.least_bytes = std::clamp<uint64_t>(llvm::SaturatingAdd(bytes, own_bytes(program, type)), 1, saturated_bytes);
   program.tables->structures.set(type, std::bit_cast<uint64_t>(sum));
   return sum;

@@ -14,8 +14,8 @@ struct Structure {
   uint64_t is_known : 1 = true;  // keeps the cached word from being zero
   uint64_t is_plain : 1 = true;
   uint64_t has_drop : 1 = false;
-  uint64_t is_abstract : 1 = false;  // it is, or holds, an abstract struct
-  uint64_t is_endless : 1 = false;   // it holds itself, or too deep or too many types; nothing else here is valid
+  uint64_t is_abstract : 1 = false;   // it is, or holds, an abstract struct
+  uint64_t is_endless : 1 = false;    // it holds itself, or too deep or too many types; nothing else here is valid
   uint64_t has_own_drop : 1 = false;  // one that is not `std`'s
   uint64_t has_virtual : 1 = false;
   uint64_t is_byte_aligned : 1 = false;

@@ -68,10 +68,10 @@ class PathResolver {
     return follow({owner.self_type}, steps, path) ? std::optional(std::move(path)) : std::nullopt;
   }
 
- // The type at the end of the last path.
-TypeId reached() const { return reached_; }
+  // The type at the end of the last path.
+  TypeId reached() const { return reached_; }
 
-private:
+ private:
   StaticId find_static(NodeId node, NameId bare_name) const {
     const Span span = site_.tree().span(node);
     Entity entity;
@@ -126,7 +126,7 @@ private:
 
   Diagnostic& report_unknown(const syntax::TieStep& step, TypeId subject, llvm::StringRef what) const {
     return site_.diagnostics.error(Code::UnknownTiePath, step.span, "`{0}` has no {1}, so `{2}` names nothing",
-                            type_name(program_, subject), what, program_.sources.text_of(step.span));
+                                   type_name(program_, subject), what, program_.sources.text_of(step.span));
   }
 
   Place unknown(const syntax::TieStep& step, TypeId subject, llvm::StringRef what) const {
@@ -144,7 +144,7 @@ private:
     if (!names.empty()) error.help("it has " + llvm::join(names, ", "));
   }
 
-Place take(Place place, const syntax::TieStep& step, TypeId key) {
+  Place take(Place place, const syntax::TieStep& step, TypeId key) {
     const Type& shape = program_.types[place.type];
     if (step.form == Form::elements && place.is_field && shape.kind == TypeKind::pointer &&
         is_sized(program_, shape.inner())) {
@@ -182,9 +182,9 @@ Place take(Place place, const syntax::TieStep& step, TypeId key) {
     const FoundTie tie =
         find_tie(program_, subject, is_keyed ? syntax::TieForm::keyed : syntax::TieForm::named, step.name);
     if (tie.owner == TypeId::none) {
- list_ties(report_unknown(step, subject, "such tie"), subject);
- return {TypeId::error};
-}
+      list_ties(report_unknown(step, subject, "such tie"), subject);
+      return {TypeId::error};
+    }
     return {is_keyed ? key : type_of_tie(tie.owner, tie.index)};
   }
 
@@ -298,12 +298,12 @@ void resolve_tie(Declarer& declarer, const Nominal& owner, Tie& tie) {
   PathResolver resolver(site, Visibility::private_);
   for (const NodeId node : site.tree()[site.tree().as<syntax::Tie>(tie.node).paths]) {
     std::optional<TiePath> path = resolver.in_tie(node, owner);
- if (!path) continue;
- if (tie.form == syntax::TieForm::keyed && resolver.reached() != program.nominals[program.lang.type_map].self_type) {
-  site.diagnostics.error(Code::UnknownTiePath, path->span, "a tie for each type must be over a `TypeMap`");
-  continue;
- }
- tie.places.push_back(std::move(*path));
+    if (!path) continue;
+    if (tie.form == syntax::TieForm::keyed && resolver.reached() != program.nominals[program.lang.type_map].self_type) {
+      site.diagnostics.error(Code::UnknownTiePath, path->span, "a tie for each type must be over a `TypeMap`");
+      continue;
+    }
+    tie.places.push_back(std::move(*path));
   }
 }
 

@@ -1,9 +1,9 @@
 // The checks on a type that need every field and impl to be known: bounds, views as arguments, size, abstractness.
+#include "frontend/declare/crossing.h"
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
-#include "frontend/declare/crossing.h"
 
 namespace dz::declare {
 namespace {
@@ -82,10 +82,10 @@ void explain_unmet(Diagnostic& error, const Program& program, TypeId type, TypeI
     return;
   }
   if (program.lang.is_crossing(program.types[trait].trait())) {
- explain_not_crossing(error, program, type, program.types[trait].trait());
- return;
-}
-if (const std::optional<Implemented> unmet = unmet_condition(program, type, trait)) {
+    explain_not_crossing(error, program, type, program.types[trait].trait());
+    return;
+  }
+  if (const std::optional<Implemented> unmet = unmet_condition(program, type, trait)) {
     const std::string arg = type_name(program, unmet->self);
     error.note(unmet->trait == TypeId::none
                    ? "its `impl` has a parameter that does not take `" + arg + "`"
@@ -137,7 +137,7 @@ bool check_depth(const Site& site, Span span, TypeId type) {
 
 bool check_value_type(const Site& site, Span span, TypeId type) {
   if (!check_depth(site, span, type)) return false;
-return type <= TypeId::const_text || (check_size(site, span, type) && check_concrete(site, span, type));
+  return type <= TypeId::const_text || (check_size(site, span, type) && check_concrete(site, span, type));
 }
 
 bool check_written(const Site& site, const TypeCheck& check) {
@@ -149,8 +149,9 @@ bool check_written(const Site& site, const TypeCheck& check) {
   switch (check.of) {
     case TypeCheck::Of::arguments: return check_arguments(site, check);
     case TypeCheck::Of::alias_arguments:
- return check_type_arguments(site, check.span, site.program.aliases[check.alias].generics, site.program.types[check.type].args);
-case TypeCheck::Of::size: return check_size(site, check.span, check.type);
+      return check_type_arguments(site, check.span, site.program.aliases[check.alias].generics,
+                                  site.program.types[check.type].args);
+    case TypeCheck::Of::size: return check_size(site, check.span, check.type);
     case TypeCheck::Of::abstractness: return check_concrete(site, check.span, check.type);
     case TypeCheck::Of::clauses: check_function_type_clauses(site, check.node, check.type); break;
   }

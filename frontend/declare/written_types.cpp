@@ -15,8 +15,10 @@ using syntax::NodeKind;
 
 TypeId refuse_text(const Site& site, Span span, TypeId text) {
   const bool is_str = text == TypeId::str;
-  site.diagnostics.error(is_str ? Code::BadStrType : Code::BadCstrType, span,
-                         "`{0}` can be written only as `&{0}`, `const &{0}` or `^{0}`", is_str ? "str" : "cstr").help(is_str ? "`&str` views text, and `String` owns it" : "`&cstr` views text that ends in a zero byte");
+  site.diagnostics
+      .error(is_str ? Code::BadStrType : Code::BadCstrType, span,
+             "`{0}` can be written only as `&{0}`, `const &{0}` or `^{0}`", is_str ? "str" : "cstr")
+      .help(is_str ? "`&str` views text, and `String` owns it" : "`&cstr` views text that ends in a zero byte");
   return TypeId::error;
 }
 
@@ -67,7 +69,8 @@ TypeId reference_type(const Site& site, NodeId node) {
         .help("an untyped address is a `^void`");
     return TypeId::error;
   }
-  if (written_form(site, written.target, target) == NodeKind::ReferenceType && is_true_reference(site.program, target)) {
+  if (written_form(site, written.target, target) == NodeKind::ReferenceType &&
+      is_true_reference(site.program, target)) {
     site.diagnostics.error(Code::TypeMismatch, tree.span(node), "references do not nest")
         .help(llvm::formatv("write `{0}`", type_name(site.program, target)));
     return TypeId::error;
@@ -84,8 +87,9 @@ TypeId const_type(const Site& site, NodeId node) {
       !is_true_reference(site.program, inner)) {
     return types.const_reference(shape.inner());
   }
-  site.diagnostics.error(Code::BadConstType, site.tree().span(node),
-                         "`const` can stand only before `&str`, `&cstr` or `&[]T`").help("leave it out: all that is not marked `mut` is read-only already");
+  site.diagnostics
+      .error(Code::BadConstType, site.tree().span(node), "`const` can stand only before `&str`, `&cstr` or `&[]T`")
+      .help("leave it out: all that is not marked `mut` is read-only already");
   return TypeId::error;
 }
 
@@ -201,10 +205,11 @@ TypeId require_sized(const Site& site, Span span, TypeId type, TypeUse use) {
           .help(llvm::formatv("write `&{0}`, or give an array's length in the brackets", type_name(program, type)));
       return TypeId::error;
     case TypeKind::trait:
- // A pointer to an `Allocator` has no room for the table that a handle would drop it by.
- if (use == TypeUse::held && program.types[type].trait() != program.lang.allocator) return type;
- site.diagnostics.error(Code::TypeMismatch, span, "`{0}` is a trait, not a value type", type_name(program, type))
-          .help(llvm::formatv("a trait object is written `&{0}` or `^{0}`, and owned as `Box<{0}>`", type_name(program, type)));
+      // A pointer to an `Allocator` has no room for the table that a handle would drop it by.
+      if (use == TypeUse::held && program.types[type].trait() != program.lang.allocator) return type;
+      site.diagnostics.error(Code::TypeMismatch, span, "`{0}` is a trait, not a value type", type_name(program, type))
+          .help(llvm::formatv("a trait object is written `&{0}` or `^{0}`, and owned as `Box<{0}>`",
+                              type_name(program, type)));
       return TypeId::error;
     case TypeKind::void_:
       if (use == TypeUse::result || use == TypeUse::reflected) return type;

@@ -7,12 +7,12 @@ namespace dz::declare {
 
 // Where a type stands. Every use but `pointee` wants a type with a size, of at most `max_type_bytes`.
 enum class TypeUse : uint8_t {
-  value,     // a local, parameter, field, element or cast target: not `void`, not abstract (DZ0545)
-  result,    // the same, or `void`
-  argument,  // a type argument or the operand of `sizeof`: may be abstract, not `void`
-  held,  // the argument of a handle: the same, or a trait
- reflected,  // the argument of `typeid_of`: a type argument, or `void`
-pointee,   // anything, traits, slices, `str` and `cstr` included
+  value,      // a local, parameter, field, element or cast target: not `void`, not abstract (DZ0545)
+  result,     // the same, or `void`
+  argument,   // a type argument or the operand of `sizeof`: may be abstract, not `void`
+  held,       // the argument of a handle: the same, or a trait
+  reflected,  // the argument of `typeid_of`: a type argument, or `void`
+  pointee,    // anything, traits, slices, `str` and `cstr` included
 };
 
 inline constexpr uint64_t max_type_bytes = uint64_t{1} << 31U;

@@ -229,7 +229,8 @@ Code helper(Body& body, NodeId node) {
       argument = exact(body, std::move(argument), body[operand].type);
     }
   }
-  if (llvm::is_contained({ir::Helper::assign, ir::Helper::assign_exposed}, body[node].detail_as<ir::Helper>())) leave_no_husks(body, node, arguments);
+  if (llvm::is_contained({ir::Helper::assign, ir::Helper::assign_exposed}, body[node].detail_as<ir::Helper>()))
+    leave_no_husks(body, node, arguments);
   if (has(helpers::place_1)) arguments[0] = deref(std::move(arguments[0]));
   if (has(helpers::place_2)) arguments[1] = deref(std::move(arguments[1]));
   if (has(helpers::at)) {

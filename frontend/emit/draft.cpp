@@ -150,7 +150,7 @@ void write_function(Speller& speller, const ir::Definition& definition, const Si
       item.kind == ItemKind::function ? &speller.program.functions[item.function()] : nullptr;
   if (function != nullptr && function->is_inline && !function->is_virtual) piece.form = Form::inline_;
   if (function != nullptr && (function->is_test || function->is_bench)) piece.form = Form::test;
-if (item.kind == ItemKind::mover) piece.form = Form::glue;
+  if (item.kind == ItemKind::mover) piece.form = Form::glue;
   if (item.kind == ItemKind::entry) piece.form = Form::entry;
 }
 
@@ -171,9 +171,10 @@ void write_static(Speller& speller, const ir::Definition& definition, Draft& pie
   const declare::Static& declared = speller.program.statics[piece.item.static_id()];
   const std::string type = speller.type(declared.type);
   const bool is_data = definition.root != NodeId::none;
-  const std::string holder = concat({declared.is_synchronised ? "dz::SharedStatic<" : "dz::Static<", type, speller.shapes.runs_own_code(declared.type) ? ", true>" : ", false>"});
-const std::string variable = concat({declared.is_thread_local ? "DZ_THREAD_LOCAL " : "",
-                                       is_data ? type : holder, " ", piece.name});
+  const std::string holder = concat({declared.is_synchronised ? "dz::SharedStatic<" : "dz::Static<", type,
+                                     speller.shapes.runs_own_code(declared.type) ? ", true>" : ", false>"});
+  const std::string variable =
+      concat({declared.is_thread_local ? "DZ_THREAD_LOCAL " : "", is_data ? type : holder, " ", piece.name});
   piece.declaration = concat({"extern ", variable, ";\n"});
   piece.declaration_uses = lower::declaration_uses(speller.program, {.parameters = {}, .result = declared.type});
   piece.definition = is_data ? define_datum(speller, definition, variable) : variable + ";\n";
@@ -201,7 +202,8 @@ void write_type_entry(Speller& speller, const ir::Definition& definition, Draft&
 void declare_type_table(Speller& speller, Draft& piece) {
   piece.form = Form::forward;
   piece.declaration = concat({"extern ", type_table_variable(speller), ";\n"});
-  piece.declaration_uses = {Item::of_type(ItemKind::type_name, speller.program.nominals[speller.program.lang.type_info].self_type)};
+  piece.declaration_uses = {
+      Item::of_type(ItemKind::type_name, speller.program.nominals[speller.program.lang.type_info].self_type)};
 }
 
 Draft declare_method(Speller& speller, Item method) {
@@ -243,10 +245,10 @@ Draft write_draft(Speller& speller, Item item) {
   } else if (item.kind == ItemKind::type) {
     write_type(speller, piece);
   } else if (item.kind == ItemKind::type_entry) {
- write_type_entry(speller, definition, piece);
-} else if (item.kind == ItemKind::type_table_name) {
- declare_type_table(speller, piece);
-} else if (item.kind == ItemKind::constant) {
+    write_type_entry(speller, definition, piece);
+  } else if (item.kind == ItemKind::type_table_name) {
+    declare_type_table(speller, piece);
+  } else if (item.kind == ItemKind::constant) {
     piece.form = Form::constant;
     const std::string type = speller.type(speller.program.constants[item.constant()].type);
     piece.definition = define_datum(speller, definition, concat({"inline constexpr ", type, " ", piece.name}));
@@ -257,7 +259,7 @@ Draft write_draft(Speller& speller, Item item) {
     write_function(speller, definition, signature, piece);
   }
   piece.uses = std::move(definition.uses);
-piece.starts_threads = definition.starts_threads;
+  piece.starts_threads = definition.starts_threads;
   return piece;
 }
 

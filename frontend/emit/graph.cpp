@@ -56,7 +56,7 @@ Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* r
   write(std::move(roots.of_std), host);
   write(methods_of_std(), host);
   write(std::move(roots.of_program), host);
-if (program.input.root() != ModuleId::std) write_whole_program();
+  if (program.input.root() != ModuleId::std) write_whole_program();
 
   for (const ModuleInput& module : program.input.modules) {
     for (const FileId file : module.files) llvm::append_range(pieces, roots_[file]);
@@ -190,8 +190,8 @@ void Graph::mark_std() {
   while (!pending.empty()) {
     const PieceId id = pending.back();
     pending.pop_back();
-if (vertices_[id].piece.form == Form::type_entry) continue;  // the table is the program's
-if (!std::exchange(vertices_[id].is_std, true)) llvm::append_range(pending, uses(id));
+    if (vertices_[id].piece.form == Form::type_entry) continue;  // the table is the program's
+    if (!std::exchange(vertices_[id].is_std, true)) llvm::append_range(pending, uses(id));
   }
 }
 

@@ -3,9 +3,9 @@
 
 #include <deque>
 
+#include "frontend/emit/draft.h"
 #include "frontend/emit/piece_table.h"
 #include "frontend/emit/speller.h"
-#include "frontend/emit/draft.h"
 
 namespace dz::emit {
 
@@ -27,8 +27,8 @@ class Graph : public PieceTable {
   void write_batch(llvm::ArrayRef<Item> items, bool are_roots, std::string& bytes, Written& written) const;
   std::vector<Item> methods_of_std() const;
   void write_whole_program();
-void add_program_root(Speller& speller, Draft draft, const std::vector<PieceKey>& uses);
-void mark_std();
+  void add_program_root(Speller& speller, Draft draft, const std::vector<PieceKey>& uses);
+  void mark_std();
   void find_recursion();
 
   std::vector<PieceId> program_roots_;  // the entry and its kin

@@ -79,17 +79,17 @@ std::vector<Group> group_units(const Graph& graph, const Store<ModuleId, std::st
   Store<ModuleId, std::vector<PieceId>> abroad(stems.size());
   Group shared{of_std ? "std.instances" : "dz_instances"};
   Group root{"dz_root"};
-Group type_table{"dz_typeinfo"};
-Store<FileId, std::vector<PieceId>> tests(by_file.size());
+  Group type_table{"dz_typeinfo"};
+  Store<FileId, std::vector<PieceId>> tests(by_file.size());
   for (const PieceId id : graph.pieces) {
     const Vertex& vertex = graph[id];
     if (vertex.is_std != of_std || !has_home(vertex.piece.form)) continue;
     if (vertex.piece.form == Form::inline_ && emission.options.optimized) continue;
     if (is_of_type_table(vertex.piece.form)) {
- type_table.pieces.push_back(id);
-} else if (vertex.piece.form == Form::test && vertex.piece.is_root) {
- tests[vertex.file].push_back(id);
-} else if (vertex.piece.is_abroad && favours_edits) {
+      type_table.pieces.push_back(id);
+    } else if (vertex.piece.form == Form::test && vertex.piece.is_root) {
+      tests[vertex.file].push_back(id);
+    } else if (vertex.piece.is_abroad && favours_edits) {
       abroad[vertex.piece.module].push_back(id);
     } else if (vertex.file != FileId::none && (of_std || emission.lowering.module_of[vertex.file] != ModuleId::std)) {
       by_file[vertex.file].push_back(id);
@@ -101,8 +101,9 @@ Store<FileId, std::vector<PieceId>> tests(by_file.size());
   std::vector<Group> groups;
   for (const FileId file : by_file.ids()) {
     // Apart from their file, whose unit is then the one that an ordinary build has compiled.
- if (!tests[file].empty()) groups.push_back({unit_name(emission, stems, file) + ".tests", file, std::move(tests[file])});
-if (by_file[file].empty()) continue;
+    if (!tests[file].empty())
+      groups.push_back({unit_name(emission, stems, file) + ".tests", file, std::move(tests[file])});
+    if (by_file[file].empty()) continue;
     Group whole{unit_name(emission, stems, file), file, std::move(by_file[file])};
     if (favours_edits && bytes_of(graph, whole.pieces) > long_file_bytes) {
       split_long_file(graph, whole, groups);
@@ -117,7 +118,7 @@ if (by_file[file].empty()) continue;
   }
   scatter(graph, shared, shared.pieces.size() < pieces_per_shared_unit ? 1 : shared_instance_units, groups);
   groups.push_back(std::move(type_table));
-groups.push_back(std::move(root));
+  groups.push_back(std::move(root));
   std::erase_if(groups, [](const Group& group) { return group.pieces.empty(); });
   return groups;
 }

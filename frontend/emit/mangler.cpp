@@ -270,12 +270,12 @@ std::string Mangler::make_name(Item item) {
     case ItemKind::static_storage: return declared_name(*declaration, place_words(*declaration));
     case ItemKind::static_access: return generated("static", place_words(*declaration));
     case ItemKind::static_builder: return generated("build", place_words(*declaration));
-case ItemKind::type_entry: return concat({"dz_type__", words_of(item.type)});
-case ItemKind::type_table_name:
-case ItemKind::type_table: return "type_table";
-case ItemKind::concurrency: return "is_concurrent";
-case ItemKind::drop_thread_statics: return "drop_thread_statics";
-case ItemKind::entry: return "run_program";
+    case ItemKind::type_entry: return concat({"dz_type__", words_of(item.type)});
+    case ItemKind::type_table_name:
+    case ItemKind::type_table: return "type_table";
+    case ItemKind::concurrency: return "is_concurrent";
+    case ItemKind::drop_thread_statics: return "drop_thread_statics";
+    case ItemKind::entry: return "run_program";
     case ItemKind::drop_statics: return "drop_statics";
   }
   llvm_unreachable("unknown item");

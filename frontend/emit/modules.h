@@ -21,16 +21,16 @@ class ModuleFiles {
 
  private:
   size_t module_files() const { return 2 * size_t{stems_.size()}; }
-std::string name_of(size_t index) const;
-std::string includes(std::vector<ModuleId> modules) const;
-std::string type_table() const;
+  std::string name_of(size_t index) const;
+  std::string includes(std::vector<ModuleId> modules) const;
+  std::string type_table() const;
   std::string header(ModuleId module) const;
 
   const Graph& graph_;
   const Store<ModuleId, std::string>& stems_;
   Store<ModuleId, std::vector<PieceId>> pieces_;
   std::vector<PieceId> type_table_;
-Methods methods_;
+  Methods methods_;
   Hash shared_ = 0;  // of all that any header may have to repeat
 };
 

@@ -22,11 +22,11 @@ enum class Form : uint8_t {
   glue,      // a function
   inline_,   // an `#[inline]` function: likewise, unless the build is not optimised
   function,  // declared wherever it is used and defined once, as are the next five
- test,  // a test or a benchmark
- entry,  // the function that C++'s `main` calls
- datum,
- type_entry,  // these two make up the type table
- type_table,
+  test,      // a test or a benchmark
+  entry,     // the function that C++'s `main` calls
+  datum,
+  type_entry,  // these two make up the type table
+  type_table,
   passthrough,  // no text: C++ does the work, with the help of what this uses
 };
 
@@ -36,19 +36,19 @@ constexpr bool is_of_type_table(Form form) { return form == Form::type_entry || 
 
 struct PieceFacts {
   PieceKey key = PieceKey::none;
-  PieceKey owner = PieceKey::none;     // the class that declares it
-  ModuleId space = ModuleId::none;     // its namespace, or none for `dz`
-  ModuleId module = ModuleId::none;    // whose readable files define it
-  uint32_t rank = 0;                   // among its class's methods
-  
+  PieceKey owner = PieceKey::none;   // the class that declares it
+  ModuleId space = ModuleId::none;   // its namespace, or none for `dz`
+  ModuleId module = ModuleId::none;  // whose readable files define it
+  uint32_t rank = 0;                 // among its class's methods
+
   uint32_t declaration_use_count = 0;  // how many of its first uses `declaration` needs
-  uint16_t head_offset = 0; // where in `definition` a function's specifiers go
-Form form = Form::function;
+  uint16_t head_offset = 0;            // where in `definition` a function's specifiers go
+  Form form = Form::function;
   bool is_root = false;     // its module's own: not an instance, nor made on demand
   bool has_source = false;  // `definition` has `#line` directives, or would have
-  bool is_packed = false;  // a structure that has no padding
-bool starts_threads = false;
-bool is_abroad = false;   // an instance of one of the program's generics, for a type from another file
+  bool is_packed = false;   // a structure that has no padding
+  bool starts_threads = false;
+  bool is_abroad = false;  // an instance of one of the program's generics, for a type from another file
 };
 
 struct Piece : PieceFacts {

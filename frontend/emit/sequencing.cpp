@@ -27,10 +27,12 @@ Code keep_for_ever(Body& body, NodeId node, Code initial) {
   const std::string name = body.new_name("constant");
   const Effects effects = initial.effects;
   const bool is_per_thread = body[node].detail_as<Extent>() == Extent::thread;
- body.lines.add(concat({"static ", is_per_thread ? "DZ_THREAD_LOCAL " : "", "dz::Lasting<", body.type_of(node), "> ", name, ";"}));
- body.lines.add(concat({"if (", name, ".latch.claim()) ", name, ".keep(new (dz::raw_at(", name, ".bytes)) ",
-    construction(body, body[node].type, std::move(initial)), ");"}), effects);
-return {name + ".get()"};
+  body.lines.add(concat(
+      {"static ", is_per_thread ? "DZ_THREAD_LOCAL " : "", "dz::Lasting<", body.type_of(node), "> ", name, ";"}));
+  body.lines.add(concat({"if (", name, ".latch.claim()) ", name, ".keep(new (dz::raw_at(", name, ".bytes)) ",
+                         construction(body, body[node].type, std::move(initial)), ");"}),
+                 effects);
+  return {name + ".get()"};
 }
 
 Code make_temporary(Body& body, NodeId node) {

@@ -10,7 +10,10 @@ namespace dz::emit {
 // What the emission of every item reads. Shared between threads.
 struct Emission {
   Emission(const Program& program, const check::Bodies& bodies, const Options& options)
-      : program(program), options(options), lowering(program, bodies, {options.entry == Entry::tests, options.entry == Entry::benchmarks}), namespaces(program) {}
+      : program(program),
+        options(options),
+        lowering(program, bodies, {options.entry == Entry::tests, options.entry == Entry::benchmarks}),
+        namespaces(program) {}
 
   const Program& program;
   const Options options;

@@ -138,7 +138,8 @@ void Splice::need_type(PieceId id) {
     if (is_type(graph_[use].piece.form)) {
       need(use);
     } else if (graph_[use].piece.form != Form::type_entry) {
- pending_.push_back(use); }
+      pending_.push_back(use);
+    }
   }
   (graph_[id].piece.form == Form::enumeration ? enums_ : types_).push_back(id);
   if (purpose() == Purpose::unit) return;
@@ -161,13 +162,13 @@ std::string Splice::declarations() const {
   for (const PieceId id : llvm::concat<const PieceId>(enums_, types_)) {
     add(id, [&](std::string& out) {
       if (graph_[id].piece.is_packed) out += "#pragma pack(push, 1)\n";
-out += graph_[id].piece.definition;
+      out += graph_[id].piece.definition;
       if (const auto methods = methods_.find(id); methods != methods_.end()) {
         if (!out.ends_with("{\n")) out += '\n';
         for (const PieceId method : methods->second) out += graph_[method].piece.declaration;
       }
       if (graph_[id].piece.form == Form::structure) out += "};\n";
-if (graph_[id].piece.is_packed) out += "#pragma pack(pop)\n";
+      if (graph_[id].piece.is_packed) out += "#pragma pack(pop)\n";
     });
   }
   for (const PieceId id : prototypes_) {

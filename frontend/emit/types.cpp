@@ -17,7 +17,9 @@ void add_member(std::string& text, std::initializer_list<llvm::StringRef> parts)
 }
 
 // Unlike `alignas`, it may ask for less than a type has anyway.
-std::string alignment_prefix(uint32_t bytes) { return bytes == 0 ? "" : concat({"DZ_ALIGNED(", std::to_string(bytes), ") "}); }
+std::string alignment_prefix(uint32_t bytes) {
+  return bytes == 0 ? "" : concat({"DZ_ALIGNED(", std::to_string(bytes), ") "});
+}
 
 std::string write_enum(Speller& speller, const Nominal& nominal, llvm::StringRef name) {
   std::string text = concat({"enum class ", name, " : ", speller.type(nominal.backing), " {\n"});
@@ -46,7 +48,7 @@ void write_table(Speller& speller, TypeId trait, std::string& text) {
         speller.mangler.member_of(program.traits[program.types[trait].trait()], program.functions[id].name);
     add_member(text, {speller.type(signature.result), " (*", name, ")(", parameters, ");"});
   }
-add_member(text, {"void (*dz_drop)(void*);"});
+  add_member(text, {"void (*dz_drop)(void*);"});
 }
 
 struct Parameter {
@@ -116,7 +118,8 @@ void write_struct(Speller& speller, TypeId type, llvm::StringRef name, std::stri
   if (nominal != nullptr && nominal->allocator != declare::ImplId::none) add_member(text, {"const void* dz_table;"});
   const lower::TypeList parts = lower::parts_of(program, type);
   for (const auto [i, field] : llvm::enumerate(llvm::ArrayRef(parts).drop_front(has_base ? 1 : 0))) {
-    add_member(text, {alignment_prefix(nominal == nullptr ? 0 : nominal->fields[i].alignment), speller.type(field), " ", speller.field(type, i), ";"});
+    add_member(text, {alignment_prefix(nominal == nullptr ? 0 : nominal->fields[i].alignment), speller.type(field), " ",
+                      speller.field(type, i), ";"});
   }
   if (!speller.shapes.is_class(type)) return;
   if (!parts.empty()) text += '\n';
@@ -159,7 +162,8 @@ void write_type(Speller& speller, Draft& piece) {
   }
   const bool has_base = nominal != nullptr && nominal->base != TypeId::none;
   piece.is_packed = nominal != nullptr && nominal->is_packed;
-piece.definition = concat({"struct ", alignment_prefix(nominal == nullptr ? 0 : nominal->alignment), piece.name, has_base ? " : " + speller.type(base_of(speller.program, type)) : "", " {\n"});
+  piece.definition = concat({"struct ", alignment_prefix(nominal == nullptr ? 0 : nominal->alignment), piece.name,
+                             has_base ? " : " + speller.type(base_of(speller.program, type)) : "", " {\n"});
   if (speller.program.types[type].kind == declare::TypeKind::trait) {
     write_table(speller, type, piece.definition);
   } else {

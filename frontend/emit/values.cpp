@@ -105,8 +105,9 @@ Code offset_of(Body& body, NodeId place) {
     if (node.op == Op::base_part) continue;
     const TypeId owner = body[body.definition.operand(place)].type;
     const auto index = static_cast<uint32_t>(node.data);
-    const llvm::StringRef name = node.op == Op::part ? part_names[node.detail]
-       : node.op == Op::payload ? body.speller.variant(owner, index) : body.speller.field(owner, index);
+    const llvm::StringRef name = node.op == Op::part      ? part_names[node.detail]
+                                 : node.op == Op::payload ? body.speller.variant(owner, index)
+                                                          : body.speller.field(owner, index);
     members = concat({name, members.empty() ? "" : ".", members});
   }
   return {concat({"__builtin_offsetof(", body.type_of(place), ", ", members, ")"})};
@@ -123,7 +124,8 @@ Code finished_call(Body& body, NodeId node) {
   const std::string name = body.new_name("t");
   const Effects effects = code.effects;
   body.lines.add(concat({"dz::Maybe<", body.type_of(node), "> ", name, ";"}));
-  body.lines.add(concat({"new (", name, ".fill()) ", construction(body, body[node].type, std::move(code)), ";"}), effects);
+  body.lines.add(concat({"new (", name, ".fill()) ", construction(body, body[node].type, std::move(code)), ";"}),
+                 effects);
   return {name + ".take()", effect::owns};
 }
 
@@ -136,9 +138,9 @@ Code constant(Body& body, NodeId id) {
     case Op::size_of: return {concat({"sizeof(", body.speller.type(static_cast<TypeId>(node.data)), ")"})};
     case Op::align_of: return {concat({"alignof(", body.speller.type(static_cast<TypeId>(node.data)), ")"})};
     case Op::offset_of: return offset_of(body, body.definition.operand(id));
-case Op::type_index: return {"dz::" + type_index_name(body.speller.mangler.name_of(body.definition.item_of(node)))};
-case Op::dropper: return {concat({"&dz::destroy_at<", body.speller.type(static_cast<TypeId>(node.data)), ">"})};
-case Op::file_name: {
+    case Op::type_index: return {"dz::" + type_index_name(body.speller.mangler.name_of(body.definition.item_of(node)))};
+    case Op::dropper: return {concat({"&dz::destroy_at<", body.speller.type(static_cast<TypeId>(node.data)), ">"})};
+    case Op::file_name: {
       std::string name = body.file_name(node.position);
       return {is_cpp_pointer(body.program, node.type) ? name : concat({"DZ_TEXT(", name, ")"})};
     }

@@ -15,7 +15,8 @@ Draft start_datum(Speller& speller, ItemKind kind, Form form) {
 }
 
 std::string entry_address_type(Speller& speller) {
-  return concat({"const ", speller.type(speller.program.nominals[speller.program.lang.type_info].self_type), "* const"});
+  return concat(
+      {"const ", speller.type(speller.program.nominals[speller.program.lang.type_info].self_type), "* const"});
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ Draft write_type_table(Speller& speller, std::vector<llvm::StringRef> entries) {
 std::string type_index_name(llvm::StringRef entry) { return concat({"dz_index__", entry.split("__").second}); }
 
 std::string type_table_variable(Speller& speller) {
-  return concat({"const Slice<", entry_address_type(speller), "> ", speller.mangler.name_of(Item{.kind = ItemKind::type_table})});
+  return concat(
+      {"const Slice<", entry_address_type(speller), "> ", speller.mangler.name_of(Item{.kind = ItemKind::type_table})});
 }
 
 }  // namespace dz::emit

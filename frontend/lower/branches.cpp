@@ -17,7 +17,9 @@ NodeId lower_arm_body(Frame& f, const hir::Arm& arm, NodeId subject) {
   return b.prepend(binding, lower_value(f, arm.body));
 }
 
-llvm::StringRef text_of(const Frame& f, hir::ExprId label) { return f.b.program.names[f.body[label].node.as<hir::Text>().text]; }
+llvm::StringRef text_of(const Frame& f, hir::ExprId label) {
+  return f.b.program.names[f.body[label].node.as<hir::Text>().text];
+}
 
 // A switch on the position of the subject among the sorted labels.
 NodeId lower_text_search(Frame& f, hir::Switch statement, TypeId type, std::vector<llvm::StringRef> labels) {
@@ -27,10 +29,12 @@ NodeId lower_text_search(Frame& f, hir::Switch statement, TypeId type, std::vect
   Nodes ends;
   for (const llvm::StringRef label : labels) ends.push_back(b.scalar(TypeId::u32, (joined += label).size()));
   const NodeId subject = lower_value(f, statement.subject);
-  const NodeId table = b.temporary(b.add(Op::build, b.types.array(TypeId::u32, ends.size()), ends), ir::Extent::forever);
+  const NodeId table =
+      b.temporary(b.add(Op::build, b.types.array(TypeId::u32, ends.size()), ends), ir::Extent::forever);
   Nodes operands{b.helper(Helper::find_text, TypeId::usize,
-     {subject, b.text(TypeId::text, b.program.names.intern(joined)),
-      b.add(Op::array_data, b.types.pointer(TypeId::u32, false), b.address(table, false)), b.scalar(TypeId::usize, labels.size())})};
+                          {subject, b.text(TypeId::text, b.program.names.intern(joined)),
+                           b.add(Op::array_data, b.types.pointer(TypeId::u32, false), b.address(table, false)),
+                           b.scalar(TypeId::usize, labels.size())})};
   for (const hir::Arm& arm : f.body.arms[statement.arms]) {
     const At at(b, f.body[arm.body].span.begin);
     Nodes parts;

@@ -122,7 +122,7 @@ NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, O
   if (function.is_fallible) arguments.push(error_slot);
   const TypeId result = returned_type(b.program, substitute(b.program, function.result, args), function.is_fallible);
   if (b.program.lang.is_reflection(id)) return call_reflection(b, id, args, arguments);
-if (function.is_extern) return b.add_slotted(Op::call_native, result, arguments, index_of(id));
+  if (function.is_extern) return b.add_slotted(Op::call_native, result, arguments, index_of(id));
   if (dispatch == Dispatch::object) {
     b.uses.add(Item::of_type(ItemKind::type, args.front()));
     return b.add_slotted(Op::call_object, result, arguments, index_of(id));
@@ -133,7 +133,7 @@ if (function.is_extern) return b.add_slotted(Op::call_native, result, arguments,
 
 NodeId call_value(Builder& b, Nodes operands, NodeId error_slot) {
   const TypeId function = b.type_of(operands[0]);
-if (function == TypeId::never) return operands[0];
+  if (function == TypeId::never) return operands[0];
   const declare::Type& type = b.types[function];
   if (!type.is_closure) operands[0] = b.helper(Helper::callable, function, operands[0]);
   if (type.is_fallible) operands.push_back(error_slot);
@@ -173,7 +173,7 @@ NodeId lower_intrinsic(Frame& f, hir::Intrinsic intrinsic, TypeId type) {
     }
     case Intrinsic::destroy:
     case Intrinsic::move_out: {
-if (!is_sized(b.program, f.type_of(arguments[0]))) return drop_object(f, arguments[0]);
+      if (!is_sized(b.program, f.type_of(arguments[0]))) return drop_object(f, arguments[0]);
       const NodeId place = lower_place(f, arguments[0]);
       if (b.shapes.is_trivial(b.type_of(place))) return type == TypeId::void_ ? b.sequence(place) : place;
       return b.helper(intrinsic.op == Intrinsic::destroy ? Helper::destroy : Helper::move_out, type,

@@ -1,10 +1,10 @@
 // Implicit conversions, `as` and cuts.
 #include <llvm/Support/ErrorHandling.h>
 
-#include "frontend/declare/type_queries.h"
-#include "frontend/lower/frame.h"
 #include "frontend/declare/crossing.h"
 #include "frontend/declare/scalars.h"
+#include "frontend/declare/type_queries.h"
+#include "frontend/lower/frame.h"
 
 namespace dz::lower {
 namespace {
@@ -47,10 +47,12 @@ NodeId handle_to_base(Frame& f, NodeId handle, TypeId type) {
   const declare::LangItems& lang = f.b.program.lang;
   const declare::Type& wanted = f.b.types[type];
   // The checker has refused this wherever no type parameter stood in its way.
- if (hides_counted(f.b.program, f.b.type_of(handle), type)) {
-  return f.b.sequence(handle, f.b.helper(Helper::panic, TypeId::never, f.b.c_string("a `Box` that may go to another thread holds an `Rc` or a `Weak`")));
- }
-const FunctionId convert = wanted.nominal() == lang.box  ? lang.box_to_base
+  if (hides_counted(f.b.program, f.b.type_of(handle), type)) {
+    return f.b.sequence(handle,
+                        f.b.helper(Helper::panic, TypeId::never,
+                                   f.b.c_string("a `Box` that may go to another thread holds an `Rc` or a `Weak`")));
+  }
+  const FunctionId convert = wanted.nominal() == lang.box  ? lang.box_to_base
                              : wanted.nominal() == lang.rc ? lang.rc_to_base
                                                            : lang.weak_to_base;
   return call(f.b, f.site(), convert, {f.b.types[f.b.type_of(handle)].inner(), wanted.inner()}, {handle});
@@ -78,10 +80,12 @@ NodeId to_optional_enum(Builder& b, NodeId number, TypeId type) {
   Nodes statements;
   number = b.keep(number, statements);
   Nodes found;
-  llvm::SmallDenseSet<std::pair<uint64_t, uint32_t>, 16> seen;  // the pair keeps every value clear of the keys that the set reserves
+  llvm::SmallDenseSet<std::pair<uint64_t, uint32_t>, 16>
+      seen;  // the pair keeps every value clear of the keys that the set reserves
   for (const declare::Variant& variant : nominal.variants) {
     const bool is_negative = is_signed(nominal.backing) && static_cast<int64_t>(variant.value) < 0;
-    const declare::UntypedNumber value{.is_negative = is_negative, .magnitude = is_negative ? 0 - variant.value : variant.value};
+    const declare::UntypedNumber value{.is_negative = is_negative,
+                                       .magnitude = is_negative ? 0 - variant.value : variant.value};
     const std::optional<declare::Constant> label = typed_as(b.program, value, b.type_of(number));
     if (label && seen.insert({label->bits, 0}).second) found.push_back(b.scalar(label->type, label->bits));
   }
@@ -157,7 +161,8 @@ NodeId to_slice(Builder& b, NodeId address, TypeId type) {
 
 NodeId to_base_or_trait(Builder& b, NodeId address, TypeId type) {
   if (is_sized(b.program, target_of(b, type))) return to_base(b, address, target_of(b, type));
-  return is_sized(b.program, target_of(b, b.type_of(address))) ? to_object(b, address, type) : to_supertrait(b, address, type);
+  return is_sized(b.program, target_of(b, b.type_of(address))) ? to_object(b, address, type)
+                                                               : to_supertrait(b, address, type);
 }
 
 NodeId address_bits(Builder& b, NodeId address) { return b.cast(thin_address(b, address), TypeId::usize); }
@@ -193,7 +198,7 @@ NodeId lower_cast(Frame& f, hir::Cast cast, TypeId type) {
   const NodeId value = lower_value(f, cast.value);
   const TypeId from = b.type_of(value);
   if (from == type || from == TypeId::never) return value;
-if (b.types[type].kind == TypeKind::optional) return to_optional_enum(b, value, type);
+  if (b.types[type].kind == TypeKind::optional) return to_optional_enum(b, value, type);
   if (b.types[type].is_address() && address_form(b.program, type) != AddressForm::thin)
     return cast_to_view(b, value, type);
   if (b[value].op == Op::text)

@@ -36,9 +36,11 @@ NodeId splice(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args
   const hir::Body& body = b.lowering.bodies[initializer];
   Frame frame(b, body, args);
   frame.call_site = call_site;
- const auto of = b.program.initializers[initializer].of;
- const bool is_of_constant = of == declare::Initializer::Of::constant || of == declare::Initializer::Of::associated_constant;
- if (is_of_constant && is_view(b.program, b.program.initializers[initializer].type)) frame.temporary_extent = constant_extent(b, initializer, args);
+  const auto of = b.program.initializers[initializer].of;
+  const bool is_of_constant =
+      of == declare::Initializer::Of::constant || of == declare::Initializer::Of::associated_constant;
+  if (is_of_constant && is_view(b.program, b.program.initializers[initializer].type))
+    frame.temporary_extent = constant_extent(b, initializer, args);
   b.spliced.push_back(initializer);
   const NodeId value = lower_value(frame, body.root);
   b.spliced.pop_back();

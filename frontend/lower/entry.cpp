@@ -20,7 +20,8 @@ NodeId run_main(Builder& b, Nodes& statements) {
   const NodeId result = b.keep(call(b, {}, b.program.main, {}, {}, ir::Dispatch::direct, slot), statements);
   const NodeId failure = b.helper(Helper::report_failure, TypeId::i32, slot);
   if (main.result == TypeId::void_) return b.branch(TypeId::i32, result, success, failure);
-  return b.branch(TypeId::i32, b.part(result, Part::has, TypeId::bool_), b.part(result, Part::value, TypeId::i32), failure);
+  return b.branch(TypeId::i32, b.part(result, Part::has, TypeId::bool_), b.part(result, Part::value, TypeId::i32),
+                  failure);
 }
 
 // No static is built until the command line has named a case.
@@ -35,12 +36,15 @@ NodeId run_case(Builder& b, Nodes& statements) {
     names += program.input.modules[function.module].name + "::" + program.names[function.name].str() + '\n';
     cases.push_back(function_value(b, id, {}, runnable));
   }
-  const NodeId chosen = b.keep(call(b, {}, program.lang.choose_case, {}, {b.text(TypeId::text, program.names.intern(names))}), statements);
+  const NodeId chosen = b.keep(
+      call(b, {}, program.lang.choose_case, {}, {b.text(TypeId::text, program.names.intern(names))}), statements);
   if (!cases.empty()) {
     build_statics(b, statements);
     const NodeId all = b.temporary(b.add(Op::build, b.types.array(runnable, cases.size()), cases), ir::Extent::forever);
-    const NodeId run = b.add(Op::element, runnable, {b.add(Op::array_data, b.types.pointer(runnable, false), b.address(all, false)), chosen});
-    statements.push_back(b.lowering.cases.benchmarks ? call(b, {}, program.lang.time_benchmark, {}, {run}) : b.add(Op::call_pointer, TypeId::void_, run));
+    const NodeId run = b.add(Op::element, runnable,
+                             {b.add(Op::array_data, b.types.pointer(runnable, false), b.address(all, false)), chosen});
+    statements.push_back(b.lowering.cases.benchmarks ? call(b, {}, program.lang.time_benchmark, {}, {run})
+                                                     : b.add(Op::call_pointer, TypeId::void_, run));
   }
   return b.scalar(TypeId::i32, 0);
 }

@@ -1,9 +1,9 @@
 // Literals and places, and the dispatch to every other kind of expression.
 #include <llvm/Support/ErrorHandling.h>
 
+#include "frontend/declare/crossing.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
-#include "frontend/declare/crossing.h"
 
 namespace dz::lower {
 namespace {
@@ -140,8 +140,8 @@ NodeId lower_operation(Frame& f, hir::ExprId expr, TypeId type) {
     case Kind::intrinsic: return lower_intrinsic(f, node.as<hir::Intrinsic>(), type);
     case Kind::format: return lower_format(f, node.as<hir::Format>());
     case Kind::join: return lower_join(f, node.as<hir::Join>());
-case Kind::spawn: return lower_spawn(f, node.as<hir::Spawn>());
-default: llvm_unreachable("not an operation");
+    case Kind::spawn: return lower_spawn(f, node.as<hir::Spawn>());
+    default: llvm_unreachable("not an operation");
   }
 }
 
@@ -168,8 +168,9 @@ NodeId lower_place(Frame& f, hir::ExprId expr) {
     }
     case Kind::temporary: {
       const auto temporary = node.as<hir::Temporary>();
-      return b.temporary(lower_value(f, temporary.value),
-                         f.temporary_extent.value_or(temporary.lasts_for_block ? ir::Extent::block : ir::Extent::statement));
+      return b.temporary(
+          lower_value(f, temporary.value),
+          f.temporary_extent.value_or(temporary.lasts_for_block ? ir::Extent::block : ir::Extent::statement));
     }
     case Kind::field: return lower_field(f, node.as<hir::Field>(), f.type_of(expr));
     case Kind::base_part:
@@ -221,8 +222,9 @@ NodeId type_query(Builder& b, hir::TypeQuery::Of of, TypeId type) {
     case Of::is_relocatable: return b.boolean(true);  // as every type defined in Dazzle is
     case Of::has_virtual: return b.boolean(is_struct(b.program, type) && nominal_of(b.program, type)->is_polymorphic);
     case Of::crosses_threads:
- return b.boolean(crosses(b.program, type, b.program.lang.send) && crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type));
-case Of::is_formatter: return b.boolean(type == b.program.nominals[b.program.lang.formatter].self_type);
+      return b.boolean(crosses(b.program, type, b.program.lang.send) &&
+                       crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type));
+    case Of::is_formatter: return b.boolean(type == b.program.nominals[b.program.lang.formatter].self_type);
   }
   llvm_unreachable("unknown type query");
 }

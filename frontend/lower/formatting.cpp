@@ -152,7 +152,7 @@ NodeId lower_format(Frame& f, hir::Format format) {
 
   const llvm::ArrayRef<FormatPiece> pieces = f.body.pieces[format.pieces];
   const NodeId target = format.macro == Macro::write ? b.keep(lower_value(f, format.extra), statements) : NodeId::none;
-const Nodes places = keep_arguments(f, pieces, statements);
+  const Nodes places = keep_arguments(f, pieces, statements);
   NodeId result = NodeId::none;
   NodeId panic_location = NodeId::none;
   NodeId formatter = NodeId::none;
@@ -162,9 +162,9 @@ const Nodes places = keep_arguments(f, pieces, statements);
     formatter = call(b, f.site(), lang.formatter_string, {}, {b.address(out, true)});
     result = b.move(out);
   } else if (format.macro == Macro::write) {
- const bool is_string = b.types[f.type_of(format.extra)].inner() == b.program.nominals[lang.string].self_type;
- formatter = call(b, f.site(), is_string ? lang.formatter_string : lang.formatter_nested, {}, {target});
-} else if (format.macro == Macro::panic) {
+    const bool is_string = b.types[f.type_of(format.extra)].inner() == b.program.nominals[lang.string].self_type;
+    formatter = call(b, f.site(), is_string ? lang.formatter_string : lang.formatter_nested, {}, {target});
+  } else if (format.macro == Macro::panic) {
     panic_location =
         format.extra == hir::ExprId::none ? location(b, f.site()) : b.keep(lower_value(f, format.extra), statements);
     formatter = call(b, f.site(), lang.formatter_for_panic, {}, {});

@@ -27,8 +27,8 @@ class Frame {
   const llvm::ArrayRef<TypeId> args;
   const uint32_t first_loop;
   Exit exit;
-  std::optional<Site> call_site;  // inside a parameter's default
-std::optional<ir::Extent> temporary_extent;  // inside a constant, which may be a view of one
+  std::optional<Site> call_site;               // inside a parameter's default
+  std::optional<ir::Extent> temporary_extent;  // inside a constant, which may be a view of one
 
   TypeId concrete(TypeId type) const;
   TypeList concrete(Run<TypeId> types) const;
@@ -114,7 +114,8 @@ NodeId lower_intrinsic(Frame& f, hir::Intrinsic intrinsic, TypeId type);
 // Fills in default arguments, and finds the implementation of a trait's method.
 NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, Operands arguments,
             ir::Dispatch dispatch = ir::Dispatch::direct, NodeId error_slot = NodeId::none);
-void add_default_arguments(Builder& b, Site site, const declare::Function& function, llvm::ArrayRef<TypeId> args, Operands& arguments);
+void add_default_arguments(Builder& b, Site site, const declare::Function& function, llvm::ArrayRef<TypeId> args,
+                           Operands& arguments);
 // The first operand is the function or closure.
 NodeId call_value(Builder& b, Nodes operands, NodeId error_slot = NodeId::none);
 NodeId function_value(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args, TypeId type);

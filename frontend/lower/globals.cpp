@@ -1,9 +1,9 @@
 // Constants and statics.
 #include <algorithm>
 
+#include "frontend/declare/crossing.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
-#include "frontend/declare/crossing.h"
 
 namespace dz::lower {
 namespace {
@@ -64,8 +64,10 @@ void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements) {
   const TypeId type = b.type_of(place);
   const ir::Node node = b[value];
   const bool is_large = least_size(b.program, type) > largest_on_stack;
-  const bool has_only_fields = b.types[type].kind == declare::TypeKind::tuple ||
-      (is_struct(b.program, type) && !nominal_of(b.program, type)->is_polymorphic && !nominal_of(b.program, type)->is_packed && allocator_root(b.program, type) == TypeId::none);
+  const bool has_only_fields =
+      b.types[type].kind == declare::TypeKind::tuple ||
+      (is_struct(b.program, type) && !nominal_of(b.program, type)->is_polymorphic &&
+       !nominal_of(b.program, type)->is_packed && allocator_root(b.program, type) == TypeId::none);
   if (is_large && node.op == Op::zero) {
     statements.push_back(b.helper(Helper::fill, TypeId::void_, b.address(place, true)));
   } else if (is_large && node.op == Op::helper && node.detail_as<Helper>() == Helper::filled) {
@@ -75,11 +77,13 @@ void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements) {
   } else if (is_large && node.op == Op::build && has_only_fields) {
     const Nodes parts(b.definition.operands(node));
     const llvm::SmallVector<uint32_t, 8> slots(b.definition.slot_lists[node.slots]);
-    const auto fields = is_struct(b.program, type) ? all_fields(b.program, type) : llvm::SmallVector<declare::FieldPlace, 8>();
+    const auto fields =
+        is_struct(b.program, type) ? all_fields(b.program, type) : llvm::SmallVector<declare::FieldPlace, 8>();
     for (const auto [index, part] : llvm::enumerate(parts)) {
       const uint32_t slot = slots.empty() ? index : slots[index];
       const declare::FieldPlace field = fields.empty() ? declare::FieldPlace{type, slot} : fields[slot];
-      emplace_parts(b, b.field(field.owner == type ? place : b.add(Op::base_part, field.owner, place), field.index), part, statements);
+      emplace_parts(b, b.field(field.owner == type ? place : b.add(Op::base_part, field.owner, place), field.index),
+                    part, statements);
     }
   } else {
     statements.push_back(b.emplace(place, value));
@@ -88,8 +92,12 @@ void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements) {
 
 }  // namespace
 
-Lowering::Lowering(const Program& program, const check::Bodies& bodies, Cases cases) : program(program), bodies(bodies), cases(cases),
- is_debug(llvm::any_of(program.input.built_in_flags, [](const FlagInput& flag) { return flag.on && flag.name == "DEBUG"; })),
+Lowering::Lowering(const Program& program, const check::Bodies& bodies, Cases cases)
+    : program(program),
+      bodies(bodies),
+      cases(cases),
+      is_debug(llvm::any_of(program.input.built_in_flags,
+                            [](const FlagInput& flag) { return flag.on && flag.name == "DEBUG"; })),
       module_of(program.sources.size(), ModuleId::none),
       constant_is_data(program.constants.size(), 0),
       static_is_data(program.statics.size(), 0) {
@@ -108,7 +116,8 @@ Lowering::Lowering(const Program& program, const check::Bodies& bodies, Cases ca
 
 ir::Extent constant_extent(const Builder& b, declare::InitializerId initializer, llvm::ArrayRef<TypeId> args) {
   const TypeId type = substitute(b.program, b.program.initializers[initializer].type, args);
-  const bool serves_all = !names_a_static(b.lowering.bodies[initializer]) && crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type);
+  const bool serves_all = !names_a_static(b.lowering.bodies[initializer]) &&
+                          crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type);
   return serves_all ? ir::Extent::forever : ir::Extent::thread;
 }
 
@@ -120,7 +129,9 @@ NodeId constant_place(Builder& b, ConstId id, llvm::ArrayRef<TypeId> owner_args)
     b.definition.nodes[place].is_constant = true;
     return place;
   }
-  if (!constant.value) return b.temporary(initial_value(b, constant.initializer, owner_args), constant_extent(b, constant.initializer, owner_args));
+  if (!constant.value)
+    return b.temporary(initial_value(b, constant.initializer, owner_args),
+                       constant_extent(b, constant.initializer, owner_args));
   const NodeId value = b.types[constant.type].is_address()
                            ? b.text(constant.type, static_cast<NameId>(constant.value->bits))
                            : b.scalar(constant.type, constant.value->bits);
@@ -152,17 +163,21 @@ void define_static_builder(Builder& b) {
     return b.block(statements);
   };
   const NodeId first = build(initial_value(b, declared.initializer, {}));
-  b.definition.root = !has_drop(b.program, declared.type) ? first
-     : b.block(b.branch(TypeId::void_, b.local(ir::LocalId{1}), build(default_value(b, declared.type)), first));
+  b.definition.root =
+      !has_drop(b.program, declared.type)
+          ? first
+          : b.block(b.branch(TypeId::void_, b.local(ir::LocalId{1}), build(default_value(b, declared.type)), first));
 }
 
 void define_static_access(Builder& b) {
   const StaticId id = b.definition.item.static_id();
   const declare::Static& declared = b.program.statics[id];
   const TypeId address = b.types.pointer(declared.type, true);
-  const NodeId build = b.item_address(Item::of(b.program, ItemKind::static_builder, id), b.types.function({address, TypeId::bool_}, TypeId::void_, false, false));
+  const NodeId build = b.item_address(Item::of(b.program, ItemKind::static_builder, id),
+                                      b.types.function({address, TypeId::bool_}, TypeId::void_, false, false));
   b.definition.root = b.block(b.return_value(
-      b.helper(Helper::static_get, address, {b.address(storage_of(b, id), true), build, b.c_string(b.program.names[declared.name])})));
+      b.helper(Helper::static_get, address,
+               {b.address(storage_of(b, id), true), build, b.c_string(b.program.names[declared.name])})));
 }
 
 void define_drop_statics(Builder& b) {
@@ -174,7 +189,8 @@ void define_drop_statics(Builder& b) {
     if (!has_drop(b.program, declared.type) || (is_of_thread && !declared.is_thread_local)) continue;
     const NodeId drop = b.helper(Helper::static_drop, TypeId::void_, b.address(storage_of(b, id), true));
     // Another thread may still use it. The runtime comes here again once none can.
-    statements.push_back(declared.is_synchronised ? b.branch(TypeId::void_, b.helper(Helper::runs_alone, TypeId::bool_), drop) : drop);
+    statements.push_back(
+        declared.is_synchronised ? b.branch(TypeId::void_, b.helper(Helper::runs_alone, TypeId::bool_), drop) : drop);
   }
   b.definition.root = b.block(statements);
 }

@@ -55,7 +55,10 @@ bool may_grow(const Program& program, const check::Bodies& bodies, TypeId type, 
 class Walk {
  public:
   Walk(const Program& program, const check::Bodies& bodies, Diagnostics& diagnostics)
-      : program_(program), lowering_(program, bodies, {.tests = true, .benchmarks = true}), shapes_(program), diagnostics_(diagnostics) {}
+      : program_(program),
+        lowering_(program, bodies, {.tests = true, .benchmarks = true}),
+        shapes_(program),
+        diagnostics_(diagnostics) {}
 
   // A root is finite, and is walked only from its own file.
   void run(llvm::function_ref<bool(FileId)> is_wanted) {

@@ -25,10 +25,10 @@ enum class Op : uint8_t {
   zero,          // `T{}`: null, none, or a default that is all zeros
   size_of,       // a TypeId
   align_of,      // a TypeId
-  offset_of,  // [a place inside a `zero` of the type that it is counted from]
- type_index,  // the `type_entry` item
- dropper,  // a TypeId: the address of a function that drops a value of it
-file_name,     // the C string that names the file of `position`
+  offset_of,     // [a place inside a `zero` of the type that it is counted from]
+  type_index,    // the `type_entry` item
+  dropper,       // a TypeId: the address of a function that drops a value of it
+  file_name,     // the C string that names the file of `position`
   item_address,  // a function or table
   format_spec,   // a packed FormatSpec
 
@@ -87,8 +87,8 @@ enum class Extent : uint8_t {
   scratch,  // only until the operations beside it have used it, after which it owns nothing
   statement,
   block,
-  thread,  // a constant that each thread must have its own of
-forever,  // any other constant
+  thread,   // a constant that each thread must have its own of
+  forever,  // any other constant
 };
 
 enum class Part : uint8_t { value, has, ptr, len, object, from, to, inclusive, kind };
@@ -147,7 +147,7 @@ struct Definition {
 
   bool starts_threads = false;
 
-std::vector<Item> uses;  // the items that its text names, or that C++ will call for it, in order of first use
+  std::vector<Item> uses;  // the items that its text names, or that C++ will call for it, in order of first use
 
   Store<NodeId, Node> nodes;
   Pool<NodeId> operand_lists;

@@ -50,16 +50,16 @@ const declare::Declaration* declaration_of(const Program& program, Item item) {
     case ItemKind::constant: return &program.constants[item.constant()];
     case ItemKind::static_storage:
     case ItemKind::static_builder:
-case ItemKind::static_access: return &program.statics[item.static_id()];
+    case ItemKind::static_access: return &program.statics[item.static_id()];
     case ItemKind::table: return &program.traits[program.types[item.args(program)[1]].trait()];
     case ItemKind::initializer:
     case ItemKind::entry:
     case ItemKind::drop_thread_statics:
-case ItemKind::type_entry:
-case ItemKind::type_table_name:
-case ItemKind::type_table:
-case ItemKind::concurrency:
-case ItemKind::drop_statics: return nullptr;
+    case ItemKind::type_entry:
+    case ItemKind::type_table_name:
+    case ItemKind::type_table:
+    case ItemKind::concurrency:
+    case ItemKind::drop_statics: return nullptr;
     default: {
       const declare::Type& type = program.types[item.type];
       if (type.kind == declare::TypeKind::trait) return &program.traits[type.trait()];
@@ -82,9 +82,10 @@ Signature signature_of(const Program& program, Item item) {
       return returning(substitute(program, program.initializers[item.initializer()].type, item.args(program)));
     case ItemKind::static_access: return returning(program.types.pointer(program.statics[item.static_id()].type, true));
     case ItemKind::static_builder:
- return {.parameters = {{program.names.intern("place"), program.types.pointer(program.statics[item.static_id()].type, true)},
-    {program.names.intern("is_reset"), TypeId::bool_}}};
-case ItemKind::entry: return returning(TypeId::i32);
+      return {.parameters = {
+                  {program.names.intern("place"), program.types.pointer(program.statics[item.static_id()].type, true)},
+                  {program.names.intern("is_reset"), TypeId::bool_}}};
+    case ItemKind::entry: return returning(TypeId::i32);
     default: return {};
   }
 }

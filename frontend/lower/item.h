@@ -24,8 +24,8 @@ enum class ItemKind : uint8_t {
   copier,         // the copy constructor; for a type with an implicit one, just the copiers that it calls
   default_value,  // a function that gives it
   husk_value,     // likewise, but it runs none of the program's code
-  type_entry,  // its entry in the type table
-table,          // `type` is the pair of an implementing type and a trait
+  type_entry,     // its entry in the type table
+  table,          // `type` is the pair of an implementing type and a trait
 
   // Of a declaration, with `type` as the tuple of its type arguments
   function,
@@ -36,16 +36,16 @@ table,          // `type` is the pair of an implementing type and a trait
   constant,
   static_storage,
   static_builder,  // a function that builds its value, or its default, in place
-static_access,  // a function that builds the static if need be, and gives its address
+  static_access,   // a function that builds the static if need be, and gives its address
 
   // Of the whole program
   entry,
   drop_statics,
-drop_thread_statics,
-type_table_name,  // its declaration alone
-// These two follow from what all other items are, so `emit` makes them without `lower`.
-type_table,
-concurrency,
+  drop_thread_statics,
+  type_table_name,  // its declaration alone
+  // These two follow from what all other items are, so `emit` makes them without `lower`.
+  type_table,
+  concurrency,
 };
 
 struct Item {

@@ -125,7 +125,7 @@ void over_owned_array(Frame& f, hir::For loop, Passes& passes) {
 void over_iterator(Frame& f, hir::For loop, NodeId head, Passes& passes) {
   Builder& b = f.b;
   const NodeId iterator = keep_iterator(b, head, passes.before);
-const auto step = [&](FunctionId method, bool is_mut) {
+  const auto step = [&](FunctionId method, bool is_mut) {
     return call(b, f.site(), method, b.type_of(iterator), {b.address(iterator, is_mut)});
   };
   passes.condition = step(b.program.lang.iterate_valid, false);
@@ -147,7 +147,8 @@ NodeId finish_loop(Frame& f, hir::For loop, NodeId first, Passes& passes) {
     passes.steps.push_back(b.increment(count));
   }
   const NodeId body = b.prepend(passes.bindings, lower_value(f, loop.body));
-  passes.before.push_back(b.add(Op::loop, TypeId::void_, {passes.start, passes.condition, b.sequence(passes.steps), body},
+  passes.before.push_back(b.add(Op::loop, TypeId::void_,
+                                {passes.start, passes.condition, b.sequence(passes.steps), body},
                                 f.first_loop + index_of(loop.loop)));
   return b.sequence(passes.before);
 }
@@ -164,7 +165,7 @@ NodeId lower_while(Frame& f, hir::While loop) {
 NodeId lower_for(Frame& f, hir::For loop) {
   Builder& b = f.b;
   if (f.type_of(loop.head) == TypeId::never) return lower_value(f, loop.head);
-if (loop.is_parallel) return lower_parallel_for(f, loop);
+  if (loop.is_parallel) return lower_parallel_for(f, loop);
   Passes passes;
   switch (loop.over) {
     case hir::For::Over::range: over_range(f, loop, passes); break;
@@ -184,7 +185,8 @@ NodeId lower_part(Frame& f, hir::For loop, NodeId part, NodeId first) {
 
 NodeId keep_iterator(Builder& b, NodeId head, Nodes& statements) {
   const TypeId type = b.type_of(head);
-  return b.types[type].is_address() ? b.deref(b.keep(head, statements)) : b.variable(type, head, statements, ir::Extent::statement);
+  return b.types[type].is_address() ? b.deref(b.keep(head, statements))
+                                    : b.variable(type, head, statements, ir::Extent::statement);
 }
 
 }  // namespace dz::lower

@@ -76,12 +76,12 @@ void define_table(Builder& b) {
     entries.push_back(b.item_address(table_thunk(b.program, method, self, trait), TypeId::void_));
   }
   if (b.shapes.is_trivial(self)) {
- entries.push_back(b.add(Op::zero, b.types.pointer(TypeId::void_, false)));
-} else {
- b.uses.handle(self);
- entries.push_back(b.add(Op::dropper, TypeId::void_, {}, index_of(self)));
-}
-b.definition.root = b.add(Op::build, TypeId::void_, entries);
+    entries.push_back(b.add(Op::zero, b.types.pointer(TypeId::void_, false)));
+  } else {
+    b.uses.handle(self);
+    entries.push_back(b.add(Op::dropper, TypeId::void_, {}, index_of(self)));
+  }
+  b.definition.root = b.add(Op::build, TypeId::void_, entries);
 }
 
 // Only items whose code a debugger should show have a position, so that moving a declaration changes little text.
@@ -90,7 +90,8 @@ uint32_t position_of(const Program& program, Item item) {
     const declare::Initializer& initializer = program.initializers[item.initializer()];
     return program.trees[initializer.file].span(initializer.node).begin;
   }
-  const bool has_source = item.kind == ItemKind::function || item.kind == ItemKind::static_access || item.kind == ItemKind::static_builder;
+  const bool has_source =
+      item.kind == ItemKind::function || item.kind == ItemKind::static_access || item.kind == ItemKind::static_builder;
   return has_source ? declaration_of(program, item)->span.begin : 0;
 }
 
@@ -104,10 +105,10 @@ ir::Definition lower_item(const Lowering& lowering, Shapes& shapes, Item item) {
   switch (item.kind) {
     case ItemKind::type_name:
     case ItemKind::type_table:
-case ItemKind::concurrency:
-case ItemKind::method_name: break;
-case ItemKind::type_entry: define_type_entry(b); break;
-case ItemKind::type_table_name: b.uses.add(Item::of_type(ItemKind::type_entry, TypeId::void_)); break;
+    case ItemKind::concurrency:
+    case ItemKind::method_name: break;
+    case ItemKind::type_entry: define_type_entry(b); break;
+    case ItemKind::type_table_name: b.uses.add(Item::of_type(ItemKind::type_entry, TypeId::void_)); break;
     case ItemKind::type: define_type(b); break;
     case ItemKind::destructor: define_destructor(b); break;
     case ItemKind::mover: define_mover(b); break;
@@ -122,10 +123,10 @@ case ItemKind::type_table_name: b.uses.add(Item::of_type(ItemKind::type_entry, T
     case ItemKind::constant: define_constant(b); break;
     case ItemKind::static_storage: define_static_storage(b); break;
     case ItemKind::static_builder: define_static_builder(b); break;
-case ItemKind::static_access: define_static_access(b); break;
+    case ItemKind::static_access: define_static_access(b); break;
     case ItemKind::entry: define_entry(b); break;
     case ItemKind::drop_thread_statics:
-case ItemKind::drop_statics: define_drop_statics(b); break;
+    case ItemKind::drop_statics: define_drop_statics(b); break;
   }
   return b.finish();
 }

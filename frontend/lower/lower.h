@@ -24,9 +24,9 @@ struct Lowering {
 
   const Program& program;
   const check::Bodies& bodies;
-const Cases cases;
-const bool is_debug;
-Store<FileId, ModuleId> module_of;
+  const Cases cases;
+  const bool is_debug;
+  Store<FileId, ModuleId> module_of;
   // Which constants and statics are plain data that C++ lays down before the program starts.
   // Any other constant is built at each use, and any other static by its accessor.
   Store<declare::ConstId, uint8_t> constant_is_data;

@@ -8,10 +8,10 @@ namespace {
 
 // Tests are not part of an ordinary build, and `drop` and `clone` become special members.
 std::optional<Item> root_for(const Lowering& lowering, FunctionId id) {
-const Program& program = lowering.program;
+  const Program& program = lowering.program;
   const declare::Function& function = program.functions[id];
   if ((!function.has_body && !function.is_virtual) || !function.generics.empty()) return std::nullopt;
-if ((function.is_test || function.is_bench) && !lowering.cases.include(function)) return std::nullopt;
+  if ((function.is_test || function.is_bench) && !lowering.cases.include(function)) return std::nullopt;
   if (function.implements != FunctionId::none) {
     const declare::TraitId trait = program.functions[function.implements].trait;
     if (trait == program.lang.drop) return Item::of_type(ItemKind::destructor, program.impls[function.impl].target);
@@ -45,9 +45,9 @@ Roots find_roots(const Lowering& lowering, llvm::function_ref<bool(FileId)> is_w
     if (const std::optional<Item> root = root_for(lowering, id)) add(program.functions[id], *root);
   }
   if (program.input.root() == ModuleId::std) return roots;
- roots.of_program.push_back({.kind = ItemKind::drop_statics});
- roots.of_program.push_back({.kind = ItemKind::drop_thread_statics});
- if (program.main != FunctionId::none || lowering.cases.any()) roots.of_program.push_back({.kind = ItemKind::entry});
+  roots.of_program.push_back({.kind = ItemKind::drop_statics});
+  roots.of_program.push_back({.kind = ItemKind::drop_thread_statics});
+  if (program.main != FunctionId::none || lowering.cases.any()) roots.of_program.push_back({.kind = ItemKind::entry});
   return roots;
 }
 

@@ -50,9 +50,9 @@ class Shapes {
   bool has_visible_husk(TypeId type);
 
   // Dropping or cloning it may run code that is not `std`'s, however deep in what it owns.
-bool runs_own_code(TypeId type);
+  bool runs_own_code(TypeId type);
 
-// Which special members a struct or union has as items, rather than left to C++.
+  // Which special members a struct or union has as items, rather than left to C++.
   bool has_destructor(TypeId type);
   bool has_mover(TypeId type);
   bool has_copier(TypeId type);
@@ -65,7 +65,7 @@ bool runs_own_code(TypeId type);
   llvm::DenseMap<TypeId, bool> trivial_;
   llvm::DenseMap<TypeId, bool> zero_;
   llvm::DenseMap<TypeId, bool> visible_husk_;
-llvm::DenseMap<TypeId, bool> own_code_;
+  llvm::DenseMap<TypeId, bool> own_code_;
 };
 
 }  // namespace dz::lower

@@ -129,8 +129,8 @@ void define_type(Builder& b) {
   const Nominal* nominal = nominal_of(b.program, type);
   if (nominal == nullptr) return;
   const bool is_made_up = nominal->kind == Nominal::Kind::struct_ && nominal->parent_union != declare::NominalId::none;
- if (b.program.input.type_info == TypeInfo::all && !is_made_up) b.uses.add(Item::of_type(ItemKind::type_entry, type));
-if (nominal->kind == Nominal::Kind::union_) b.uses.hold(b.program.nominals[nominal->kind_enum].self_type);
+  if (b.program.input.type_info == TypeInfo::all && !is_made_up) b.uses.add(Item::of_type(ItemKind::type_entry, type));
+  if (nominal->kind == Nominal::Kind::union_) b.uses.hold(b.program.nominals[nominal->kind_enum].self_type);
   if (b.shapes.has_destructor(type)) b.uses.add(Item::of_type(ItemKind::destructor, type));
   if (b.shapes.has_mover(type)) b.uses.add(Item::of_type(ItemKind::mover, type));
   for (const FunctionId id : nominal->functions) {

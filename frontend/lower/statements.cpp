@@ -75,14 +75,14 @@ NodeId store(Builder& b, NodeId place, NodeId value) {
   if (b[value].op == Op::move && is_same_place(b.definition, place, b.definition.operand(value))) return b.sequence({});
   Operands operands;
   const bool exposed = is_exposed(b, place);
- Helper helper = exposed ? Helper::assign_exposed : Helper::assign;
- if (b[value].op == Op::copy) {
-  if (may_own_itself(b.program, type)) {
-   helper = exposed ? Helper::assign_exposed_clone_first : Helper::assign_clone_first;
-  } else {
-   helper = exposed ? Helper::assign_exposed_clone : Helper::assign_clone;
-  }
-value = b.address(b.definition.operand(value), false);
+  Helper helper = exposed ? Helper::assign_exposed : Helper::assign;
+  if (b[value].op == Op::copy) {
+    if (may_own_itself(b.program, type)) {
+      helper = exposed ? Helper::assign_exposed_clone_first : Helper::assign_clone_first;
+    } else {
+      helper = exposed ? Helper::assign_exposed_clone : Helper::assign_clone;
+    }
+    value = b.address(b.definition.operand(value), false);
   }
   operands.add(1, value);
   operands.add(0, b.address(place, true));
@@ -96,10 +96,11 @@ NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
   NodeId place = lower_written_place(f, assign.place);
   const bool is_built_in = assign.callee.function == FunctionId::none;
   if (is_built_in) {
- // The right operand of the plain operator has had a shift's count reduced.
- const NodeId plain = b.binary(assign.op, place, value);
- if (b[plain].op == Op::binary) return b.add(Op::update, TypeId::void_, {b.definition.operand(plain, 1), place}, 0, assign.op);
-}
+    // The right operand of the plain operator has had a shift's count reduced.
+    const NodeId plain = b.binary(assign.op, place, value);
+    if (b[plain].op == Op::binary)
+      return b.add(Op::update, TypeId::void_, {b.definition.operand(plain, 1), place}, 0, assign.op);
+  }
   Nodes statements;
   value = b.keep(value, statements);
   place = b.keep_place(place, statements);

@@ -28,12 +28,15 @@ class Deferred {
   Deferred(Frame& f, hir::ExprId call) : f_(f), b_(f.b), call_(f.body[call]) {
     const At at(b_, call_.span.begin);
     if (const auto direct = call_.node.try_as<hir::Call>()) {
-      for (const hir::Operand& operand : f.body.operands[direct->operands]) operands_.add(operand.slot, lower_value(f, operand.value));
-      add_default_arguments(b_, f.site(), b_.program.functions[direct->callee.function], f.concrete(direct->callee.type_args), operands_);
+      for (const hir::Operand& operand : f.body.operands[direct->operands])
+        operands_.add(operand.slot, lower_value(f, operand.value));
+      add_default_arguments(b_, f.site(), b_.program.functions[direct->callee.function],
+                            f.concrete(direct->callee.type_args), operands_);
     } else {
       const auto through_value = call_.node.as<hir::CallValue>();
       operands_.push(lower_value(f, through_value.function));
-      for (const hir::ExprId argument : f.body.expr_lists[through_value.arguments]) operands_.push(lower_value(f, argument));
+      for (const hir::ExprId argument : f.body.expr_lists[through_value.arguments])
+        operands_.push(lower_value(f, argument));
     }
   }
 
@@ -51,10 +54,12 @@ class Deferred {
   NodeId make(NodeId packed) const {
     const At at(b_, call_.span.begin);
     Operands arguments = operands_;
-    for (const auto [index, value] : llvm::enumerate(arguments.values)) value = b_.move(b_.field(b_.deref(packed), index));
+    for (const auto [index, value] : llvm::enumerate(arguments.values))
+      value = b_.move(b_.field(b_.deref(packed), index));
     const auto direct = call_.node.try_as<hir::Call>();
     if (!direct) return call_value(b_, arguments.values);
-    return call(b_, f_.site(), direct->callee.function, f_.concrete(direct->callee.type_args), std::move(arguments), direct->dispatch);
+    return call(b_, f_.site(), direct->callee.function, f_.concrete(direct->callee.type_args), std::move(arguments),
+                direct->dispatch);
   }
 
  private:
@@ -76,12 +81,14 @@ NodeId lower_parallel_for(Frame& f, hir::For loop) {
   const NodeId whole = keep_address(b, iterator, false, statements);
 
   Nodes captures{whole};
-  for (const hir::LocalId local : f.body.local_lists[f.body.pass_captures.at(loop.loop)]) captures.push_back(b.local(f.local(local)));
+  for (const hir::LocalId local : f.body.local_lists[f.body.pass_captures.at(loop.loop)])
+    captures.push_back(b.local(f.local(local)));
   const NodeId start = new_parameter(b, TypeId::usize);
   const NodeId end = new_parameter(b, TypeId::usize);
   const NodeId passes = lower_part(f, loop, call(b, f.site(), lang.parallel_part, type, {whole, start, end}), start);
   const NodeId count = call(b, f.site(), lang.parallel_passes, type, {whole});
-  statements.push_back(call(b, f.site(), lang.run_passes, {}, {count, make_closure(b, {start, end}, captures, passes)}));
+  statements.push_back(
+      call(b, f.site(), lang.run_passes, {}, {count, make_closure(b, {start, end}, captures, passes)}));
   return b.sequence(statements);
 }
 
@@ -94,11 +101,13 @@ NodeId lower_join(Frame& f, hir::Join join) {
     const Deferred deferred(f, expr);
     const NodeId pack = deferred.pack();
     if (b.type_of(pack) == TypeId::never) return b.sequence(statements, pack);
-    const NodeId packed = keep_address(b, b.variable(b.type_of(pack), pack, statements, ir::Extent::statement), true, statements);
+    const NodeId packed =
+        keep_address(b, b.variable(b.type_of(pack), pack, statements, ir::Extent::statement), true, statements);
     closures.push_back(make_closure(b, {}, packed, deferred.make(packed)));
   }
   const TypeId closure = b.type_of(closures.front());
-  const NodeId array = b.temporary(b.add(Op::build, b.types.array(closure, closures.size()), closures), ir::Extent::statement);
+  const NodeId array =
+      b.temporary(b.add(Op::build, b.types.array(closure, closures.size()), closures), ir::Extent::statement);
   const NodeId slice = to_slice(b, b.address(array, false), b.types.reference(b.types.slice(closure), false));
   statements.push_back(call(b, f.site(), b.program.lang.run_joined, {}, {slice}));
   return b.sequence(statements);
@@ -113,10 +122,12 @@ NodeId lower_spawn(Frame& f, hir::Spawn spawn) {
   if (type == TypeId::never) return pack;
   // The checker has refused this wherever no type parameter stood in its way.
   if (holds_counted(b.program, type)) {
-    return b.helper(Helper::panic, TypeId::never, b.c_string("`spawn!` was given a value that holds an `Rc` or a `Weak`"));
+    return b.helper(Helper::panic, TypeId::never,
+                    b.c_string("`spawn!` was given a value that holds an `Rc` or a `Weak`"));
   }
   const NodeId packed = new_parameter(b, b.types.reference(type, true));
-  return call(b, f.site(), b.program.lang.spawn_thread, type, {pack, make_closure(b, packed, {}, deferred.make(packed))});
+  return call(b, f.site(), b.program.lang.spawn_thread, type,
+              {pack, make_closure(b, packed, {}, deferred.make(packed))});
 }
 
 }  // namespace dz::lower
