@@ -98,8 +98,11 @@ class ParameterMatcher {
 
   bool match_named(Argument& argument) {
     const Ident name = argument.name;
-    const uint32_t slot =
-        llvm::find_if(parameters_, [&](const Parameter& one) { return one.name == name.id; }) - parameters_.begin();
+    const uint32_t slot = llvm::find_if(parameters_,
+                                        [&](const Parameter& one) {
+                                          return c_.program.trees[function_.file].expansions.plain(one.name) == name.id;
+                                        }) -
+                          parameters_.begin();
     if (slot == parameters_.size()) {
       llvm::SmallVector<NameId> names;
       for (uint32_t i = variadic_ + 1; i < parameters_.size(); ++i) names.push_back(parameters_[i].name);

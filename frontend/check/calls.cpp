@@ -146,6 +146,7 @@ bool names_method(const Context& c, Variable variable, NameId name) {
   if (variable.kind != Variable::Kind::none) return variable.kind == Variable::Kind::method;
   if (c.self == LocalId::none || find_name(c.program, c.scope, name)) return false;
   const TypeId type = self_type(c);
+  name = as_member(c, name);
   return name == NameId::clone || (name == NameId::kind && is_union(c.program, type)) ||
          !find_trait_methods(c, type, name).empty();
 }
@@ -179,7 +180,7 @@ ExprId check_call(Context& c, NodeId node, TypeId wanted) {
   const auto path = c.tree.try_as<syntax::Path>(call.callee);
   if (!path) return call_value(c, check_expr(c, call.callee), site);
   const syntax::PathSegment last = last_segment(c, call.callee);
-  site.name = last.name;
+  site.name = {c.tree.expansions.plain(last.name.id), last.name.span};
   if (path->segments.size > 1) return call_path(c, call.callee, site);
 
   const Variable variable = find_variable(c, last.name.id);

@@ -15,7 +15,7 @@ void reserve_for(Context& c, NodeId root) {
 // `declare` has reported any name that is repeated.
 void declare_parameter(Context& c, NameId name, Span span, TypeId type) {
   if (name == NameId::discard) name = NameId::none;
-  const LocalId local = c.body.locals.add({name, span, type, false});
+  const LocalId local = c.body.locals.add({c.tree.expansions.plain(name), span, type, false});
   if (name == NameId::self) {
     c.self = local;
   } else if (name != NameId::none) {

@@ -35,7 +35,7 @@ Member assigned_field(const Context& c, NodeId statement) {
     return {};
   }
   if (name == NameId::none) return {};
-  const Member member = find_member(c.program, self_type(c), name);
+  const Member member = find_member(c.program, self_type(c), as_member(c, name));
   return member.kind == Member::Kind::field ? member : Member{};
 }
 

@@ -70,6 +70,7 @@ struct Context {
 
   hir::Body body;
   declare::ScopeId scope;
+  declare::ScopeId template_scope = declare::ScopeId::none;  // of the expression being checked: `template_scope_of`
   Locals locals;
   Frame frame;
   llvm::SmallVector<OpenLoop, 8> loops;
@@ -128,6 +129,9 @@ struct Context {
   static std::string shown(llvm::StringRef text);
   static std::string shown(uint64_t number);
 };
+
+// From where the code stands, or from the module whose template it came from.
+bool can_access(const Context& c, NominalId owner, declare::Visibility visibility);
 
 // Reports DZ0528 outside `unsafe`. `operation` is the subject of "needs `unsafe`".
 void require_unsafe(const Context& c, Span span, llvm::StringRef operation);

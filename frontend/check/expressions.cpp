@@ -1,6 +1,8 @@
 // From the kind of a node to its rule.
 #include "frontend/check/expressions.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/paths.h"
@@ -49,6 +51,7 @@ ExprId check_expr(Context& c, NodeId node, TypeId wanted) {
   using enum syntax::NodeKind;
   const syntax::Tree& tree = c.tree;
   const Span span = tree.span(node);
+  const llvm::SaveAndRestore lent(c.template_scope, template_scope_of(c.program, tree, node));
   switch (tree.kind(node)) {
     case Path: return check_path(c, node, wanted);
     case SelfValue: return check_self(c, span);

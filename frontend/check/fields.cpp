@@ -77,8 +77,13 @@ TypeId wanted_target(const Context& c, TypeId wanted) {
 
 }  // namespace
 
+bool can_access(const Context& c, NominalId owner, declare::Visibility visibility) {
+  return can_access(c.program, c.scope, owner, visibility) ||
+         (c.template_scope != declare::ScopeId::none && can_access(c.program, c.template_scope, owner, visibility));
+}
+
 bool require_access(const Context& c, const Member& member, Ident name) {
-  if (can_access(c.program, c.scope, member)) return true;
+  if (can_access(c, c.types[member.owner].nominal(), member.visibility)) return true;
   const bool is_field = member.kind == Member::Kind::field;
   const Span declared = is_field ? nominal_of(c.program, member.owner)->fields[member.index].span
                                  : c.program.functions[member.function()].span;
@@ -89,7 +94,7 @@ bool require_access(const Context& c, const Member& member, Ident name) {
 }
 
 bool require_constructor_access(const Context& c, const declare::Function& constructor, Span span) {
-  if (can_access(c.program, c.scope, constructor.owner, constructor.visibility)) return true;
+  if (can_access(c, constructor.owner, constructor.visibility)) return true;
   Diagnostic& diagnostic = c.error(Code::HiddenMember, span, "this constructor of `{0}` is not visible here",
                                    c.program.nominals[constructor.owner].name);
   explain_hidden(diagnostic, c.program, c.scope, constructor.owner, constructor.span);

@@ -178,7 +178,7 @@ std::optional<ExprId> type_query(Context& c, TypeId type, NameId name, Span span
 }
 
 bool is_built_in_function(const Context& c, NameId name) {
-  const std::optional<Op> op = function_named(name);
+  const std::optional<Op> op = function_named(c.tree.expansions.plain(name));
   if (!op || (op == Op::base_pointer && !is_in_std(c))) return false;
   return !find_name(c.program, c.scope, name);
 }
@@ -187,7 +187,7 @@ ExprId check_built_in_call(Context& c, NodeId node, TypeId wanted) {
   const auto call = c.tree.as<syntax::Call>(node);
   const syntax::PathSegment callee = c.tree[c.tree.as<syntax::Path>(call.callee).segments].front();
   CallSite site{c.tree.span(node), callee.name, ExprId::none, callee.type_args, arguments_from(c, call.args), wanted};
-  const Op op = *function_named(callee.name.id);
+  const Op op = *function_named(c.tree.expansions.plain(callee.name.id));
   if (!has_right_shape(c, op, site)) return abandon(c, site);
   if (op == Op::blackbox) return check_blackbox(c, site);
   if (!c.in_unsafe) require_unsafe(c, site.span, c.words("`{0}`", callee.name.id));

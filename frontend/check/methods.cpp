@@ -151,14 +151,19 @@ void choose_parallel_form(const Context& c, const CallSite& site, llvm::SmallVec
 }  // namespace
 
 llvm::SmallVector<TraitMethod, 2> find_trait_methods(const Context& c, TypeId type, NameId name) {
+  const auto find_in = [&](TypeId self) {
+    if (c.template_scope != declare::ScopeId::none) {
+      if (auto lent = trait_methods(c.program, c.template_scope, self, name); !lent.empty()) return lent;
+    }
+    return trait_methods(c.program, c.scope, self, name);
+  };
   const Type& shape = c.types[type];
-  if (is_object(c, type)) return trait_methods(c.program, c.scope, shape.inner(), name);
-  auto methods =
-      trait_methods(c.program, c.scope, shape.is_const ? c.types.reference(shape.inner(), false) : type, name);
+  if (is_object(c, type)) return find_in(shape.inner());
+  auto methods = find_in(shape.is_const ? c.types.reference(shape.inner(), false) : type);
   if (!methods.empty()) return methods;
   // Asking as if the elements were writable makes a method that needs them so DZ0507 rather than unknown.
-  if (shape.kind == TypeKind::array) return trait_methods(c.program, c.scope, slice_of(c, shape.inner(), true), name);
-  if (is_slice(c, type)) return trait_methods(c.program, c.scope, c.types.reference(shape.inner(), true), name);
+  if (shape.kind == TypeKind::array) return find_in(slice_of(c, shape.inner(), true));
+  if (is_slice(c, type)) return find_in(c.types.reference(shape.inner(), true));
   return methods;
 }
 
@@ -223,7 +228,7 @@ ExprId call_method(Context& c, CallSite& site) {
   if (c.is_poisoned(site.receiver) || !site.name.present()) return abandon(c, site);
   const TypeId type = seen_type(c, site.receiver);
   const Member member = find_member(c.program, type, site.name.id);
-  if (member.kind == Member::Kind::function && can_access(c.program, c.scope, member) &&
+  if (member.kind == Member::Kind::function && can_access(c, c.types[member.owner].nominal(), member.visibility) &&
       c.program.functions[member.function()].has_receiver) {
     return call_own_method(c, member, site);
   }

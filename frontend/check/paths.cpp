@@ -20,7 +20,7 @@ bool is_hidden_by_item(const Context& c, const Locals::Binding& binding, NameId 
 }
 
 Variable::Kind find_member_of_self(const Context& c, NameId name) {
-  const Member member = find_member(c.program, self_type(c), name);
+  const Member member = find_member(c.program, self_type(c), as_member(c, name));
   const bool is_field = member.kind == Member::Kind::field;
   const bool is_method = member.kind == Member::Kind::function && c.program.functions[member.function()].has_receiver;
   if (!is_field && !is_method) return Variable::Kind::none;
@@ -69,14 +69,14 @@ ExprId report_not_a_value(Context& c, NodeId node, const Entity& entity) {
 
 ExprId check_variable(Context& c, Variable variable, Ident name) {
   if (variable.kind == Variable::Kind::local) return use_local(c, variable.local, name.span);
-  return field_of(c, look_through(c, use_local(c, c.self, name.span)), name, name.span);
+  return field_of(c, look_through(c, use_local(c, c.self, name.span)), {as_member(c, name.id), name.span}, name.span);
 }
 
 }  // namespace
 
 LocalId declare_local(Context& c, Ident name, TypeId type, Locals::Origin origin, bool is_mut) {
   if (name.id == NameId::discard) name.id = NameId::none;
-  const LocalId local = c.body.locals.add({name.id, name.span, type, is_mut});
+  const LocalId local = c.body.locals.add({c.tree.expansions.plain(name.id), name.span, type, is_mut});
   if (!name.present()) return local;
   if (const LocalId earlier = c.locals.bind(name.id, local, origin, c.scope); earlier != LocalId::none) {
     c.error(Code::DuplicateLocal, name.span, "`{0}` is already declared in this scope", name.id)
@@ -92,6 +92,11 @@ LocalId declare_hidden(Context& c, TypeId type, Span span) { return c.body.local
 ExprId use_local(Context& c, LocalId local, Span span) {
   if (index_of(local) < c.frame.first_local) c.frame.captures.insert(local);
   return c.add(hir::LocalUse{local}, c.body.locals[local].type, span);
+}
+
+NameId as_member(const Context& c, NameId name) {
+  const syntax::Alias* alias = c.tree.expansions.alias(name);
+  return alias != nullptr && alias->sees_members ? alias->plain : name;
 }
 
 Variable find_variable(const Context& c, NameId name) {

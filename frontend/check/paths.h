@@ -34,4 +34,7 @@ inline TypeId self_type(const Context& c) { return c.types[c.body.locals[c.self]
 // `self`, which must be whole.
 ExprId check_self(Context& c, Span span);
 
+// The member of `self` that a bare name could be. A template reaches only those of a type that its expansion declares.
+NameId as_member(const Context& c, NameId name);
+
 }  // namespace dz::check

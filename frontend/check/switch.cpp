@@ -90,7 +90,7 @@ class Labels {
   std::optional<uint32_t> find_variant(NodeId node) const {
     const auto dot = c_.tree.try_as<syntax::DotName>(node);
     if (const Ident name = dot ? dot->name : sole_name(c_.tree, node); name.present()) {
-      const declare::Member member = find_member(c_.program, subject_, name.id);
+      const declare::Member member = find_member(c_.program, subject_, c_.tree.expansions.plain(name.id));
       if (member.kind == declare::Member::Kind::variant) return member.index;
       report_unknown_member(c_.site(), subject_, name);
       return std::nullopt;

@@ -85,6 +85,9 @@ void add_import(Declarer& declarer, FileId file, syntax::Ident name, const Entit
   Import& import = declarer.tables.imports.emplace_back();
   import.name = name;
   import.entity = entity;
+  const syntax::Expansions& expansions = declarer.program.trees[file].expansions;
+  import.is_macro = llvm::is_contained(expansions.imported_macros, name.id);
+  if (llvm::is_contained(expansions.used_imports, name.id)) import.use.mark();
   entry->second = &import;
 }
 
@@ -101,7 +104,10 @@ void resolve_file_imports(Declarer& declarer, FileId file) {
                  found ? Entity{Entity::Kind::module, index_of(module)} : Entity{});
     }
     for (const syntax::Ident& name : tree[import->names]) {
-      add_import(declarer, file, name, found ? find_export(site, module, name, Code::UnknownMember, false) : Entity{});
+      const bool is_only_macro = found && llvm::is_contained(tree.expansions.imported_macros, name.id) &&
+                                 !declarer.tables.modules[module].items.lookup(name.id).is_public;
+      add_import(declarer, file, name,
+                 found && !is_only_macro ? find_export(site, module, name, Code::UnknownMember, false) : Entity{});
     }
   }
 }
@@ -147,7 +153,10 @@ void resolve_imports(Declarer& declarer) {
   for (const ModuleId module : declarer.program.input.modules.ids()) {
     enter_dependencies(declarer, module);
     choose_names(declarer, module);
-    for (const FileId file : declarer.program.input.modules[module].files) resolve_file_imports(declarer, file);
+    for (const FileId file : declarer.program.input.modules[module].files) {
+      resolve_file_imports(declarer, file);
+      use_template_words(declarer.program, file);
+    }
   }
 }
 
@@ -159,7 +168,7 @@ void report_unused(const Program& program, Diagnostics& diagnostics) {
                       type_name(program, program.impls[endless].trait));
   }
   for (const Import& import : tables.imports) {
-    if (!import.entity || import.use.used()) continue;
+    if ((!import.entity && !import.is_macro) || import.use.used()) continue;
     diagnostics
         .warning(Code::UnusedImport, import.name.span, "`{0}` is imported but never used",
                  program.names[import.name.id])

@@ -1,6 +1,7 @@
 // Looks up a bare name, level by level, and a name in another module.
 #include "frontend/declare/lookup.h"
 
+#include "frontend/base/nearest.h"
 #include "frontend/declare/habits.h"
 #include "frontend/declare/scalars.h"
 #include "frontend/declare/tables.h"
@@ -63,7 +64,7 @@ Found in_module(const Program& program, const Scope& scope, NameId name, NameUse
     return item->second.entity;
   }
   const Import* import = program.tables->files[scope.file].imports.lookup(name);
-  if (import != nullptr && suits(import->entity, use)) {
+  if (import != nullptr && (import->entity || !import->is_macro) && suits(import->entity, use)) {
     import->use.mark();
     return import->entity;
   }
@@ -118,13 +119,38 @@ Found in_opened(const Program& program, const Scope& from, syntax::Ident name, N
   return found ? found : yielding;
 }
 
+// A type's own members hide module names in its methods and constructors. Elsewhere in its body they come last.
+bool members_come_first(const Program& program, const Scope& scope) {
+  const Function* function = scope.function == FunctionId::none ? nullptr : &program.functions[scope.function];
+  return function != nullptr && (function->has_receiver || function->is_constructor);
+}
+
+Found find(const Program& program, ScopeId from, syntax::Ident name, NameUse use, const Site* site);
+
+// What is in scope at the invocation counts only if the expansion put it there.
+Found find_alias(const Program& program, ScopeId from, const syntax::Alias& alias, Span span, NameUse use,
+                 const Site* site) {
+  const syntax::Ident name{alias.plain, span};
+  const Scope& scope = scope_of(program, from);
+  if (const Found found = alias.is_declared ? find(program, from, name, use, site) : Found()) return found;
+  Found member;
+  if (alias.sees_members) {
+    const TypeId associated = project_self(program, scope, name, site);
+    if (associated != TypeId::none) return type_entity(associated);
+    if (use == NameUse::value) member = in_own_type(program, from, name.id);
+  }
+  if (member && members_come_first(program, scope)) return member;
+  const Found at_home = find(program, program.tables->files[alias.home].scope, name, use, site);
+  return at_home ? at_home : member;
+}
+
 Found find(const Program& program, ScopeId from, syntax::Ident name, NameUse use, const Site* site) {
   const Scope& scope = scope_of(program, from);
+  if (const syntax::Alias* alias = program.trees[scope.file].expansions.alias(name.id)) {
+    return find_alias(program, from, *alias, name.span, use, site);
+  }
   if (const Found found = in_scopes(program, from, name, use, site)) return found;
-  // A type's own members hide module names in its methods and constructors. Elsewhere in its body they come last.
-  const Function* function = scope.function == FunctionId::none ? nullptr : &program.functions[scope.function];
-  const bool members_first = function != nullptr && (function->has_receiver || function->is_constructor);
-  if (use == NameUse::value && members_first) {
+  if (use == NameUse::value && members_come_first(program, scope)) {
     if (const Found found = in_own_type(program, from, name.id)) return found;
   }
   if (const Found found = in_module(program, scope, name.id, use)) return found;
@@ -217,6 +243,8 @@ void report_unknown_name(const Site& site, syntax::Ident name, NameUse use, llvm
 }  // namespace
 
 Entity find_lexical(const Program& program, ScopeId scope, NameId name) {
+  const syntax::Alias* alias = program.trees[scope_of(program, scope).file].expansions.alias(name);
+  if (alias != nullptr && alias->is_declared) name = alias->plain;
   return in_scopes(program, scope, {name, {}}, NameUse::value, nullptr).value_or(Entity{});
 }
 
@@ -228,8 +256,22 @@ Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::Arr
   Found found = find(site.program, site.scope, name, use, &site);
   // The caller can then say what the name is instead.
   if (!found && use != NameUse::value) found = find(site.program, site.scope, name, NameUse::value, &site);
-  if (!found) report_unknown_name(site, name, use, locals);
-  return found.value_or(Entity{});
+  if (found) return *found;
+  if (const syntax::Alias* alias = site.tree().expansions.alias(name.id)) {
+    const Site home{site.program, site.program.tables->files[alias->home].scope, site.diagnostics};
+    report_unknown_name(home, {alias->plain, name.span}, use, {});
+  } else {
+    report_unknown_name(site, name, use, locals);
+  }
+  return {};
+}
+
+void use_template_words(const Program& program, FileId file) {
+  for (const NameId word : program.trees[file].expansions.template_words) {
+    for (const NameUse use : {NameUse::value, NameUse::prefix}) {
+      find(program, program.tables->files[file].scope, {word, {}}, use, nullptr);
+    }
+  }
 }
 
 ModuleId use_dependency(const Program& program, const Scope& from, NameId key) {
@@ -271,20 +313,11 @@ Entity find_export(const Site& site, ModuleId module, syntax::Ident name, Code m
 
 void suggest_nearest(Diagnostic& diagnostic, const Names& names, syntax::Ident written,
                      llvm::ArrayRef<NameId> candidates) {
-  constexpr size_t longest_compared = 64;
-  const llvm::StringRef text = names[written.id];
-  if (text.size() > longest_compared) return;
-  const auto limit = static_cast<unsigned>(std::min<size_t>((text.size() + 1) / 3, 3));
-  std::optional<std::pair<unsigned, llvm::StringRef>> best;  // ties go by text, so the order of candidates is no matter
+  Nearest nearest(names[written.id]);
   for (const NameId candidate : candidates) {
-    if (candidate == written.id || candidate == NameId::none) continue;
-    const llvm::StringRef other = names[candidate];
-    const std::pair rank{text.edit_distance_insensitive(other, true, limit + 1), other};
-    if (rank.first <= limit && (!best || rank < *best)) best = rank;
+    if (candidate != NameId::none) nearest.offer(names[candidate]);
   }
-  if (!best) return;
-  diagnostic.help(llvm::formatv("did you mean `{0}`?", best->second))
-      .suggest({llvm::formatv("change it to `{0}`", best->second), false, {{written.span, best->second.str()}}});
+  nearest.suggest(diagnostic, written.span);
 }
 
 std::string listed(const Names& names, llvm::ArrayRef<NameId> all) {

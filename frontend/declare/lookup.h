@@ -55,6 +55,9 @@ Entity find_name(const Program& program, ScopeId scope, NameId name);
 // `locals` are more candidates for the "did you mean" of DZ0301.
 Entity resolve_path(const Site& site, syntax::NodeId path, llvm::ArrayRef<NameId> locals = {});
 
+// Marks the imports and dependencies that a file's templates name, whether or not anything invokes them.
+void use_template_words(const Program& program, FileId file);
+
 // DZ0305 for `Type::name` or `.name`, with the nearest variant, function or constant. `type` may be generic.
 void report_unknown_member(const Site& site, TypeId type, syntax::Ident name);
 

@@ -111,7 +111,8 @@ Entity own_member(const Site& site, TypeId type, const Member& member, syntax::I
   const NominalId qualifier = program.types[type].nominal();
   if (member.kind == Member::Kind::variant) return {Entity::Kind::variant, member.index, type, qualifier};
   const bool is_function = member.kind == Member::Kind::function;
-  if (!can_access(program, site.scope, member)) {
+  const bool is_lent = site.template_scope != ScopeId::none && can_access(program, site.template_scope, member);
+  if (!is_lent && !can_access(program, site.scope, member)) {
     const Span declared =
         is_function ? program.functions[member.function()].span : program.constants[member.constant()].span;
     explain_hidden(site.diagnostics.error(Code::HiddenMember, name.span, "`{0}::{1}` is not visible here",
@@ -228,7 +229,9 @@ Entity resolve_segments(const Site& site, llvm::ArrayRef<PathSegment> segments, 
 Entity resolve_path(const Site& site, syntax::NodeId path, llvm::ArrayRef<NameId> locals) {
   const syntax::Tree& tree = site.tree();
   const auto written = tree.try_as<syntax::Path>(path);
-  return written ? resolve_segments(site, tree[written->segments], NameUse::value, TypeId::none, locals) : Entity{};
+  Site at = site;
+  at.template_scope = template_scope_of(site.program, tree, path);
+  return written ? resolve_segments(at, tree[written->segments], NameUse::value, TypeId::none, locals) : Entity{};
 }
 
 Entity resolve_type_path(const Site& site, syntax::NodeId path, TypeId self) {

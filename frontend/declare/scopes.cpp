@@ -23,6 +23,11 @@ ScopeId block_scope(const Program& program, FileId file, syntax::NodeId block) {
   return program.tables->block_scopes.at({file, block});
 }
 
+ScopeId template_scope_of(const Program& program, const syntax::Tree& tree, syntax::NodeId node) {
+  const FileId home = tree.expansions.foreign_nodes.lookup_or(node, FileId::none);
+  return home == FileId::none ? ScopeId::none : program.tables->files[home].scope;
+}
+
 bool can_access(const Program& program, ScopeId from, NominalId owner, Visibility visibility) {
   if (visibility == Visibility::public_) return true;
   if (visibility == Visibility::module) return scope_of(program, from).module == program.nominals[owner].module;

@@ -30,6 +30,9 @@ const Scope& scope_of(const Program& program, ScopeId scope);
 // The scope inside a Block whose `has_items` is set. Any other block keeps the scope around it.
 ScopeId block_scope(const Program& program, FileId file, syntax::NodeId block);
 
+// For a node from the template of another module: the scope of that template's file, which lends it its visibility.
+ScopeId template_scope_of(const Program& program, const syntax::Tree& tree, syntax::NodeId node);
+
 // Where some syntax stands, and who hears of its faults. Nodes given with a Site are of its scope's file.
 struct Site {
   const Program& program;
@@ -37,6 +40,7 @@ struct Site {
   Diagnostics& diagnostics;
   // In a body: whether a bare name is a local or a member of `self`, and so no constant.
   llvm::function_ref<bool(NameId)> is_variable = nullptr;
+  ScopeId template_scope = ScopeId::none;  // see `template_scope_of`
 
   const syntax::Tree& tree() const { return program.trees[scope_of(program, scope).file]; }
 };

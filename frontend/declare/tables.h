@@ -39,6 +39,7 @@ struct Import {
   syntax::Ident name;
   Entity entity;
   UseMark use;
+  bool is_macro = false;  // with no `entity`, it is only that
 };
 
 struct ModuleTable {

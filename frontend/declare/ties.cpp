@@ -62,7 +62,8 @@ class PathResolver {
                               "a tie's path starts at a field's bare name");
       return std::nullopt;
     }
-    llvm::SmallVector<syntax::TieStep, 4> steps{{.form = Form::field, .span = root.span, .name = root.id}};
+    llvm::SmallVector<syntax::TieStep, 4> steps{
+        {.form = Form::field, .span = root.span, .name = tree.expansions.plain(root.id)}};
     llvm::append_range(steps, tree[written->steps]);
     TiePath path{.span = tree.span(node), .steps = {}};
     return follow({owner.self_type}, steps, path) ? std::optional(std::move(path)) : std::nullopt;

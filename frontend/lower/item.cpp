@@ -19,8 +19,13 @@ Signature function_signature(const Program& program, Item item) {
   } else {
     signature.result = returned_type(program, substitute(program, function.result, args), function.is_fallible);
   }
+  const syntax::Expansions& expansions = program.trees[function.file].expansions;
   for (const declare::Parameter& parameter : function.parameters) {
-    signature.parameters.push_back({parameter.name, substitute(program, parameter.type, args)});
+    NameId name = expansions.plain(parameter.name);
+    // A template's parameter and a captured one may be spelt alike.
+    const auto is_taken = [&](const Signature::Parameter& earlier) { return earlier.name == name; };
+    if (!expansions.aliases.empty() && llvm::any_of(signature.parameters, is_taken)) name = NameId::none;
+    signature.parameters.push_back({name, substitute(program, parameter.type, args)});
   }
   if (item.kind == ItemKind::table_thunk) signature.parameters[0].type = program.types.pointer(TypeId::void_, true);
   signature.is_fallible = function.is_fallible;
