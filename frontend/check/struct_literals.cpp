@@ -39,7 +39,11 @@ Member find_variant(const Context& c, Ident name, TypeId wanted, Span span) {
     Diagnostic& diagnostic =
         c.error(Code::NeedsContext, span, "`.{0}` needs an enum or union to be wanted here", name.id);
     if (type != TypeId::never && type != TypeId::void_) diagnostic.label(c.words("`{0}` is wanted", wanted));
-    diagnostic.help(c.words("name its type: `Type::{0}`", name.id));
+    const bool continues_line = llvm::isLower(c.program.names[name.id].front());
+    diagnostic.help(
+        continues_line
+            ? "if this goes on from the line above, end that line with the `.`: a line break ends a statement"
+            : c.words("name its type: `Type::{0}`", name.id));
     return {};
   }
   const Member member = find_member(c.program, type, name.id);
@@ -103,6 +107,13 @@ uint32_t slot_of(const Context& c, FieldPlace field) {
 bool match_entry(const Context& c, TypeId type, Argument& entry, Ident name) {
   const Member field = find_field(c, type, name);
   if (!field) return false;
+  if (is_instance(c, field.owner, c.program.lang.error) &&
+      is_view(c.program, field_type(c.program, field.owner, field.index))) {
+    c.error(Code::ViewNotAllowed, name.span, "a literal cannot give an `Error` its `{0}`", name.id)
+        .note("an `Error` may be stored, so it could outlive what that refers to")
+        .help("make one with `error(...)`, or leave the field out");
+    return false;
+  }
   entry.slot = slot_of(c, {field.owner, field.index});
   entry.declared = field_type(c.program, field.owner, field.index);
   return true;

@@ -109,6 +109,13 @@ NodeId lower_switch(Frame& f, hir::Switch statement, TypeId type) {
   const TypeId subject_type = f.type_of(statement.subject);
   if (b.types[subject_type].is_address()) return lower_text_switch(f, statement, type);
 
+  if (statement.exhaustive && statement.arms.empty()) {
+    // Such an enum still has a default value.
+    const NodeId subject = lower_value(f, statement.subject);
+    return b.sequence(subject,
+                      b.helper(Helper::panic, TypeId::never, b.c_string("`switch` on an enum that has no variants")));
+  }
+
   Nodes statements;
   Nodes operands;
   NodeId subject = NodeId::none;

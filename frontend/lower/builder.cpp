@@ -79,6 +79,10 @@ NodeId Builder::field(NodeId base, uint32_t index) {
   return add(Op::field, is_tuple ? types[owner].args[index] : field_type(program, owner, index), base, index);
 }
 
+NodeId Builder::field(NodeId base, declare::FieldPlace field) {
+  return this->field(type_of(base) == field.owner ? base : add(Op::base_part, field.owner, base), field.index);
+}
+
 NodeId Builder::payload(NodeId place, uint32_t variant) {
   return add(Op::payload, payload_type(program, type_of(place), variant), place, variant);
 }

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include "frontend/declare/type_queries.h"
 #include "frontend/lower/lower.h"
 #include "frontend/lower/uses.h"
 
@@ -73,6 +74,7 @@ class Builder {
   NodeId local(ir::LocalId local) { return add(Op::local, definition.locals[local].type, {}, index_of(local)); }
   NodeId temporary(NodeId value, ir::Extent extent);
   NodeId field(NodeId base, uint32_t index);
+  NodeId field(NodeId base, declare::FieldPlace field);  // perhaps an inherited one
   NodeId part(NodeId base, Part part, TypeId type) { return add(Op::part, type, base, 0, part); }
   NodeId payload(NodeId place, uint32_t variant);
   NodeId deref(NodeId pointer);

@@ -47,6 +47,26 @@ NodeId splice(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args
   return value;
 }
 
+// A tuple, or a struct without a hidden table pointer whose fields can be referred to.
+bool has_only_fields(const Program& program, TypeId type) {
+  if (!is_struct(program, type)) return program.types[type].kind == TypeKind::tuple;
+  const auto is_packed = [&](declare::FieldPlace field) { return nominal_of(program, field.owner)->is_packed; };
+  return !nominal_of(program, type)->is_polymorphic && allocator_root(program, type) == TypeId::none &&
+         llvm::none_of(all_fields(program, type), is_packed);
+}
+
+void emplace_fields(Builder& b, NodeId place, const ir::Node& literal, Nodes& statements) {
+  const Nodes parts(b.definition.operands(literal));
+  const llvm::SmallVector<uint32_t, 8> slots(b.definition.slot_lists[literal.slots]);
+  const TypeId type = b.type_of(place);
+  const auto fields =
+      is_struct(b.program, type) ? all_fields(b.program, type) : llvm::SmallVector<declare::FieldPlace, 8>();
+  for (const auto [index, part] : llvm::enumerate(parts)) {
+    const uint32_t slot = slots.empty() ? index : slots[index];
+    emplace_parts(b, fields.empty() ? b.field(place, slot) : b.field(place, fields[slot]), part, statements);
+  }
+}
+
 }  // namespace
 
 NodeId initial_value(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args,
@@ -118,6 +138,34 @@ NodeId default_value(Builder& b, TypeId type, Defaults which) {
   if (constructor_for(b, type, which) != FunctionId::none || is_small(b, type, budget))
     return spelled_default(b, type, which);
   return b.call_item(default_item(type, which), type);
+}
+
+bool is_large(const Builder& b, TypeId type) {
+  constexpr uint64_t largest_on_stack = uint64_t{16} << 10U;
+  return least_size(b.program, type) > largest_on_stack;
+}
+
+void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements) {
+  const TypeId type = b.type_of(place);
+  const ir::Node node = b[value];
+  const ItemKind callee = node.op == Op::call ? b.uses[node.data].kind : ItemKind::function;
+  if (!is_large(b, type)) {
+    statements.push_back(b.emplace(place, value));
+    return;
+  }
+  if (node.op == Op::zero) {
+    statements.push_back(b.helper(Helper::fill, TypeId::void_, b.address(place, true)));
+  } else if (node.op == Op::helper && node.detail_as<Helper>() == Helper::filled) {
+    statements.push_back(b.helper(Helper::fill, TypeId::void_, {b.address(place, true), b.definition.operand(value)}));
+  } else if (callee == ItemKind::default_value || callee == ItemKind::husk_value) {
+    emplace_parts(b, place,
+                  spelled_default(b, type, callee == ItemKind::default_value ? Defaults::all : Defaults::constant),
+                  statements);
+  } else if (node.op == Op::build && has_only_fields(b.program, type)) {
+    emplace_fields(b, place, node, statements);
+  } else {
+    statements.push_back(b.emplace(place, value));
+  }
 }
 
 }  // namespace dz::lower

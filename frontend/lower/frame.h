@@ -138,6 +138,10 @@ NodeId field_default(Builder& b, TypeId owner, uint32_t index, Defaults which);
 NodeId build_struct(Builder& b, TypeId type, Operands fields, Defaults which = Defaults::all);
 NodeId initial_value(Builder& b, declare::InitializerId initializer, llvm::ArrayRef<TypeId> args,
                      std::optional<Site> call_site = std::nullopt);
+// Whether a value should be kept off the stack where that is possible.
+bool is_large(const Builder& b, TypeId type);
+// Builds in a place that holds nothing to drop. A large literal or default is built there part by part.
+void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements);
 // Whether the initializer's value runs no code.
 bool is_constant(const Builder& b, declare::InitializerId initializer, llvm::ArrayRef<TypeId> args, bool is_data);
 

@@ -58,38 +58,6 @@ bool names_a_static(const hir::Body& body) {
   return llvm::any_of(body.exprs, [](const hir::Expr& expr) { return expr.node.is<hir::StaticUse>(); });
 }
 
-// Builds a large value part by part, so that none of it passes through the stack.
-void emplace_parts(Builder& b, NodeId place, NodeId value, Nodes& statements) {
-  constexpr uint64_t largest_on_stack = uint64_t{16} << 10U;
-  const TypeId type = b.type_of(place);
-  const ir::Node node = b[value];
-  const bool is_large = least_size(b.program, type) > largest_on_stack;
-  const bool has_only_fields =
-      b.types[type].kind == declare::TypeKind::tuple ||
-      (is_struct(b.program, type) && !nominal_of(b.program, type)->is_polymorphic &&
-       !nominal_of(b.program, type)->is_packed && allocator_root(b.program, type) == TypeId::none);
-  if (is_large && node.op == Op::zero) {
-    statements.push_back(b.helper(Helper::fill, TypeId::void_, b.address(place, true)));
-  } else if (is_large && node.op == Op::helper && node.detail_as<Helper>() == Helper::filled) {
-    statements.push_back(b.helper(Helper::fill, TypeId::void_, {b.address(place, true), b.definition.operand(value)}));
-  } else if (is_large && node.op == Op::call && b.definition.item_of(node).kind == ItemKind::default_value) {
-    emplace_parts(b, place, spelled_default(b, type, Defaults::all), statements);
-  } else if (is_large && node.op == Op::build && has_only_fields) {
-    const Nodes parts(b.definition.operands(node));
-    const llvm::SmallVector<uint32_t, 8> slots(b.definition.slot_lists[node.slots]);
-    const auto fields =
-        is_struct(b.program, type) ? all_fields(b.program, type) : llvm::SmallVector<declare::FieldPlace, 8>();
-    for (const auto [index, part] : llvm::enumerate(parts)) {
-      const uint32_t slot = slots.empty() ? index : slots[index];
-      const declare::FieldPlace field = fields.empty() ? declare::FieldPlace{type, slot} : fields[slot];
-      emplace_parts(b, b.field(field.owner == type ? place : b.add(Op::base_part, field.owner, place), field.index),
-                    part, statements);
-    }
-  } else {
-    statements.push_back(b.emplace(place, value));
-  }
-}
-
 }  // namespace
 
 Lowering::Lowering(const Program& program, const check::Bodies& bodies, Cases cases)

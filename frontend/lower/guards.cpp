@@ -93,10 +93,7 @@ std::vector<GuardedTie> unnamed_ties(const Program& program, TypeId input, Chain
 
 NodeId place_of(Builder& b, NodeId input, const Chain& chain) {
   NodeId place = b.deref(input);
-  for (const FieldPlace field : chain.fields) {
-    if (b.type_of(place) != field.owner) place = b.add(Op::base_part, field.owner, place);
-    place = b.field(place, field.index);
-  }
+  for (const FieldPlace field : chain.fields) place = b.field(place, field);
   return place;
 }
 

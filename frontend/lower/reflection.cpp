@@ -101,8 +101,7 @@ class EntryWriter {
   void add_struct_fields(NodeId place) {
     for (const declare::FieldPlace each : all_fields(program_, b_.type_of(place))) {
       const declare::Field& field = nominal_of(program_, each.owner)->fields[each.index];
-      const NodeId owner = each.owner == b_.type_of(place) ? place : b_.add(Op::base_part, each.owner, place);
-      add_field(program_.names[field.name], b_.field(owner, each.index), field);
+      add_field(program_.names[field.name], b_.field(place, each), field);
     }
   }
 

@@ -52,6 +52,12 @@ bool has_many_parts(const Builder& b, TypeId type) {
   return parts.size() > most_parts;
 }
 
+bool is_in_packed(const Builder& b, NodeId place) {
+  const Nominal* owner =
+      b[place].op == Op::field ? nominal_of(b.program, b.type_of(b.definition.operand(place))) : nullptr;
+  return owner != nullptr && owner->is_packed;
+}
+
 void reset_fields(Builder& b, NodeId place, Nodes& statements);
 
 // Leaves a moved-from place at its default. A managed value with a mover of its own has seen to that already, and a
@@ -63,10 +69,12 @@ void reset(Builder& b, NodeId place, Nodes& statements) {
   const bool is_slice = shape.kind == TypeKind::reference && (address_form(b.program, type) == AddressForm::text ||
                                                               address_form(b.program, type) == AddressForm::slice);
   const bool is_composite = shape.kind == TypeKind::tuple || (is_struct(b.program, type) && !b.shapes.has_mover(type));
-  if (is_whole || is_slice || (shape.kind == TypeKind::optional && b.shapes.is_trivial(type))) {
+  if (is_whole && is_large(b, type) && !is_in_packed(b, place)) {
+    emplace_parts(b, place, default_value(b, type, Defaults::constant), statements);
+  } else if (is_whole || is_slice || (shape.kind == TypeKind::optional && b.shapes.is_trivial(type))) {
     statements.push_back(b.assign(place, default_value(b, type, Defaults::constant)));
   } else if (is_composite && has_many_parts(b, type) && !is_view(b.program, type)) {
-    statements.push_back(b.emplace(place, default_value(b, type, Defaults::constant)));
+    emplace_parts(b, place, default_value(b, type, Defaults::constant), statements);
   } else if (shape.kind == TypeKind::tuple) {
     for (uint32_t i = 0; i < shape.args.size(); ++i) reset(b, b.field(place, i), statements);
   } else if (is_composite) {

@@ -14,6 +14,7 @@ class Uses {
 
   // Gives the item's index in the list.
   uint32_t add(Item item);
+  Item operator[](size_t index) const { return items_[index]; }
   // The type is written in a declaration, for which forward declarations are enough.
   void name(TypeId type);
   // The type is held by value in another, whose definition must follow this one's.
