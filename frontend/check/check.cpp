@@ -1,6 +1,7 @@
 #include "frontend/check/check.h"
 
 #include "frontend/check/expressions.h"
+#include "frontend/declare/members.h"
 
 namespace dz::check {
 namespace {
@@ -28,9 +29,14 @@ NodeId body_of(const syntax::Tree& tree, NodeId function) {
   return tree.as<syntax::Function>(function).body;
 }
 
-}  // namespace
+// A bound, a base or the target of an `impl` was reported, so the body may rightly use what that would have given it.
+bool has_incomplete_scope(const Program& program, const declare::Function& function) {
+  if (llvm::any_of(function.generics, [&](GenericId id) { return program.generics[id].lacks_bound; })) return true;
+  if (function.owner != NominalId::none) return lacks_base(program, program.nominals[function.owner].self_type);
+  return function.impl != declare::ImplId::none && program.impls[function.impl].target == TypeId::error;
+}
 
-hir::Body check_function(const Program& program, FunctionId id, Diagnostics& diagnostics) {
+hir::Body check_body(const Program& program, FunctionId id, Diagnostics& diagnostics) {
   const declare::Function& function = program.functions[id];
   Context c(program, function.scope, diagnostics);
   const NodeId body = body_of(c.tree, function.node);
@@ -51,6 +57,20 @@ hir::Body check_function(const Program& program, FunctionId id, Diagnostics& dia
   }
   c.body.root = check_block(c, body, TypeId::void_);
   return std::move(c.body);
+}
+
+}  // namespace
+
+hir::Body check_function(const Program& program, FunctionId id, Diagnostics& diagnostics) {
+  if (!has_incomplete_scope(program, program.functions[id])) return check_body(program, id, diagnostics);
+  Diagnostics found;
+  hir::Body body = check_body(program, id, found);
+  for (const Diagnostic& each : found.all()) {
+    if (!llvm::is_contained({Code::UnknownName, Code::BoundNotMet, Code::UnknownProjection}, each.code)) {
+      diagnostics.add(each.code, each.severity, {}, {}) = each;
+    }
+  }
+  return body;
 }
 
 hir::Body check_initializer(const Program& program, declare::InitializerId id, Diagnostics& diagnostics) {

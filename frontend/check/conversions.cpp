@@ -216,6 +216,8 @@ void explain_mismatch(const Context& c, Diagnostic& diagnostic, TypeId from, Typ
     diagnostic.note("only a reference, pointer or handle converts to a base");
   } else if (source.is_address() && target.is_mut && !source.is_mut) {
     diagnostic.note("no conversion makes something writable");
+    if (is_thin_reference(c, from) && source.inner() == target.inner())
+      diagnostic.help("borrow it with `&mut`, from something that is `mut`");
   }
 }
 

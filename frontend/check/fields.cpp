@@ -1,6 +1,8 @@
 // `x.name`, `t.0`, `p^` and `&x`.
 #include "frontend/check/fields.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "frontend/check/alignment.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
@@ -13,10 +15,18 @@ namespace {
 
 using declare::Member;
 
+bool is_getter(const Context& c, const declare::Function& function) {
+  return function.has_receiver && function.parameters.size() == 1 &&
+         !c.types[function.parameters.front().type].is_mut && function.result != TypeId::void_ &&
+         !function.is_fallible && function.own_generics == 0;
+}
+
 void report_unknown_field(const Context& c, TypeId type, Ident name, const Member& other) {
   Diagnostic& diagnostic = c.error(Code::UnknownField, name.span, "`{0}` has no field `{1}`", type, name.id);
   if (other.kind == Member::Kind::function || !trait_methods(c.program, c.scope, type, name.id).empty()) {
     diagnostic.help(c.words("`{0}` is a method: call it with `{0}()`", name.id));
+    const bool only_reads = other.kind == Member::Kind::function && is_getter(c, c.program.functions[other.function()]);
+    diagnostic.suggest({"call it", only_reads, {{{name.span.end, name.span.end}, "()"}}});
   } else if (const llvm::StringRef text = c.program.names[name.id];
              c.types[type].kind == TypeKind::tuple && (text == "first" || text == "second")) {
     diagnostic.help("the parts of a tuple are `.0`, `.1` and so on");
@@ -49,6 +59,21 @@ ExprId view_part(Context& c, ExprId object, Ident name, Span span) {
   c.error(Code::TextLenField, name.span, "text has no field `len`")
       .help("`byte_len` is its size in bytes, and `len()` counts its characters");
   return c.invalid(span);
+}
+
+// `Tide.Low`
+bool report_dotted_variant(const Context& c, syntax::Member member) {
+  const Ident left = sole_name(c.tree, member.object);
+  if (!left.present() || left.id == NameId::Self || !llvm::isUpper(c.program.names[left.id].front())) return false;
+  const declare::Entity entity = peek_path(c, member.object);
+  if (entity.kind != declare::Entity::Kind::type ||
+      find_member(c.program, entity.type, member.name.id).kind != Member::Kind::variant)
+    return false;
+  const Span dot{left.span.end, std::max(left.span.end, member.name.span.begin)};
+  c.error(Code::TypeMismatch, left.span, "`{0}` is {1}, not a value", left.id, describe(c.program, entity))
+      .help(c.words("a variant is written `{0}::{1}`", left.id, member.name.id))
+      .suggest({"change the `.` to `::`", c.program.sources.text_of(dot) == ".", {{dot, "::"}}});
+  return true;
 }
 
 bool is_self(const Context& c, ExprId object) {
@@ -108,7 +133,7 @@ Member find_field(const Context& c, TypeId type, Ident name) {
                        name.span);
     return require_access(c, member, name) ? member : Member{};
   }
-  report_unknown_field(c, type, name, member);
+  if (member || !lacks_base(c.program, type)) report_unknown_field(c, type, name, member);
   return {};
 }
 
@@ -132,6 +157,7 @@ ExprId check_object(Context& c, NodeId node) {
 
 ExprId check_member(Context& c, NodeId node) {
   const auto member = c.tree.as<syntax::Member>(node);
+  if (report_dotted_variant(c, member)) return c.invalid(c.tree.span(node));
   // One field of `self` may be named while another is unbound.
   const bool is_of_self = c.tree.is<syntax::SelfValue>(member.object) && c.self != LocalId::none;
   const ExprId object =
@@ -166,7 +192,15 @@ ExprId check_deref(Context& c, NodeId node) {
   }
   Diagnostic& diagnostic =
       c.error(Code::NotAPointer, span, "`^` needs a pointer, but this is `{0}`", c.type_of(written));
-  if (pointer != written) diagnostic.help("a reference stands for its target by itself: leave out the `^`");
+  const SourceFile& file = c.program.sources.file_of(span);
+  if (is_integer(c.type_of(pointer)) && file.text().substr(span.end - file.base()).starts_with('=')) {
+    diagnostic.help("exclusive or is `^^`, and its assignment `^^=`")
+        .suggest({"change it to `^^=`", true, {{{span.end, span.end}, "^"}}});
+  } else if (pointer != written) {
+    const Span caret{span.end - 1, span.end};
+    diagnostic.help("a reference stands for its target by itself: leave out the `^`")
+        .suggest({"remove the `^`", c.program.sources.text_of(caret) == "^", {{caret, ""}}});
+  }
   return c.invalid(span);
 }
 

@@ -18,6 +18,8 @@ bool take_count(llvm::StringRef& spec, uint32_t& count) {
 // Reads what stands between the braces. Gives what is wrong with it, or nothing.
 llvm::StringRef parse_spec(llvm::StringRef spec, hir::FormatPiece& piece) {
   if (!spec.consume_front(":")) return spec.empty() ? "" : "arguments are taken in order, not by name or number";
+  if (spec == "?" || spec == "#?")
+    return "there is one way of formatting, `{}`, which `#[derive(Format)]` gives a type";
   piece.zero_fill = spec.consume_front("0");
   if (!take_count(spec, piece.width)) return "a width is at most 65535";
   if (piece.zero_fill && piece.width == 0) return "`0` must be followed by a width of at least 1";

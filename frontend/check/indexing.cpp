@@ -66,6 +66,9 @@ void report_not_indexable(const Context& c, TypeId type, TraitId trait, Span spa
                            : "say which unit is meant: `byte(i)` or `char(n)`");
   } else if (c.types[type].kind == TypeKind::tuple) {
     diagnostic.help("the parts of a tuple are `.0`, `.1` and so on");
+  } else if (!is_cut &&
+             find_member(c.program, type, c.program.names.intern("get")).kind == declare::Member::Kind::function) {
+    diagnostic.help("look an element up with `get`, and say with `or` what happens if it is absent");
   } else if (nominal_of(c.program, type)) {
     diagnostic.note(c.words("it does not implement `{0}`", name));
   }

@@ -104,7 +104,8 @@ llvm::SmallVector<NameId> method_names(const Context& c, TypeId type) {
   return names;
 }
 
-void report_unknown_method(const Context& c, TypeId type, const Member& member, Ident name) {
+void report_unknown_method(const Context& c, TypeId type, const Member& member, const CallSite& site) {
+  const Ident name = site.name;
   const auto traits = traits_declaring(c.program, c.scope, name.id);
   const bool needs_bound = is_opaque(c.program, type) && name.id != NameId::drop;
   Diagnostic& diagnostic =
@@ -121,6 +122,9 @@ void report_unknown_method(const Context& c, TypeId type, const Member& member, 
   } else if (member.kind == Member::Kind::field || (is_sequence && name.id == NameId::len) ||
              (is_text(type) && name.id == NameId::byte_len)) {
     diagnostic.help(c.words("`{0}` is a field: leave out the parentheses", name.id));
+    const Span parentheses{name.span.end, std::max(name.span.end, site.span.end)};
+    if (c.program.sources.text_of(parentheses) == "()")
+      diagnostic.suggest({"remove the parentheses", true, {{parentheses, ""}}});
   } else if (is_sequence && llvm::is_contained({"size", "length"}, c.program.names[name.id])) {
     diagnostic.help("the number of elements is the field `len`");
   } else if (!needs_bound && declare::explain_foreign_method(diagnostic, c.program.names, name, has_method)) {
@@ -248,7 +252,7 @@ ExprId call_method(Context& c, CallSite& site) {
       c.types[without_references(c, field_type(c.program, member.owner, member.index))].kind == TypeKind::function) {
     return call_value(c, field_of(c, site.receiver, site.name, c.span_of(site.receiver).to(site.name.span)), site);
   }
-  report_unknown_method(c, type, member, site.name);
+  if (member || !lacks_base(c.program, type)) report_unknown_method(c, type, member, site);
   return abandon(c, site);
 }
 

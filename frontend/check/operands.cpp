@@ -21,10 +21,14 @@ void explain_operands(const Context& c, Diagnostic& diagnostic, BinaryOp op, Typ
   if (is_number(left) && is_number(right) && left != right) {
     diagnostic.help("numbers never convert implicitly: convert one side with `as`");
   } else if (is_optional(c, left) || is_optional(c, right)) {
-    diagnostic.help("an optional compares only with `none`: take its value out with `or` or `if let`");
+    diagnostic.help(is_comparison(op)
+                        ? "an optional compares only with `none`: take its value out with `or` or `if let`"
+                        : "it may be `none`: take its value out with `or` or `if let`");
   } else if (is_comparison(op) &&
              ((is_instance(c, left, string) && is_text(right)) || (is_text(left) && is_instance(c, right, string)))) {
     diagnostic.help("call `.as_str()` on the `String`");
+  } else if (op == BinaryOp::add && (is_text(left) || is_instance(c, left, string))) {
+    diagnostic.help("join text with `format!(\"{}{}\", a, b)`, or append to a `String` with `push_str`");
   } else if (is_pointer(c, left) && (op == BinaryOp::add || op == BinaryOp::subtract)) {
     diagnostic.help("pointers have no arithmetic: take the address of an element, as in `&p[n]`");
   } else if (trait != TraitId::none && nominal_of(c.program, left) &&

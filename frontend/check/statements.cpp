@@ -74,10 +74,24 @@ void check_let(Context& c, NodeId node, Statements& out) {
   bind_pattern(c, let.pattern, initial_value(c, let, span), span, out);
 }
 
+// `int* p = q` and `auto& x = y` parse as assignments to an operator's result. The name is declared, as was meant.
+bool report_cpp_declaration(Context& c, syntax::Assign assign) {
+  const auto binary = c.tree.try_as<syntax::Binary>(assign.place);
+  if (!binary || assign.is_compound || (binary->op != BinaryOp::multiply && binary->op != BinaryOp::bit_and)) return false;
+  const Ident name = sole_name(c.tree, binary->right);
+  if (!c.tree.is<syntax::Path>(binary->left) || !name.present() || find_variable(c, name.id).kind != Variable::Kind::none) return false;
+  c.error(Code::UnknownName, name.span, "cannot find `{0}` here", name.id)
+      .help(c.words("a declaration starts with `let`, and its type follows the name: `let {0}: {1}Type = ...`", name.id, binary->op == BinaryOp::multiply ? "^" : "&"));
+  check_unusable(c, assign.value);
+  declare_local(c, name, TypeId::error, Locals::Origin::let, true);
+  return true;
+}
+
 ExprId check_assign(Context& c, NodeId node) {
   const auto assign = c.tree.as<syntax::Assign>(node);
   const Span span = c.tree.span(node);
-  const ExprId written = check_expr(c, assign.place);
+  if (report_cpp_declaration(c, assign)) return c.invalid(span);
+const ExprId written = check_expr(c, assign.place);
   ExprId place = referent_of(c, written);
   const bool seems_to_aim = place != written && c.tree.is<syntax::Borrow>(assign.value) && !is_writable(c, place);
   if (seems_to_aim || is_object(c, c.type_of(place))) {

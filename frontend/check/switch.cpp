@@ -158,8 +158,10 @@ ExprId check_subject(Context& c, NodeId node) {
   if (is_text(type)) return convert(c, subject, TypeId::text);
   if (is_integer(type) || type == TypeId::char_ || type == TypeId::bool_ || is_enum(c.program, type)) return subject;
   if (!c.is_poisoned(subject)) {
-    c.error(Code::BadSwitch, c.span_of(subject), "cannot `switch` on `{0}`", type)
-        .note("the subject is an enum, a union, an integer, a `char`, a `bool` or a `&str`");
+    Diagnostic& diagnostic = c.error(Code::BadSwitch, c.span_of(subject), "cannot `switch` on `{0}`", type)
+                                 .note("the subject is an enum, a union, an integer, a `char`, a `bool` or a `&str`");
+    if (is_optional(c, type)) diagnostic.help("take an optional apart with `if let value = ... { } else { }`");
+    if (is_instance(c, type, c.program.lang.string)) diagnostic.help("call `.as_str()` on it");
   }
   return c.invalid(c.span_of(subject));
 }

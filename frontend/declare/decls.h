@@ -43,6 +43,7 @@ struct Generic {
   bool is_view = false;
   bool is_ref = false;        // implies `is_view`
   bool of_trait = false;      // `Self` or a trait's own: it takes views though it is not treated as one
+  bool lacks_bound = false;   // one that is written was reported
   bool takes_traits = false;  // of a handle of `std`, which holds its argument only behind a pointer
   TypeList bounds;            // trait types; an impl's include those that its target implies
   TypeId default_type = TypeId::none;
@@ -111,6 +112,7 @@ struct Nominal : Declaration {
   bool is_polymorphic = false;  // it or a base has a `virtual` method
   bool is_abstract = false;
   bool is_packed = false;
+  bool lacks_base = false;  // the one that is written was reported
 
   // Unions and enums
   std::vector<Variant> variants;

@@ -7,11 +7,15 @@ namespace dz::declare {
 namespace {
 
 // Each is added as soon as it is resolved, since a later one may name an associated type of an earlier one.
-void add_bounds(const Site& site, syntax::NodeList paths, TypeId self, TypeList& bounds) {
+// False if one was reported.
+bool add_bounds(const Site& site, syntax::NodeList paths, TypeId self, TypeList& bounds) {
+  bool has_all = true;
   for (const syntax::NodeId path : site.tree()[paths]) {
     const TypeId bound = resolve_trait(site, path, self);
+    has_all &= bound != TypeId::error;
     if (bound != TypeId::error && !llvm::is_contained(bounds, bound)) bounds.push_back(bound);
   }
+  return has_all;
 }
 
 // A depth-first search that drops each supertrait that leads back to a trait on its path.
@@ -60,8 +64,9 @@ const TypeList& declared_bounds(const Program& program, GenericId id) {
   if (Declarer* declarer = program.tables->declarer) {
     Pending& pending = declarer->generics[id].bounds;
     declarer->once(pending, [&](const Site& site) {
-      add_bounds(site, site.tree().as<syntax::TypeParam>(pending.node).bounds, program.types.parameter(id),
-                 declarer->program.generics[id].bounds);
+      Generic& generic = declarer->program.generics[id];
+      generic.lacks_bound = !add_bounds(site, site.tree().as<syntax::TypeParam>(pending.node).bounds,
+                                        program.types.parameter(id), generic.bounds);
     });
   }
   return program.generics[id].bounds;
@@ -85,8 +90,9 @@ const TypeList& declared_supertraits(const Program& program, TraitId id) {
   if (Declarer* declarer = program.tables->declarer) {
     declarer->once(declarer->supertraits[id], [&](const Site& site) {
       Trait& trait = declarer->program.traits[id];
-      add_bounds(site, site.tree().as<syntax::Trait>(trait.node).supertraits, scope_of(program, trait.scope).self_type,
-                 trait.supertraits);
+      declarer->program.generics[trait.generics.front()].lacks_bound =
+          !add_bounds(site, site.tree().as<syntax::Trait>(trait.node).supertraits,
+                      scope_of(program, trait.scope).self_type, trait.supertraits);
     });
   }
   return program.traits[id].supertraits;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "frontend/declare/lookup.h"
+#include "frontend/declare/members.h"
 #include "frontend/declare/tables.h"
 #include "frontend/declare/type_queries.h"
 
@@ -85,6 +86,7 @@ constexpr auto other_names = std::to_array<Habit>({
     {"move", "a value that is not plain moves by itself when it is used"},
     {"drop", "to drop a value early, write `let _ = value`"},
     {"static_cast reinterpret_cast", "convert with `value as T`"},
+    {"min max abs sqrt pow floor ceil clamp", "it is a method of the number types, as in `a.max(b)` or `x.sqrt()`"},
     {"malloc", "put a value on the heap with `Box(value)`, or many in a `List`"},
 });
 
@@ -157,6 +159,10 @@ bool explain_foreign_name(Diagnostic& error, const Site& site, syntax::Ident nam
 bool explain_foreign_function(Diagnostic& error, const Program& program, TypeId type, syntax::Ident name) {
   const llvm::StringRef text = program.names[name.id];
   const Nominal* nominal = nominal_of(program, type);
+  if (text == "with_capacity" && find_member(program, type, program.names.intern("reserve"))) {
+    error.help("make an empty one, and call `reserve`");
+    return true;
+  }
   if (nominal == nullptr || nominal->kind != Nominal::Kind::struct_ ||
       (text != "new" && text != "from" && text != "default"))
     return false;

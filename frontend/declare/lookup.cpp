@@ -213,6 +213,30 @@ bool explain_out_of_reach(Diagnostic& error, const Program& program, const Scope
   return true;
 }
 
+// Says so if the name is a variant or a field, which needs something before it.
+bool explain_member(Diagnostic& error, const Program& program, const Scope& scope, syntax::Ident name) {
+  const llvm::StringRef text = program.names[name.id];
+  if (scope.self_type != TypeId::none && find_member(program, scope.self_type, name.id).kind == Member::Kind::field) {
+    error.help(llvm::formatv(
+        "`{0}` is a field, and only a constructor or a method with `&self` or `&mut self` has those in scope", text));
+    return true;
+  }
+  for (const Nominal& nominal : program.nominals) {
+    if (nominal.module != scope.module || nominal.parent_union != NominalId::none) continue;
+    if (find_member(program, nominal.self_type, name.id).kind != Member::Kind::variant) continue;
+    const std::string path = llvm::formatv("{0}::{1}", program.names[nominal.name], text);
+    error.help(llvm::formatv("a variant is written `{0}`, or `.{1}` where its type is known", path, text))
+        .suggest({"name its type", false, {{name.span, path}}});
+    return true;
+  }
+  return false;
+}
+
+bool is_called(const Program& program, syntax::Ident name) {
+  const SourceFile& file = program.sources.file_of(name.span);
+  return file.text().substr(name.span.end - file.base()).starts_with('(');
+}
+
 void report_unknown_name(const Site& site, syntax::Ident name, NameUse use, llvm::ArrayRef<NameId> locals) {
   const Program& program = site.program;
   const Scope& scope = scope_of(program, site.scope);
@@ -230,11 +254,13 @@ void report_unknown_name(const Site& site, syntax::Ident name, NameUse use, llvm
       site.diagnostics.error(Code::UnknownName, name.span, "cannot find {0}`{1}` here", what, program.names[name.id]);
   if (explain_out_of_reach(error, program, scope, name.id)) return;
   if (name.id >= NameId::print && name.id <= NameId::panic) {
-    error.help(llvm::formatv("it is a macro: write `{0}!(…)`", program.names[name.id]));
+    error.help(llvm::formatv("it is a macro: write `{0}!(…)`", program.names[name.id]))
+        .suggest({"add the `!`", is_called(program, name), {{{name.span.end, name.span.end}, "!"}}});
     return;
   }
   if (explain_foreign_name(error, site, name, /*is_in_std=*/false)) return;
   if (!worth_suggesting(site.diagnostics)) return;
+  if (use == NameUse::value && explain_member(error, program, scope, name)) return;
   llvm::SmallVector<NameId> candidates = names_in_scope(program, scope, use);
   llvm::append_range(candidates, locals);
   suggest_nearest(error, program.names, name, candidates);

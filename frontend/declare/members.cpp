@@ -120,6 +120,13 @@ llvm::SmallVector<NameId> member_names(const Program& program, TypeId type, Memb
   return names;
 }
 
+bool lacks_base(const Program& program, TypeId type) {
+  for (TypeId at = type; at != TypeId::none && is_struct(program, at); at = base_of(program, at)) {
+    if (nominal_of(program, at)->lacks_base) return true;
+  }
+  return false;
+}
+
 FunctionId find_trait_method(const Program& program, TraitId trait, NameId name) {
   const auto found = program.tables->trait_methods.find({trait, name});
   return found == program.tables->trait_methods.end() ? FunctionId::none : program.traits[trait].methods[found->second];

@@ -27,6 +27,9 @@ bool can_access(const Program& program, ScopeId from, const Member& member);
 // The names of a type's members of one kind, its bases' included, for "did you mean".
 llvm::SmallVector<NameId> member_names(const Program& program, TypeId type, Member::Kind kind);
 
+// Whether a struct, or one of its bases, names a base that was reported. It may then have any member.
+bool lacks_base(const Program& program, TypeId type);
+
 // The method that a trait itself declares under this name, or none.
 FunctionId find_trait_method(const Program& program, TraitId trait, NameId name);
 

@@ -172,6 +172,7 @@ TypeId declared_base(const Program& program, NominalId id) {
     declarer->once(pending, [&](const Site& site) {
       Nominal& derived = declarer->program.nominals[id];
       derived.base = resolve_base(site, pending.node, derived);
+      derived.lacks_base = derived.base == TypeId::none;
       limit_bases(*declarer, derived);
     });
   }

@@ -87,9 +87,14 @@ TypeId const_type(const Site& site, NodeId node) {
       !is_true_reference(site.program, inner)) {
     return types.const_reference(shape.inner());
   }
+  const Span keyword{site.tree().span(node).begin,
+                     site.tree().span(site.tree().as<syntax::ConstType>(node).type).begin};
   site.diagnostics
       .error(Code::BadConstType, site.tree().span(node), "`const` can stand only before `&str`, `&cstr` or `&[]T`")
-      .help("leave it out: all that is not marked `mut` is read-only already");
+      .help("leave it out: all that is not marked `mut` is read-only already")
+      .suggest({"remove the `const`",
+                is_sized(site.program, inner) && site.program.sources.text_of(keyword).rtrim() == "const",
+                {{keyword, ""}}});
   return TypeId::error;
 }
 
