@@ -23,6 +23,18 @@ TEST(Limits, ALongCycleOfConstantsIsOneError) {
   EXPECT_EQ(Declared(chain("const C{0}: i32 = C{1}", 5000) + "const C5000: i32 = C0").codes(), "DZ0553");
 }
 
+TEST(Limits, DeepeningAliasesAreOneError) {
+  EXPECT_EQ(Declared("type A0 = u8\n" + chain("type A{1} = ^A{0}", 5000)).codes(), "DZ0290");
+}
+
+TEST(Limits, ManyGenericImplsOfOneTraitAreToldApart) {
+  const std::string text =
+      "trait Tag { }\nstruct Pair<A, B> { }\n" + chain("struct S{0} {{ }\nimpl<T> Tag for Pair<T, S{0}> {{ }", 20000);
+  EXPECT_EQ(Declared(text).codes(), "");
+  EXPECT_EQ(Declared(text + "impl<T> Tag for Pair<u8, T> { }").codes(), "DZ0540");
+  EXPECT_EQ(Declared(text + "impl Tag for Pair<u8, S777> { }").codes(), "DZ0540");
+}
+
 TEST(Limits, DoublingSizesAreOneError) {
   EXPECT_EQ(Declared(chain("struct S{1} {{ a: S{0}, b: S{0} }", 100) + "struct S0 { }").codes(), "DZ0599");
 }
