@@ -1,156 +1,313 @@
-// First each `#if` is decided, outer before inner, and left holding only its chosen entries. Then every list that
-// holds one is rebuilt. What lies in a branch not taken is recognised by its position.
+// Each invocation is matched, its template is filled, and the tokens are parsed into the same tree. What that parse
+// leaves unexpanded is dealt with at once, while those tokens still exist.
 #include "frontend/expand/expand.h"
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SmallVector.h>
-
-#include <map>
-
-#include "frontend/expand/flags.h"
+#include "frontend/expand/derive.h"
+#include "frontend/expand/filling.h"
+#include "frontend/expand/token_writer.h"
+#include "frontend/syntax/grammar.h"
 
 namespace dz::expand {
 namespace {
 
 using namespace syntax;
+using Position = MacroCall::Position;
 
-// The stretches of a file that lie in branches not taken. They never overlap.
-class DroppedText {
+bool can_fill(MacroKind kind, Position position) {
+  if (position == Position::statement) return true;
+  return kind == MacroKind::expr ? position == Position::operand
+                                 : kind == MacroKind::decl && position == Position::item;
+}
+
+llvm::StringRef describe(Position position) {
+  static constexpr std::array descriptions{"an expression", "a statement", "a declaration", "a member of a type",
+                                           "a type"};
+  return descriptions[static_cast<size_t>(position)];
+}
+
+llvm::StringRef describe(MacroKind kind) {
+  static constexpr std::array descriptions{"an expression", "statements", "declarations"};
+  return descriptions[static_cast<size_t>(kind)];
+}
+
+// A run of tokens that has been parsed: the file, or an expansion.
+struct Frame {
+  Tokens& tokens;
+  MarkId mark = MarkId::none;
+  uint32_t depth = 0;
+  uint32_t links = 0;
+  std::vector<Replacement>* replacements = nullptr;  // for the listing
+};
+
+class Expander {
  public:
-  void add(const Tree& tree, NodeList entries) {
-    if (!entries.empty()) ends_[tree.span(tree[entries].front()).begin] = tree.span(tree[entries].back()).end;
-  }
-  bool contains(Span span) const {
-    const auto after = ends_.upper_bound(span.begin);
-    return after != ends_.begin() && span.begin < std::prev(after)->second;
+  Expander(PreparedFile& file, const MacroTable& table, const Surroundings& around, Diagnostics& diagnostics,
+           Options options)
+      : file_(file),
+        tree_(file.tree),
+        source_(around.sources[tree_.file]),
+        table_(table),
+        around_(around),
+        names_(around.names),
+        diagnostics_(diagnostics),
+        options_(options),
+        hygiene_(tree_.expansions, around.names),
+        budget_(source_.text().size()) {}
+
+  void run() {
+    for (const auto& [block, macro] : file_.block_macros) {
+      const auto [first, is_new] = block_macros_.try_emplace({block, macro.name.id}, &macro);
+      if (!is_new) report_duplicate(macro, *first->second, names_, diagnostics_);
+    }
+    note_imports();
+    std::vector<Replacement> replacements;
+    const Frame frame{.tokens = file_.tokens, .replacements = options_.listing == nullptr ? nullptr : &replacements};
+    for (const Unexpanded& listed : file_.pending) {
+      has_given_up_ = budget_.is_spent();
+      expand(listed, frame);
+    }
+    hygiene_.finish();
+    std::vector<Invocation>& invocations = tree_.expansions.invocations;
+    std::ranges::stable_sort(invocations, {}, [](const Invocation& each) { return each.name.begin; });
+    invocations.erase(std::ranges::unique(invocations, {}, &Invocation::name).begin(), invocations.end());
+    if (options_.listing != nullptr) *options_.listing = list(source_, file_.tokens, replacements, hygiene_);
   }
 
  private:
-  std::map<uint32_t, uint32_t> ends_;
+  // ---- Finding the macro ----
+
+  void note_use(const FoundMacro& found) {
+    std::vector<NameId>& used = tree_.expansions.used_imports;
+    if (found.import != NameId::none && !llvm::is_contained(used, found.import)) used.push_back(found.import);
+    if (found.dependency != no_index) tree_.dependencies_used_by_flags.push_back(found.dependency);
+  }
+
+  void note_imports() {
+    for (const ImportedName& import : file_.imports) {
+      const Definition* macro = import.is_module ? nullptr : table_.declared(import.module, import.name);
+      if (macro != nullptr && macro->is_public) tree_.expansions.imported_macros.push_back(import.name);
+    }
+    for (const NameId word : tree_.expansions.template_words) {
+      note_use(table_.find(around_.module_of[tree_.file], file_.imports, word));
+    }
+  }
+
+  const Definition* find_in_blocks(NodeId block, NameId name) {
+    if (block_macros_.empty()) return nullptr;
+    for (; linked_blocks_ != tree_.item_blocks.size(); ++linked_blocks_) {
+      enclosing_blocks_[tree_.item_blocks[linked_blocks_].block] = tree_.item_blocks[linked_blocks_].enclosing_block;
+    }
+    for (; block != NodeId::none; block = enclosing_blocks_.lookup_or(block, NodeId::none)) {
+      if (const Definition* macro = block_macros_.lookup({block, name})) return macro;
+    }
+    return nullptr;
+  }
+
+  // A template's path is looked up where the template is written.
+  FoundMacro find(const Unexpanded& listed, llvm::ArrayRef<PathSegment> segments, FileId home) {
+    llvm::SmallVector<NameId, 4> path;
+    for (const PathSegment& segment : segments) path.push_back(tree_.expansions.plain(segment.name.id));
+    if (home != tree_.file) return table_.find(around_.module_of[home], table_.imports(home), path);
+    if (const Definition* local = path.size() == 1 ? find_in_blocks(listed.enclosing_block, path.front()) : nullptr)
+      return {local};
+    const FoundMacro found = table_.find(around_.module_of[home], file_.imports, path);
+    note_use(found);
+    return found;
+  }
+
+  bool check_use(MacroCall call, MacroKind kind, llvm::StringRef name, Span declaration) {
+    const Span span = tree_.span(call.path);
+    const bool wants_hash = kind == MacroKind::decl;
+    if (call.is_declaration != wants_hash) {
+      diagnostics_
+          .error(Code::MacroSigil, span, "`{0}` is invoked with `{1}`, not with `{2}`", name, wants_hash ? "#" : "!",
+                 wants_hash ? "!" : "#")
+          .also(declaration, ("it gives " + describe(kind)).str())
+          .help(llvm::formatv(wants_hash ? "write `#{0} …`" : "write `{0}!(…)`", name));
+    } else if (!can_fill(kind, call.position)) {
+      diagnostics_
+          .error(Code::MacroPosition, span, "the macro `{0}` gives {1}, but {2} is wanted here", name, describe(kind),
+                 describe(call.position))
+          .also(declaration, "declared here");
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  // ---- Expanding ----
+
+  void expand(const Unexpanded& listed, const Frame& frame) {
+    if (tree_.is<MacroCall>(listed.node)) {
+      const auto call = tree_.as<MacroCall>(listed.node);
+      tree_.replace(listed.node, Error{});
+      if (!has_given_up_) expand_call(listed, call, frame);
+    } else if (const auto macro = tree_.try_as<Macro>(listed.node)) {
+      const Span span = tree_.span(listed.node);
+      diagnostics_.error(Code::MacroDeclaresMacro, span, "an expansion cannot declare a macro")
+          .label(llvm::formatv("this would declare `{0}`", names_[tree_[macro->header].name.id]));
+      tree_.replace(listed.node, Error{});
+    } else {
+      expand_derive(listed, frame);
+    }
+  }
+
+  void expand_call(const Unexpanded& listed, MacroCall call, const Frame& frame) {
+    const llvm::ArrayRef<PathSegment> segments = tree_[tree_.as<Path>(call.path).segments];
+    const FileId home = home_of(tree_, segments.front().name.id);
+    const llvm::StringRef name = names_[segments.back().name.id];
+    const FoundMacro found = find(listed, segments, home);
+    if (found.macro != nullptr) {
+      const Definition& macro = *found.macro;
+      if (macro.is_sound && check_use(call, macro.kind, name, macro.name.span)) invoke(macro, listed, call, frame);
+    } else if (found.other == nullptr && is_library_macro(name) &&
+               (segments.size() == 1 || found.module == ModuleId::std)) {
+      if (check_use(call, MacroKind::expr, name, {})) read_library_macro(listed, name, frame);
+    } else {
+      report_not_found(found, tree_, call, around_.module_of[home], table_, around_, diagnostics_);
+    }
+  }
+
+  // The span that the template's tokens get. An invocation in a template has that of the one that it came from.
+  Span note_invocation(const Definition& macro, NodeId node, MacroCall call, NameId spelling) {
+    const Ident first = tree_[tree_.as<Path>(call.path).segments].front().name;
+    if (tree_.expansions.alias(first.id) != nullptr) return first.span;
+    const Span name = tree_.span(call.path);
+    const Span whole = tree_.span(node);
+    tree_.expansions.invocations.push_back({name, whole.end >= name.end ? whole : name, macro.name.span, spelling});
+    return name;
+  }
+
+  void invoke(const Definition& macro, const Unexpanded& listed, MacroCall call, const Frame& frame) {
+    const llvm::StringRef name = names_[macro.name.id];
+    const NameId spelling = names_.intern(call.is_declaration ? "#" + name.str() : name.str() + "!");
+    const Span site = note_invocation(macro, listed.node, call, spelling);
+    if (frame.depth == max_expansion_depth) {
+      give_up(site, llvm::formatv("expansions are nested more than {0} deep", max_expansion_depth))
+          .help("a macro that invokes itself must stop, by an `#if` on what is left of its input");
+      return;
+    }
+    const bool is_foreign = around_.module_of[macro.file] != around_.module_of[tree_.file];
+    const MarkId mark = hygiene_.add_mark(frame.mark, macro.file, is_foreign);
+    Tokens invocation = TokenWriter::copy(frame.tokens, listed.tokens, source_);
+    budget_.spend(invocation.tokens.size());
+    const std::optional<Capture> captures =
+        match(macro, names_[spelling], invocation, source_, scratch(), names_, budget_, diagnostics_);
+    std::optional<Tokens> tokens;
+    if (captures) tokens = fill({macro, invocation, *captures, site, mark}, names_, budget_, diagnostics_);
+    if (budget_.is_spent()) {
+      give_up(site, "the macros of this file expand to too much")
+          .note(llvm::formatv("they may read and write {0} tokens, and {1} more for each byte of the file",
+                              Budget::per_file, Budget::per_byte));
+    }
+    if (!tokens) return;
+
+    const uint32_t path_and_sigil = 2 * tree_.as<Path>(call.path).segments.size;
+    Replacement replacement{{listed.tokens.first - path_and_sigil, listed.tokens.end}, std::move(*tokens)};
+    const Frame inner{replacement.tokens, mark, frame.depth + 1, frame.links,
+                      frame.replacements == nullptr ? nullptr : &replacement.inner};
+    read(listed, inner, site, 0, [&](Parser& p) { read_result(p, macro.kind, listed.node); });
+    if (frame.replacements == nullptr) return;
+    const auto result = tree_.try_as<Paren>(listed.node);
+    replacement.needs_parentheses =
+        result && call.position == Position::operand && needs_parentheses(tree_.kind(result->inner));
+    frame.replacements->push_back(std::move(replacement));
+  }
+
+  void read_result(Parser& p, MacroKind kind, NodeId call) {
+    if (kind != MacroKind::expr) {
+      file_.splices.replace(call, kind == MacroKind::stmt ? parse_statements(p) : parse_items(p));
+      return;
+    }
+    const Cursor::Nested nested(p);
+    tree_.replace(call, Paren{parse_expression(p)});
+    skip_terminators(p);
+    if (p.at(TokenKind::end_of_file)) return;
+    p.expected(Code::ExpectedToken, "the end of the expansion")
+        .help("an `expr` macro gives one expression: put several statements in a block, `{ … }`");
+  }
+
+  void read_library_macro(const Unexpanded& listed, llvm::StringRef name, const Frame& frame) {
+    read(listed, frame, tree_.span(listed.node), listed.tokens.first,
+         [&](Parser& p) { tree_.replace(listed.node, parse_library_macro(p, name)); });
+  }
+
+  void expand_derive(const Unexpanded& listed, const Frame& frame) {
+    const MarkId mark = hygiene_.add_mark(MarkId::none, around_.input.modules[ModuleId::std].files.front(), false);
+    const Deriving deriving{tree_, listed, frame.tokens, source_, file_.splices, mark, options_.skips_bodies};
+    Replacement impls{{listed.tokens.end, listed.tokens.end}, derive(deriving, names_, diagnostics_)};
+    read(listed, {impls.tokens}, tree_.span(listed.node), 0,
+         [&](Parser& p) { file_.splices.add_after(listed.node, parse_items(p)); });
+    if (frame.replacements == nullptr) return;
+    for (const TokenRange attribute : derive_attributes(frame.tokens, listed))
+      frame.replacements->push_back({attribute});
+    frame.replacements->push_back(std::move(impls));
+  }
+
+  // Parses the tokens of `frame` from `first` on with `rule`, as code that stands where `listed` does.
+  void read(const Unexpanded& listed, Frame frame, Span site, uint32_t first, llvm::function_ref<void(Parser&)> rule) {
+    const Checkpoint start(tree_);
+    Parser p(source_, frame.tokens, tree_, names_, diagnostics_, {listed.nesting, frame.links});
+    p.hygiene = &hygiene_;
+    p.seek(first);
+    p.set_entry({first, Cursor::Entry::Of::block});
+    rule(p);
+    if (p.has_stopped()) {
+      has_given_up_ = true;
+      if (p.is_expansion()) {
+        give_up(site, "this expands to code that is nested too deeply")
+            .note(llvm::formatv("the limits are {0} levels, and {1} links in a chain such as `a + b + c`", max_nesting,
+                                max_tree_depth));
+      }
+    }
+    start.set_enclosing_block(tree_, listed.enclosing_block);
+    start.set_owner(tree_, listed.owner);
+    frame.links = p.depth().links;
+    for (const Unexpanded& inner :
+         file_.splices.decide_branches(tree_, std::exchange(tree_.unexpanded, {}), around_, diagnostics_)) {
+      expand(inner, frame);
+    }
+  }
+
+  // On the rest of the outermost invocation.
+  Diagnostic& give_up(Span site, std::string message) {
+    has_given_up_ = true;
+    return diagnostics_.add(Code::MacroTooDeep, Severity::error, site, std::move(message));
+  }
+
+  // For the nodes of matching, which nothing keeps.
+  Tree& scratch() {
+    constexpr uint32_t most_kept = 4096;
+    if (scratch_.size() > most_kept) scratch_ = {};
+    return scratch_;
+  }
+
+  PreparedFile& file_;
+  Tree& tree_;
+  const SourceFile& source_;
+  const MacroTable& table_;
+  const Surroundings& around_;
+  Names& names_;
+  Diagnostics& diagnostics_;
+  Options options_;
+  Hygiene hygiene_;
+  Budget budget_;
+  Tree scratch_;
+  llvm::DenseMap<std::pair<NodeId, NameId>, const Definition*> block_macros_;
+  llvm::DenseMap<NodeId, NodeId> enclosing_blocks_;  // of the first `linked_blocks_` item blocks
+  size_t linked_blocks_ = 0;
+  bool has_given_up_ = false;
 };
-
-// The `#else #if` that continues a chain. Unlike a `#if` alone between the braces of an `#else`, it ends with it.
-NodeId next_in_chain(const Tree& tree, NodeId link) {
-  const llvm::ArrayRef<NodeId> otherwise = tree[tree.as<BuildIf>(link).otherwise];
-  const bool continues = otherwise.size() == 1 && tree.is<BuildIf>(otherwise.front()) &&
-                         tree.span(otherwise.front()).end == tree.span(link).end;
-  return continues ? otherwise.front() : NodeId::none;
-}
-
-// Every condition of the chain is evaluated, so that an unknown flag is reported whatever the outcome.
-void decide_chain(Tree& tree, NodeId first, const FlagScope& flags, DroppedText& dropped, Diagnostics& diagnostics) {
-  std::optional<NodeList> chosen;
-  const auto offer = [&](NodeList entries, bool applies) {
-    if (applies && !chosen) {
-      chosen = entries;
-    } else {
-      dropped.add(tree, entries);
-    }
-  };
-  for (NodeId link = first; link != NodeId::none;) {
-    const auto branch = tree.as<BuildIf>(link);
-    const NodeId next = next_in_chain(tree, link);
-    offer(branch.then, evaluate_condition(tree, branch.condition, flags, diagnostics));
-    if (next == NodeId::none) offer(branch.otherwise, true);
-    tree.replace(link, Error{});
-    link = next;
-  }
-  tree.replace(first, BuildIf{NodeId::none, chosen.value_or(NodeList{}), {}});
-}
-
-void append_chosen(const Tree& tree, NodeList entries, llvm::SmallVectorImpl<NodeId>& result) {
-  for (const NodeId entry : tree[entries]) {
-    if (const auto decided = tree.try_as<BuildIf>(entry)) {
-      append_chosen(tree, decided->then, result);
-    } else {
-      result.push_back(entry);
-    }
-  }
-}
-
-NodeList splice(Tree& tree, NodeList entries) {
-  if (llvm::none_of(tree[entries], [&](NodeId entry) { return tree.is<BuildIf>(entry); })) return entries;
-  llvm::SmallVector<NodeId, 32> result;
-  append_chosen(tree, entries, result);
-  return tree.add_list<NodeId>(result);
-}
-
-template <class T>
-void splice_into(Tree& tree, NodeId id, NodeList T::* entries) {
-  auto node = tree.as<T>(id);
-  node.*entries = splice(tree, node.*entries);
-  tree.replace(id, node);
-}
-
-// Scanning the store also visits nodes that nothing refers to, which does no harm here.
-void splice_all(Tree& tree) {
-  tree.items = splice(tree, tree.items);
-  for (uint32_t index = 0; index < tree.size(); ++index) {
-    switch (const auto id = static_cast<NodeId>(index); tree.kind(id)) {
-      case NodeKind::Block: splice_into(tree, id, &Block::statements); break;
-      case NodeKind::Struct: splice_into(tree, id, &Struct::members); break;
-      case NodeKind::Union: splice_into(tree, id, &Union::members); break;
-      case NodeKind::Trait: splice_into(tree, id, &Trait::members); break;
-      case NodeKind::Impl: splice_into(tree, id, &Impl::members); break;
-      default: break;
-    }
-  }
-}
-
-void update_item_blocks(Tree& tree, const DroppedText& dropped) {
-  for (const ItemBlock& listed : tree.item_blocks) {
-    auto block = tree.as<Block>(listed.block);
-    block.has_items = !dropped.contains(tree.span(listed.block)) &&
-                      llvm::any_of(tree[block.statements], [&](NodeId entry) { return is_item(tree.kind(entry)); });
-    tree.replace(listed.block, block);
-  }
-  std::erase_if(tree.item_blocks, [&](const ItemBlock& listed) { return !tree.as<Block>(listed.block).has_items; });
-  link_item_blocks(tree);
-}
-
-// Each declaration is reported, and so is each invocation that no declaration of this file accounts for.
-void reject_macros(Tree& tree, llvm::ArrayRef<NodeId> nodes, const Names& names, Diagnostics& diagnostics) {
-  llvm::DenseSet<NameId> declared;
-  for (const NodeId id : nodes) {
-    if (!tree.is<Macro>(id)) continue;
-    const Ident name = tree[tree.as<Macro>(id).header].name;
-    declared.insert(name.id);
-    diagnostics.error(Code::Unsupported, name.span, "macros are not supported by this release");
-  }
-  for (const NodeId id : nodes) {
-    if (const auto call = tree.try_as<MacroCall>(id); call && !declared.contains(sole_name(tree, call->path).id)) {
-      diagnostics
-          .error(Code::UnknownMacro, tree.span(call->path), "there is no macro named `{0}`",
-                 names[tree[tree.as<Path>(call->path).segments].back().name.id])
-          .note(call->is_declaration
-                    ? "the intrinsics are `#file`, `#line`, `#column`, `#function`, `#module`, `#location`, "
-                      "`#expr_text` and `#placement`"
-                    : "the built-in macros are `print!`, `println!`, `eprint!`, `eprintln!`, `format!` and `panic!`");
-    }
-    tree.replace(id, Error{});
-  }
-}
 
 }  // namespace
 
-void expand(Tree& tree, const ProgramInput& program, ModuleId module, const Names& names, Diagnostics& diagnostics) {
-  if (tree.unexpanded.empty()) return;
+Tree expand(PreparedFile file, const MacroTable& table, const Surroundings& around, Diagnostics& diagnostics,
+            Options options) {
   const size_t errors_before = diagnostics.error_count();
-  std::vector<NodeId> nodes = std::exchange(tree.unexpanded, {});
-  std::ranges::sort(nodes, {}, [&](NodeId id) { return tree.span(id).begin; });
-
-  const FlagScope flags{program, program.modules[module], names};
-  DroppedText dropped;
-  std::vector<NodeId> macros;
-  for (const NodeId id : nodes) {
-    if (dropped.contains(tree.span(id))) continue;
-    if (tree.is<BuildIf>(id)) decide_chain(tree, id, flags, dropped, diagnostics);
-    if (tree.is<Macro>(id) || tree.is<MacroCall>(id)) macros.push_back(id);
-  }
-  reject_macros(tree, macros, names, diagnostics);
-  splice_all(tree);
-  update_item_blocks(tree, dropped);
-  tree.has_errors |= diagnostics.error_count() != errors_before;
+  Expander(file, table, around, diagnostics, options).run();
+  if (file.needs_splicing) file.splices.apply(file.tree);
+  file.tree.has_errors |= diagnostics.error_count() != errors_before;
+  return std::move(file.tree);
 }
 
 }  // namespace dz::expand

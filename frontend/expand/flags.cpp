@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "frontend/base/nearest.h"
+
 namespace dz::expand {
 namespace {
 
@@ -17,39 +19,49 @@ std::string list_flags(llvm::ArrayRef<FlagInput> flags) {
   return llvm::join(llvm::map_range(flags, [](const FlagInput& flag) { return "`" + flag.name + "`"; }), ", ");
 }
 
-bool evaluate_own_flag(Ident flag, const FlagScope& scope, Diagnostics& diagnostics) {
-  const llvm::StringRef name = scope.names[flag.id];
-  if (const FlagInput* built_in = find_flag(scope.program.built_in_flags, name)) return built_in->on;
-  if (const FlagInput* own = find_flag(scope.module.flags, name)) return own->on;
-  diagnostics.error(Code::UnknownFlag, flag.span, "there is no build flag `{0}`", name)
-      .note("the built-in flags are " + list_flags(scope.program.built_in_flags))
-      .help("declare it under `[flags]` in dazzle.toml; a dependency's flag is written `dependency::FLAG`");
+bool evaluate_own_flag(Ident flag, const ModuleInput& module, const Surroundings& around, Diagnostics& diagnostics) {
+  const llvm::StringRef name = around.names[flag.id];
+  if (const FlagInput* built_in = find_flag(around.input.built_in_flags, name)) return built_in->on;
+  if (const FlagInput* own = find_flag(module.flags, name)) return own->on;
+  Diagnostic& error = diagnostics.error(Code::UnknownFlag, flag.span, "there is no build flag `{0}`", name)
+                          .note("the built-in flags are " + list_flags(around.input.built_in_flags));
+  Nearest nearest(name);
+  for (const FlagInput& each : llvm::concat<const FlagInput>(around.input.built_in_flags, module.flags))
+    nearest.offer(each.name);
+  if (!nearest.suggest(error, flag.span)) {
+    error.help("declare it under `[flags]` in dazzle.toml; a dependency's flag is written `dependency::FLAG`");
+  }
   return false;
 }
 
-bool evaluate_dependency_flag(Tree& tree, Ident key, Ident flag, const FlagScope& scope, Diagnostics& diagnostics) {
-  const std::vector<DependencyInput>& dependencies = scope.module.dependencies;
+bool evaluate_dependency_flag(Tree& tree, Ident key, Ident flag, const ModuleInput& module, const Surroundings& around,
+                              Diagnostics& diagnostics) {
+  const std::vector<DependencyInput>& dependencies = module.dependencies;
   const auto dependency =
-      llvm::find_if(dependencies, [&](const DependencyInput& entry) { return entry.key == scope.names[key.id]; });
+      llvm::find_if(dependencies, [&](const DependencyInput& entry) { return entry.key == around.names[key.id]; });
   if (dependency == dependencies.end()) {
-    diagnostics.error(Code::UnknownFlag, key.span, "`{0}` is not a dependency of this module", scope.names[key.id]);
+    diagnostics.error(Code::UnknownFlag, key.span, "`{0}` is not a dependency of this module", around.names[key.id]);
     return false;
   }
-  tree.dependencies_used_by_flags.push_back(static_cast<uint32_t>(dependency - dependencies.begin()));
+  if (tree.expansions.alias(key.id) == nullptr) {
+    tree.dependencies_used_by_flags.push_back(static_cast<uint32_t>(dependency - dependencies.begin()));
+  }
   llvm::ArrayRef<FlagInput> declared;
-  if (dependency->module != ModuleId::none) declared = scope.program.modules[dependency->module].flags;
-  if (const FlagInput* found = find_flag(declared, scope.names[flag.id])) return found->on;
+  if (dependency->module != ModuleId::none) declared = around.input.modules[dependency->module].flags;
+  if (const FlagInput* found = find_flag(declared, around.names[flag.id])) return found->on;
   diagnostics
-      .error(Code::UnknownFlag, flag.span, "`{0}` has no build flag `{1}`", dependency->key, scope.names[flag.id])
+      .error(Code::UnknownFlag, flag.span, "`{0}` has no build flag `{1}`", dependency->key, around.names[flag.id])
       .note("it declares " + list_flags(declared));
   return false;
 }
 
-bool evaluate_flag(Tree& tree, NodeId path, const FlagScope& scope, Diagnostics& diagnostics) {
+bool evaluate_flag(Tree& tree, NodeId path, const Surroundings& around, Diagnostics& diagnostics) {
   const llvm::ArrayRef<PathSegment> segments = tree[tree.as<Path>(path).segments];
-  if (segments.size() == 1) return evaluate_own_flag(segments[0].name, scope, diagnostics);
-  if (segments.size() == 2)
-    return evaluate_dependency_flag(tree, segments[0].name, segments[1].name, scope, diagnostics);
+  const ModuleInput& module = around.input.modules[around.module_of[home_of(tree, segments[0].name.id)]];
+  if (segments.size() == 1) return evaluate_own_flag(segments[0].name, module, around, diagnostics);
+  if (segments.size() == 2) {
+    return evaluate_dependency_flag(tree, segments[0].name, segments[1].name, module, around, diagnostics);
+  }
   diagnostics.error(Code::UnknownFlag, tree.span(path), "a build flag is written `FLAG` or `dependency::FLAG`")
       .note("only the flags of a direct dependency can be read");
   return false;
@@ -57,15 +69,15 @@ bool evaluate_flag(Tree& tree, NodeId path, const FlagScope& scope, Diagnostics&
 
 }  // namespace
 
-bool evaluate_condition(Tree& tree, NodeId condition, const FlagScope& scope, Diagnostics& diagnostics) {
+bool evaluate_condition(Tree& tree, NodeId condition, const Surroundings& around, Diagnostics& diagnostics) {
   switch (tree.kind(condition)) {
-    case NodeKind::Path: return evaluate_flag(tree, condition, scope, diagnostics);
-    case NodeKind::Paren: return evaluate_condition(tree, tree.as<Paren>(condition).inner, scope, diagnostics);
-    case NodeKind::Unary: return !evaluate_condition(tree, tree.as<Unary>(condition).operand, scope, diagnostics);
+    case NodeKind::Path: return evaluate_flag(tree, condition, around, diagnostics);
+    case NodeKind::Paren: return evaluate_condition(tree, tree.as<Paren>(condition).inner, around, diagnostics);
+    case NodeKind::Unary: return !evaluate_condition(tree, tree.as<Unary>(condition).operand, around, diagnostics);
     case NodeKind::Binary: {
       const auto binary = tree.as<Binary>(condition);
-      const bool left = evaluate_condition(tree, binary.left, scope, diagnostics);
-      const bool right = evaluate_condition(tree, binary.right, scope, diagnostics);
+      const bool left = evaluate_condition(tree, binary.left, around, diagnostics);
+      const bool right = evaluate_condition(tree, binary.right, around, diagnostics);
       return binary.op == BinaryOp::logical_and ? left && right : left || right;
     }
     default: return false;

@@ -30,7 +30,7 @@ Hash key_of(llvm::StringRef context, const Sources& sources, const ProgramInput&
 
 Sections decode(llvm::StringRef bytes) {
   ByteReader in(bytes);
-  return {in.get<Hash>(), in.get<Hash>(), in.get_text(), in.get_text(), in.get_text(), in.rest()};
+  return {in.get<Hash>(), in.get<Hash>(), in.get_text(), in.get_text(), in.get_text(), in.get_text(), in.rest()};
 }
 
 }  // namespace
@@ -88,6 +88,7 @@ std::string Archive::encode(const Sections& sections) {
       .put(sections.pieces_version)
       .put_text(sections.bodies)
       .put_text(sections.outline)
+      .put_text(sections.macros)
       .put_text(sections.findings);
   return bytes.append(sections.pieces);
 }

@@ -16,6 +16,7 @@ struct Sections {
   Hash pieces_version = 0;
   llvm::StringRef bodies;
   llvm::StringRef outline;
+  llvm::StringRef macros;  // their outline; empty if there are none
   llvm::StringRef findings;
   llvm::StringRef pieces;
 };

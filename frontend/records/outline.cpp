@@ -28,33 +28,59 @@ void add_words(llvm::StringRef text, llvm::DenseSet<NameHash>& seen, NameSet& na
   }
 }
 
+// Adds the names that a written type or trait is made of, less those of primitive types.
+void add_type_names(const syntax::Tree& tree, NodeId type, const Names& names, NameSet& result) {
+  using namespace syntax;
+  const auto add = [&](NodeId part) { add_type_names(tree, part, names, result); };
+  switch (type == NodeId::none ? NodeKind::Error : tree.kind(type)) {
+    case NodeKind::Path:
+      for (const PathSegment& segment : tree[tree.as<Path>(type).segments]) {
+        const NameId name = tree.expansions.plain(segment.name.id);
+        if (name < NameId::void_ || name > NameId::cstr) result.push_back(name_hash(names[name]));
+        llvm::for_each(tree[segment.type_args], add);
+      }
+      break;
+    case NodeKind::ReferenceType: add(tree.as<ReferenceType>(type).target); break;
+    case NodeKind::PointerType: add(tree.as<PointerType>(type).target); break;
+    case NodeKind::ArrayType: add(tree.as<ArrayType>(type).element); break;
+    case NodeKind::SliceType: add(tree.as<SliceType>(type).element); break;
+    case NodeKind::ConstType: add(tree.as<ConstType>(type).type); break;
+    case NodeKind::OptionalType: add(tree.as<OptionalType>(type).value); break;
+    case NodeKind::TupleType: llvm::for_each(tree[tree.as<TupleType>(type).elements], add); break;
+    case NodeKind::Param: add(tree.as<Param>(type).type); break;
+    case NodeKind::FunctionType:
+      llvm::for_each(tree[tree[tree.as<FunctionType>(type).signature].params], add);
+      add(tree[tree.as<FunctionType>(type).signature].result);
+      break;
+    default: break;
+  }
+}
+
+OutlineItem::Kind kind_of(NodeKind kind) {
+  if (kind == NodeKind::Struct || kind == NodeKind::Union || kind == NodeKind::Enum) return OutlineItem::Kind::type;
+  if (kind == NodeKind::TypeAlias) return OutlineItem::Kind::alias;
+  return kind == NodeKind::Macro ? OutlineItem::Kind::macro : OutlineItem::Kind::other;
+}
+
 class Outliner {
  public:
   Outliner(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context,
            std::vector<Span>& bodies)
-      : tree_(tree), file_(file), names_(names), bodies_(bodies), context_(context) {
+      : tree_(tree), file_(file), names_(names), bodies_(bodies), context_(context), item_blocks_(tree.item_blocks) {
     for (const NodeId node : tree[tree.items]) {
       if (tree.is<syntax::Import>(node)) context_ = combined(context_, hash_of(text_of(tree.span(node))));
     }
+    std::ranges::stable_sort(item_blocks_, {}, [&](const syntax::ItemBlock& block) { return start_of(block); });
+    for (const syntax::Invocation& invocation : tree.expansions.invocations) {
+      if (outermost_.empty() || outermost_.back().end <= invocation.whole.begin) outermost_.push_back(invocation.whole);
+    }
   }
 
-  OutlineItem outline(NodeId node) {
-    item_ = {};
-    item_.fingerprint = context_;
-    const size_t first_body = bodies_.size();
-    visit(node, false);
-
-    seen_.clear();
-    const Span whole = tree_.span(node);
-    uint32_t from = whole.begin;
-    for (const Span body : llvm::ArrayRef(bodies_).drop_front(first_body)) {
-      add_text({from, file_.base() + body.begin});
-      from = file_.base() + body.end;
-    }
-    add_text({from, whole.end});
-    add_definitions(node);
-    add_inner_items(whole);
-    return std::move(item_);
+  void add(NodeId node, std::vector<OutlineItem>& items) {
+    const Span invocation = invocation_around(node);
+    if (invocation.valid() && invocation != invocation_) items.push_back(outline_invocation(invocation));
+    invocation_ = invocation;
+    items.push_back(outline(node));
   }
 
   NameSet words_of(llvm::StringRef text) {
@@ -65,6 +91,58 @@ class Outliner {
   }
 
  private:
+  // Not valid for an item that is written as it stands.
+  Span invocation_around(NodeId item) const {
+    const uint32_t position = tree_.span(item).begin;
+    const auto after = std::ranges::upper_bound(outermost_, position, {}, &Span::begin);
+    return after != outermost_.begin() && position < std::prev(after)->end ? *std::prev(after) : Span{};
+  }
+
+  void start_item() {
+    item_ = {};
+    item_.fingerprint = context_;
+    seen_.clear();
+  }
+
+  // What a macro makes an item define can change while the item's text does not.
+  OutlineItem finish_item() {
+    for (const NameHash name : llvm::concat<const NameHash>(item_.defines, item_.target)) {
+      item_.fingerprint = combined(item_.fingerprint, static_cast<Hash>(name));
+    }
+    return std::move(item_);
+  }
+
+  OutlineItem outline_invocation(Span whole) {
+    start_item();
+    add_text(whole);
+    invocation_name_ = static_cast<NameHash>(item_.fingerprint >> 1U);
+    item_.defines.push_back(invocation_name_);
+    if (!item_blocks_in(whole).empty()) add_position(whole.begin);
+    add_inner_items(whole);
+    return finish_item();
+  }
+
+  OutlineItem outline(NodeId node) {
+    start_item();
+    const size_t first_body = bodies_.size();
+    visit(node, false);
+    add_definitions(node);
+    if (invocation_.valid()) {
+      item_.mentions.push_back(invocation_name_);
+      item_.fingerprint = combined(item_.fingerprint, static_cast<Hash>(invocation_name_));
+      return finish_item();
+    }
+    const Span whole = tree_.span(node);
+    uint32_t from = whole.begin;
+    for (const Span body : llvm::ArrayRef(bodies_).drop_front(first_body)) {
+      add_text({from, file_.base() + body.begin});
+      from = file_.base() + body.end;
+    }
+    add_text({from, whole.end});
+    add_inner_items(whole);
+    return finish_item();
+  }
+
   llvm::StringRef text_of(Span span) const {
     return file_.text().slice(span.begin - file_.base(), span.end - file_.base());
   }
@@ -74,8 +152,9 @@ class Outliner {
     add_words(text_of(span), seen_, item_.mentions);
   }
 
-  void add_position(NodeId node) {
-    const uint32_t at = tree_.span(node).begin;
+  // In an expansion, all positions follow from that of the invocation and from its text.
+  void add_position(NodeId node) { add_position(invocation_.valid() ? invocation_.begin : tree_.span(node).begin); }
+  void add_position(uint32_t at) {
     item_.fingerprint = combined(item_.fingerprint, (Hash{file_.line(at)} << 32U) | file_.column(at));
   }
 
@@ -87,9 +166,11 @@ class Outliner {
     if (kind < NodeKind::IntLiteral || kind > NodeKind::NoneLiteral) add_position(value);
   }
 
+  uint32_t start_of(const syntax::ItemBlock& block) const { return tree_.span(block.block).begin; }
+
   llvm::ArrayRef<syntax::ItemBlock> item_blocks_in(Span span) const {
-    const auto start = [&](const syntax::ItemBlock& block) { return tree_.span(block.block).begin; };
-    const llvm::ArrayRef<syntax::ItemBlock> all = tree_.item_blocks;
+    const auto start = [&](const syntax::ItemBlock& block) { return start_of(block); };
+    const llvm::ArrayRef<syntax::ItemBlock> all = item_blocks_;
     return {std::ranges::lower_bound(all, span.begin, {}, start), std::ranges::lower_bound(all, span.end, {}, start)};
   }
 
@@ -101,22 +182,13 @@ class Outliner {
     const auto travels = [](const syntax::Attribute& attribute) {
       return llvm::is_contained({NameId::inline_, NameId::test, NameId::bench}, attribute.name.id);
     };
+    // What a `drop` kills is read from its body, wherever a value dies.
+    const bool is_drop = tree_[header_of(tree_, node)].name.id == NameId::drop;
     const bool declares_items = body != NodeId::none && !item_blocks_in(tree_.span(body)).empty();
     if (is_generic || declares_items || llvm::any_of(tree_[tree_[header_of(tree_, node)].attributes], travels)) {
       add_position(node);
-    } else if (body != NodeId::none) {
+    } else if (body != NodeId::none && !invocation_.valid() && !is_drop) {
       bodies_.push_back({tree_.span(body).begin - file_.base(), tree_.span(body).end - file_.base()});
-    }
-  }
-
-  syntax::NodeList members_of(NodeId node) const {
-    switch (tree_.kind(node)) {
-      case NodeKind::Struct: return tree_.as<syntax::Struct>(node).members;
-      case NodeKind::Union: return tree_.as<syntax::Union>(node).members;
-      case NodeKind::UnionVariant: return tree_.as<syntax::UnionVariant>(node).fields;
-      case NodeKind::Trait: return tree_.as<syntax::Trait>(node).members;
-      case NodeKind::Impl: return tree_.as<syntax::Impl>(node).members;
-      default: return {};
     }
   }
 
@@ -133,7 +205,7 @@ class Outliner {
     } else if (const auto constant = tree_.try_as<syntax::Const>(node)) {
       visit_initializer(constant->value);
     }
-    for (const NodeId member : tree_[members_of(node)]) visit(member, is_generic);
+    for (const NodeId member : tree_[members_of(tree_, node)]) visit(member, is_generic);
   }
 
   void define(NodeId node) {
@@ -143,14 +215,12 @@ class Outliner {
     }
   }
 
-  // The names in a written type that may be those of declared types. None, if a comment makes that unsure.
-  NameSet declared_types_in(NodeId type, syntax::NodeList parameters) {
-    const llvm::StringRef text = text_of(tree_.span(type));
-    NameSet names = text.contains('/') ? NameSet() : words_of(text);
-    for (const NodeId parameter : tree_[parameters])
+  // The names in a written type that may be those of declared types.
+  NameSet declared_types_in(NodeId type, syntax::HeaderId header) const {
+    NameSet names;
+    add_type_names(tree_, type, names_, names);
+    for (const NodeId parameter : tree_[tree_[header].type_params]) {
       std::erase(names, name_hash(names_[tree_[header_of(tree_, parameter)].name.id]));
-    for (uint32_t primitive = index_of(NameId::void_); primitive <= index_of(NameId::cstr); ++primitive) {
-      std::erase(names, name_hash(names_[NameId{primitive}]));
     }
     return names;
   }
@@ -158,28 +228,37 @@ class Outliner {
   // A trait's methods can be called without naming it.
   void add_definitions(NodeId node) {
     const NodeKind kind = tree_.kind(node);
-    item_.is_type = kind == NodeKind::Struct || kind == NodeKind::Union || kind == NodeKind::Enum;
+    item_.kind = kind_of(kind);
     if (const auto impl = tree_.try_as<syntax::Impl>(node)) {
-      item_.defines = words_of(text_of(tree_.span(impl->trait)));
-      item_.target = declared_types_in(impl->target, tree_[impl->header].type_params);
+      add_type_names(tree_, impl->trait, names_, item_.defines);
+      item_.target = declared_types_in(impl->target, impl->header);
+    } else if (const auto alias = tree_.try_as<syntax::TypeAlias>(node)) {
+      item_.target = declared_types_in(alias->value, alias->header);
     }
     define(node);
     if (kind != NodeKind::Trait && kind != NodeKind::Impl) return;
-    for (const NodeId member : tree_[members_of(node)]) define(member);
+    for (const NodeId member : tree_[members_of(tree_, node)]) define(member);
   }
 
-  // An `impl` in a block serves the whole program, for any type that it names.
+  // An `impl` in a block serves the whole program, for any type that it names, also through an alias of a block.
+  void add_inner_item(NodeId statement) {
+    if (const auto alias = tree_.try_as<syntax::TypeAlias>(statement))
+      add_type_names(tree_, alias->value, names_, item_.defines);
+    const auto impl = tree_.try_as<syntax::Impl>(statement);
+    if (!impl) return;
+    add_type_names(tree_, impl->trait, names_, item_.defines);
+    add_type_names(tree_, impl->target, names_, item_.defines);
+    for (const NodeId member : tree_[impl->members]) define(member);
+    if (item_.kind != OutlineItem::Kind::alias) llvm::append_range(item_.defines, std::exchange(item_.target, {}));
+  }
+
   void add_inner_items(Span whole) {
     for (const syntax::ItemBlock& inner : item_blocks_in(whole)) {
       if (!tree_.is<syntax::Function>(inner.owner) && !tree_.is<syntax::Constructor>(inner.owner)) {
         item_.mentions.push_back(numbered_items);
         item_.defines.push_back(numbered_items);
       }
-      for (const NodeId statement : tree_[tree_.as<syntax::Block>(inner.block).statements]) {
-        if (!tree_.is<syntax::Impl>(statement)) continue;
-        llvm::append_range(item_.defines, words_of(text_of(tree_.span(statement))));
-        item_.target.clear();
-      }
+      for (const NodeId statement : tree_[tree_.as<syntax::Block>(inner.block).statements]) add_inner_item(statement);
     }
   }
 
@@ -187,7 +266,11 @@ class Outliner {
   const SourceFile& file_;
   const Names& names_;
   std::vector<Span>& bodies_;
-  Hash context_;  // what gives the names in an item their meaning
+  Hash context_;                                // what gives the names in an item their meaning
+  std::vector<syntax::ItemBlock> item_blocks_;  // by position
+  std::vector<Span> outermost_;                 // the invocations that lie in no other
+  Span invocation_;                             // that made the current item
+  NameHash invocation_name_{};                  // made from its text
   OutlineItem item_;
   llvm::DenseSet<NameHash> seen_;
 };
@@ -198,8 +281,8 @@ Outline outline_of(const syntax::Tree& tree, const SourceFile& file, const Names
                    std::vector<Span>& bodies) {
   Outliner outliner(tree, file, names, context, bodies);
   Outline outline;
-  for (const NodeId node : tree[tree.items]) {
-    if (syntax::is_item(tree.kind(node))) outline.items.push_back(outliner.outline(node));
+  for (const NodeId node : llvm::concat<const NodeId>(tree[tree.expansions.macros], tree[tree.items])) {
+    if (syntax::is_item(tree.kind(node))) outliner.add(node, outline.items);
   }
   outline.mentions = outliner.words_of(file.text());
   const auto is_numbered = [](const OutlineItem& item) { return llvm::is_contained(item.mentions, numbered_items); };
@@ -207,19 +290,29 @@ Outline outline_of(const syntax::Tree& tree, const SourceFile& file, const Names
   return outline;
 }
 
+Outline outline_of_macros(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context) {
+  Outline outline;
+  if (tree.expansions.macros.empty()) return outline;
+  std::vector<Span> bodies;
+  Outliner outliner(tree, file, names, context, bodies);
+  for (const NodeId node : tree[tree.expansions.macros]) outliner.add(node, outline.items);
+  return outline;
+}
+
 void Outline::write(ByteWriter& out) const {
   out.put_list(mentions);
   for (const OutlineItem& item : items) {
-    out.put(item.fingerprint).put(item.is_type).put_list(item.defines).put_list(item.mentions).put_list(item.target);
+    out.put(item.fingerprint).put(item.kind).put_list(item.defines).put_list(item.mentions).put_list(item.target);
   }
 }
 
 Outline Outline::read(ByteReader in) {
   Outline outline;
+  if (in.rest().empty()) return outline;
   outline.mentions = in.get_list<NameHash>();
   while (!in.rest().empty()) {
-    outline.items.push_back(
-        {in.get<Hash>(), in.get<bool>(), in.get_list<NameHash>(), in.get_list<NameHash>(), in.get_list<NameHash>()});
+    outline.items.push_back({in.get<Hash>(), in.get<OutlineItem::Kind>(), in.get_list<NameHash>(),
+                             in.get_list<NameHash>(), in.get_list<NameHash>()});
   }
   return outline;
 }

@@ -13,12 +13,21 @@ enum class NameHash : uint64_t {};
 using NameSet = std::vector<NameHash>;
 
 // One module-level item, less its *ordinary* bodies: those that no other file's code is ever made from.
+// An invocation of a `decl` macro is one too, and each item that it makes mentions it.
 struct OutlineItem {
+  enum class Kind : uint8_t {
+    other,
+    type,
+    alias,
+    macro,  // its words also take their meaning from the modules that invoke it
+  };
+
   Hash fingerprint = 0;  // of its text, and of each position that other files' C++ may hold
-  bool is_type = false;
+  Kind kind = Kind::other;
   NameSet defines;   // by which other code reaches it
   NameSet mentions;  // written in it
-  // For an `impl`. It is reached through the program's types among `target`, and only without any through `defines`.
+  // For an `impl`, which is reached through the program's types among these, and only without any through `defines`.
+  // For an alias, the names in what it stands for.
   NameSet target;
 };
 
@@ -34,5 +43,8 @@ struct Outline {
 // `bodies` is given the ordinary bodies, in order, as offsets into the file.
 Outline outline_of(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context,
                    std::vector<Span>& bodies);
+
+// Only the module-level macros, which are known before anything is expanded. The other outline has them too.
+Outline outline_of_macros(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context);
 
 }  // namespace dz::records

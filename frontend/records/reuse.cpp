@@ -49,30 +49,42 @@ void Reuse::outline(const syntax::Tree& tree, const Names& names) {
   file.outline = outline_of(tree, sources_[tree.file], names, file.context, file.bodies);
 }
 
-void Reuse::settle() {
+void Reuse::outline_macros(const syntax::Tree& tree, const Names& names) {
+  File& file = files_[tree.file];
+  file.macros = outline_of_macros(tree, sources_[tree.file], names, file.context);
+}
+
+void Reuse::settle_macros() { spread(&Sections::macros, &File::macros, State::edited); }
+
+void Reuse::settle() { spread(&Sections::outline, &File::outline, State::affected); }
+
+void Reuse::spread(llvm::StringRef Sections::* stored, Outline File::* outline, State state) {
   if (archive.stored().empty()) return;
   const Outline nothing;
   std::deque<Outline> before;
   std::vector<ModuleItem> changed;
-  for (const Stored& stored : archive.stored()) {
-    if (stored.file != FileId::none && state(stored.file) == State::current) continue;
-    const Outline& old = before.emplace_back(Outline::read(ByteReader(stored.sections.outline)));
-    add_differences(stored.module, old, stored.file == FileId::none ? nothing : files_[stored.file].outline, changed);
+  for (const Stored& record : archive.stored()) {
+    if (is_current(record.file)) continue;
+    const Outline& old = before.emplace_back(Outline::read(ByteReader(record.sections.*stored)));
+    add_differences(record.module, old, record.file == FileId::none ? nothing : files_[record.file].*outline, changed);
   }
   for (const FileId id : files_.ids()) {
-    if (archive.of(id) == nullptr) add_differences(files_[id].module, nothing, files_[id].outline, changed);
+    if (archive.of(id) == nullptr) add_differences(files_[id].module, nothing, files_[id].*outline, changed);
   }
   if (changed.empty()) return;
 
   std::vector<ModuleItem> all;
   for (const FileId id : files_.ids()) {
     File& file = files_[id];
-    if (file.state == State::current) file.outline = Outline::read(ByteReader(archive.of(id)->sections.outline));
-    for (const OutlineItem& item : file.outline.items) all.push_back({file.module, &item});
+    if (file.state == State::current) {
+      file.outline = Outline::read(ByteReader(archive.of(id)->sections.outline));
+      file.macros = Outline::read(ByteReader(archive.of(id)->sections.macros));
+    }
+    for (const OutlineItem& item : (file.*outline).items) all.push_back({file.module, &item});
   }
   const Reach reach(changed, all);
   for (File& file : files_) {
-    if (file.state == State::current && reach.touches(file.module, file.outline.mentions)) file.state = State::affected;
+    if (file.state == State::current && reach.touches(file.module, file.outline.mentions)) file.state = state;
   }
 }
 
@@ -85,11 +97,14 @@ std::string Reuse::encode(FileId id, const Findings* findings, Hash pieces_versi
   Sections sections = file.state == State::edited ? Sections{} : archive.of(id)->sections;
   std::string bodies;
   std::string outline;
+  std::string macros;
   std::string found;
   if (file.state == State::edited) {
     ByteWriter(bodies).put_list(file.bodies);
     ByteWriter out(outline);
     file.outline.write(out);
+    if (ByteWriter macros_out(macros); !file.macros.items.empty()) file.macros.write(macros_out);
+    sections.macros = macros;
     sections.bodies = bodies;
     sections.outline = outline;
   }

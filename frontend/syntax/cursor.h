@@ -12,7 +12,13 @@ namespace dz::syntax {
 // statements or declarations has skipped to its next entry.
 class Cursor {
  public:
-  Cursor(const SourceFile& file, Tokens tokens, Diagnostics& diagnostics);
+  // How much of each limit the code around an expansion has used.
+  struct Depth {
+    uint32_t nesting;
+    uint32_t links;
+  };
+
+  Cursor(const SourceFile& file, Tokens& tokens, Diagnostics& diagnostics, Depth outer = {0, 0});
 
   // ---- Reading ----
 
@@ -32,10 +38,19 @@ class Cursor {
     return token.follows_line_end && context_.lines_matter ? TokenKind::line_end : token.kind;
   }
   TokenKind next_kind() const { return kind_at(position_ + 1); }
-  // Whether the token that is `count` ahead is of this kind, and touches the one before it.
-  bool is_joined(uint32_t count, TokenKind kind) const {
-    return ahead(count).kind == kind && ahead(count).span.begin == ahead(count - 1).span.end;
+  // Whether the token at `index`, which is not the first, touches the one before it.
+  bool is_joined_at(size_t index) const {
+    if (index > last_) return false;
+    return is_expansion() ? origins_[index].is_joined : tokens_[index].span.begin == tokens_[index - 1].span.end;
   }
+  bool is_joined(uint32_t count, TokenKind kind) const {
+    return ahead(count).kind == kind && is_joined_at(position_ + count);
+  }
+  llvm::StringRef spelling_at(size_t index) const {
+    return is_expansion() ? origins_[std::min<size_t>(index, last_)].text : text_of(token_at(index).span);
+  }
+  // As it was written, or with a space between the tokens that a template has brought together.
+  std::string spelling_of(TokenRange range) const;
   uint32_t position() const { return position_; }
 
   // Not at `line_end` or `end_of_file`.
@@ -62,19 +77,37 @@ class Cursor {
     pass_line_break();
     return true;
   }
+  void seek(uint32_t index) {
+    move_to(index);
+    pass_line_break();
+  }
   // One token, or a whole group.
   void skip();
+  // The same, for tokens that no rule will read: every bracket among them that has no partner is reported.
+  void skip_unparsed();
 
   uint32_t begin() const { return token().span.begin; }
-  // From `begin` to the end of the last token read.
+  // From `begin` to the end of the last token read. What ends in a template's token has that token's span.
   Span span_from(uint32_t begin) const {
-    return {begin, position_ == 0 ? begin : std::max(begin, tokens_[position_ - 1].span.end)};
+    if (position_ == 0) return {begin, begin};
+    const Span last = tokens_[position_ - 1].span;
+    return mark_at(position_ - 1) == MarkId::none ? Span{begin, std::max(begin, last.end)} : last;
   }
   llvm::StringRef text_of(Span span) const {
     return file_.text().slice(span.begin - file_.base(), span.end - file_.base());
   }
   bool at_first_column() const { return begin() == file_.base() || text_of({begin() - 1, begin()}) == "\n"; }
   const Payload& literal() const { return literals_[token().value]; }
+
+  void give_role(Role role) { give_role(position_, role); }
+  void give_role(uint32_t index, Role role) { tokens_[index].roles |= static_cast<uint8_t>(role); }
+
+  // ---- Tokens that a macro has moved ----
+
+  bool is_expansion() const { return !origins_.empty(); }
+  MarkId mark_at(uint32_t index) const { return is_expansion() ? origins_[index].mark : MarkId::none; }
+  bool may_start_entry() const { return is_expansion() && origins_[position_].may_start_entry; }
+  void note_alias(uint32_t index, NameId alias) { origins_[index].alias = alias; }
 
   // ---- Context ----
 
@@ -93,10 +126,24 @@ class Cursor {
   // Reports and skips whatever is left of the group. `wanted` is what else could have come, as in "`,`".
   void close(const Group& group, llvm::StringRef wanted = {});
 
+  // Takes effect at the next token.
+  bool set_lines_matter(bool lines_matter) { return std::exchange(context_.lines_matter, lines_matter); }
   bool in_head() const { return context_.in_head; }
   bool set_in_head(bool in_head) { return std::exchange(context_.in_head, in_head); }
   // Whether the last token read closed a block or the body of a declaration.
   bool after_block() const { return position_ == after_block_; }
+
+  void end_block() { after_block_ = position_; }
+
+  // The innermost statement or declaration that is being read.
+  struct Entry {
+    enum class Of : uint8_t { file, block, type, switch_ };
+
+    uint32_t start;
+    Of of;
+  };
+  Entry entry() const { return entry_; }
+  void set_entry(Entry entry) { entry_ = entry; }
 
   // For a `<`: the index of the `>` that would close it as type arguments, or `no_index`. Linear over a whole file.
   uint32_t find_closing_angle();
@@ -104,16 +151,19 @@ class Cursor {
 
   // ---- Errors ----
 
-  // The parser knows how to go on.
+  // The parser knows how to go on, unless it has met a habit from another language, which is explained instead.
   Diagnostic& report(Code code, Span span, const llvm::Twine& message);
   // The parser is lost, and starts recovering.
   Diagnostic& fail(Code code, Span span, const llvm::Twine& message);
   // Fails with "expected `what`, found ...".
   Diagnostic& expected(Code code, const llvm::Twine& what);
 
+  // Whether the last error was one that the rest of the enclosing body would only repeat. Asking resets it.
+  bool spoils_body() { return std::exchange(spoils_body_, false); }
+  uint32_t fault_count() const { return faults_; }
   bool is_recovering() const { return is_recovering_; }
   bool set_recovering(bool is_recovering) { return std::exchange(is_recovering_, is_recovering); }
-  // A depth limit was passed, and the cursor stays at the end of the file.
+  // A depth limit was passed, and the cursor stays at the end. In an expansion, reporting it is left to the caller.
   bool has_stopped() const { return has_stopped_; }
 
   // ---- Speculation: nothing is reported between these two calls ----
@@ -128,6 +178,8 @@ class Cursor {
   bool end_attempt(const Attempt& attempt);
 
   // ---- Depth ----
+
+  Depth depth() const { return {nesting_, outer_links_ + longest_chain_}; }
 
   // One level of recursion that no bracket accounts for.
   class Nested {
@@ -163,6 +215,7 @@ class Cursor {
     kind_ = token().follows_line_end && context_.lines_matter ? TokenKind::line_end : token().kind;
   }
   void report_if_unclosed();
+  Span misaligned_brace() const;
   void enter();
   void add_link(uint32_t at);
   void stop();
@@ -170,20 +223,25 @@ class Cursor {
   const SourceFile& file_;
   Diagnostics& diagnostics_;
   Diagnostics unreported_;  // holds the last error that was held back, for its caller to finish
-  std::vector<Token> tokens_;
-  std::vector<Payload> literals_;
+  llvm::MutableArrayRef<Token> tokens_;
+  llvm::MutableArrayRef<Origin> origins_;
+  llvm::ArrayRef<Payload> literals_;
   uint32_t last_;
   uint32_t position_ = 0;
   uint32_t after_block_ = no_index;
-  uint32_t nesting_ = 0;
+  uint32_t nesting_;
+  uint32_t outer_links_;
+  uint32_t longest_chain_ = 0;
   uint32_t links_ = 0;   // on the longest path down from the innermost Chain
   uint32_t faults_ = 0;  // errors met, whether reported or not
   uint32_t attempts_ = 0;
   TokenKind kind_ = TokenKind::end_of_file;
   Context context_;
+  Entry entry_{0, Entry::Of::block};
   bool is_cut_short_;
   bool is_recovering_ = false;
   bool has_stopped_ = false;
+  bool spoils_body_ = false;
 };
 
 }  // namespace dz::syntax

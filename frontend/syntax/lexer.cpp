@@ -7,21 +7,12 @@
 #include "frontend/syntax/characters.h"
 #include "frontend/syntax/literals.h"
 #include "frontend/syntax/parser.h"
+#include "frontend/syntax/stray_text.h"
 
 namespace dz::syntax {
 namespace {
 
 using enum TokenKind;
-
-// A line break after one of the first set, or before one of the second, ends nothing. The parser adds the cases that
-// depend on context: after an operator `>`, before `#else` or an awaited `{`, and inside brackets.
-constexpr TokenSet joins_next_line{
-    plus,       minus,       star,       slash,       percent,    amp,         pipe,          caret_caret,
-    tilde,      less_less,   amp_amp,    pipe_pipe,   bang,       equal_equal, bang_equal,    less,
-    less_equal, equal,       plus_equal, minus_equal, star_equal, slash_equal, dot_dot,       kw_as,
-    kw_or,      kw_mut,      comma,      dot,         colon,      colon_colon, arrow,         bang_arrow,
-    open_paren, open_square, open_brace, kw_in,       kw_kills,   kw_sends,    percent_equal, dot_dot_equal};
-constexpr TokenSet joins_previous_line{close_paren, close_square, kw_else, kw_or, kw_in, kw_kills, kw_sends};
 
 // After these, a keyword or reserved word is an ordinary name.
 constexpr TokenSet makes_word_a_name{dot, colon_colon, dollar};
@@ -133,7 +124,7 @@ class Lexer {
       case '.': at_[1] == '.' && at_[2] == '=' ? punctuation(dot_dot_equal, 3) : one_or_two(dot, '.', dot_dot); break;
       case '/': slash_or_comment(); break;
       case '"': quoted_literal(scan_string(text_, at_, names_, diagnostics_)); break;
-      case '\'': quoted_literal(scan_character(text_, at_, diagnostics_)); break;
+      case '\'': apostrophe(); break;
       case '`': raw_string(); break;
       default:
         if (llvm::isDigit(*at_)) {
@@ -147,8 +138,7 @@ class Lexer {
   }
 
   Token& add(TokenKind kind, const char* start, uint32_t value = 0) {
-    const bool follows_line_end =
-        line_ != previous_line_ && !joins_next_line.contains(previous_) && !joins_previous_line.contains(kind);
+    const bool follows_line_end = line_ != previous_line_ && break_ends_line(previous_, kind);
     previous_ = kind;
     previous_line_ = line_;
     return result_.tokens.emplace_back(text_.span(start, at_), value, kind, follows_line_end);
@@ -281,6 +271,23 @@ class Lexer {
     restore_hidden_brackets(text);
   }
 
+  // Rust's `'a`, read as a character literal, would take the brackets after it along.
+  void apostrophe() {
+    static constexpr TokenSet before_lifetime{amp, less, kw_break, kw_continue};
+    const char* end = at_ + 1;
+    while (is_ascii_name_byte(*end)) ++end;
+    const bool is_word = end != at_ + 1 && *end != '\'' && !llvm::isDigit(at_[1]);
+    const bool is_label = is_word && *end == ':' && line_ != previous_line_;
+    const bool is_repeat = lifetime_line_ == line_;
+    if (!is_word || !(is_label || is_repeat || before_lifetime.contains(previous_))) {
+      quoted_literal(scan_character(text_, at_, diagnostics_));
+      return;
+    }
+    if (!is_repeat) report_lifetime(text_.span(at_, end), is_label || is_keyword(previous_), diagnostics_);
+    lifetime_line_ = line_;
+    add(invalid, std::exchange(at_, end));
+  }
+
   void raw_string() {
     const ScannedLiteral scanned = scan_raw_string(text_, at_, names_, diagnostics_);
     result_.is_cut_short = !scanned.is_closed;
@@ -350,9 +357,7 @@ class Lexer {
       const char* const start = std::exchange(at_, at_ + character.bytes);
       // One report a line is enough: typographic quotes, for one, come in pairs.
       if (std::exchange(stray_line_, line_) != line_) {
-        diagnostics_.error(Code::StrayCharacter, text_.span(start, at_),
-                           "the character `{0}` (U+{1:X-4}) starts no token", llvm::StringRef(start, character.bytes),
-                           character.code_point);
+        report_stray_character(text_, start, diagnostics_);
       }
       add(invalid, start);
     }
@@ -363,10 +368,7 @@ class Lexer {
     const char* const start = at_;
     const Character character = decode_character(at_);
     while (at_ != text_.end && decode_character(at_).code_point == character.code_point) at_ += character.bytes;
-    const Span span = text_.span(start, at_);
-    const bool blank = is_blank(character.code_point);
-    diagnostics_.error(Code::InvisibleCharacter, span, "invisible character U+{0:X-4}", character.code_point)
-        .suggest({blank ? "replace it with a space" : "remove it", false, {{span, blank ? " " : ""}}});
+    report_invisible_character(text_.span(start, at_), character.code_point, diagnostics_);
   }
 
   const SourceText text_;
@@ -381,6 +383,7 @@ class Lexer {
   uint32_t line_ = 1;  // counts only the line breaks between tokens
   uint32_t previous_line_ = 1;
   uint32_t stray_line_ = 0;
+  uint32_t lifetime_line_ = 0;
 };
 
 }  // namespace
@@ -398,6 +401,13 @@ bool is_name(llvm::StringRef text) {
     at += character.bytes;
   }
   return kind_of_word(text) == TokenKind::name && !is_reserved(text);
+}
+
+TokenKind kind_of_spelling(llvm::StringRef text) {
+  return llvm::StringSwitch<TokenKind>(text)
+#define DZ_PUNCTUATION(name, text) .Case(text, TokenKind::name)
+#include "frontend/syntax/token_kinds.def"
+      .Default(kind_of_word(text));
 }
 
 void report_deep_nesting(Span span, Diagnostics& diagnostics) {

@@ -13,6 +13,9 @@ Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics, llvm:
 // Whether all of `text` is one name, and not a keyword or a reserved word.
 bool is_name(llvm::StringRef text);
 
+// The keyword or punctuation that is written so; otherwise `name`.
+TokenKind kind_of_spelling(llvm::StringRef text);
+
 void report_deep_nesting(Span span, Diagnostics& diagnostics);
 
 }  // namespace dz::syntax

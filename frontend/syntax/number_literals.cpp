@@ -119,12 +119,33 @@ bool check_shape(const Number& number, Span span, Diagnostics& diagnostics) {
   return false;
 }
 
+// The type that a suffix of C or C++ stands for.
+llvm::StringRef type_of_c_suffix(const Number& number) {
+  const std::string suffix = number.suffix.lower();
+  if (suffix == "f") return "f32";
+  if (number.is_float) return suffix == "d" || suffix == "l" ? "f64" : "";
+  return llvm::StringSwitch<llvm::StringRef>(suffix)
+      .Case("u", "u32")
+      .Cases({"l", "ll"}, "i64")
+      .Cases({"ul", "lu", "ull", "llu"}, "u64")
+      .Cases({"uz", "zu"}, "usize")
+      .Default("");
+}
+
+void report_unknown_suffix(const Number& number, Span span, Diagnostics& diagnostics) {
+  Diagnostic& error = diagnostics.error(Code::BadSuffix, span, "`{0}` is not a suffix of numbers", number.suffix)
+                          .help("a suffix is the name of an integer or float type, such as `u8` or `f32`");
+  if (const llvm::StringRef type = type_of_c_suffix(number); !type.empty()) {
+    const std::string advice = ("write `" + number.whole.drop_back(number.suffix.size()) + type + "`").str();
+    error.help(advice).suggest({advice, false, {{span, type.str()}}});
+  }
+}
+
 bool check_suffix(const Number& number, NameId type, Span span, Diagnostics& diagnostics) {
   if (number.suffix.empty()) return true;
   span.begin = span.end - static_cast<uint32_t>(number.suffix.size());
   if (type == NameId::none) {
-    diagnostics.error(Code::BadSuffix, span, "`{0}` is not a suffix of numbers", number.suffix)
-        .help("a suffix is the name of an integer or float type, such as `u8` or `f32`");
+    report_unknown_suffix(number, span, diagnostics);
   } else if (number.is_float && !is_float_type(type)) {
     diagnostics.error(Code::BadSuffix, span, "a float cannot have the integer suffix `{0}`", number.suffix);
   } else if (number.radix != 10 && is_float_type(type)) {

@@ -26,6 +26,7 @@ NodeId continue_struct_literal(Parser& p, NodeId type) {
     const Span span = p.tree.span(result);
     p.report(Code::LiteralInHead, span, "a struct literal needs parentheses here")
         .label("its `{` would start the block")
+        .help("write `(Name{ … })`")
         .suggest({"put it in parentheses", true, {{{span.begin, span.begin}, "("}, {{span.end, span.end}, ")"}}});
   }
   return result;
@@ -44,10 +45,11 @@ NodeId parse_type_query(Parser& p) {
 NodeId parse_byte_literal(Parser& p) {
   const uint32_t begin = p.advance().begin;
   const Payload value = p.literal();
-  const Span quoted = p.advance();
+  const llvm::StringRef quoted = p.spelling_at(p.position());
+  p.advance();
   const Span span = p.span_from(begin);
   if (value.is<Error>()) return p.tree.add(span, value);
-  if (!has_only_bytes(p.text_of(quoted))) {
+  if (!has_only_bytes(quoted)) {
     p.report(Code::BadCharLiteral, span, "a byte literal holds only ASCII characters")
         .help("write any other byte as `\\xNN`");
     return p.tree.add(span, Error{});
@@ -93,6 +95,14 @@ NodeId parse_parenthesised(Parser& p) {
   return elements.size == 1 ? p.finish(begin, Paren{p.tree[elements].front()}) : p.finish(begin, Tuple{elements});
 }
 
+// Its brackets leave no node, so a captured literal or place is still that.
+NodeId parse_captured(Parser& p) {
+  const Cursor::Group group = p.open(Cursor::Contents::list);
+  const NodeId inner = parse_expression(p);
+  p.close(group);
+  return inner;
+}
+
 // "fn" "(" params ")" [ arrow type ] block
 NodeId parse_closure(Parser& p) {
   const uint32_t begin = p.advance().begin;
@@ -105,7 +115,6 @@ NodeId report_missing_expression(Parser& p) {
   Diagnostic& diagnostic = p.expected(Code::ExpectedExpression, "an expression");
   if (p.at(jumps)) diagnostic.help("a jump is a statement, or the clause of an `or`");
   if (p.at(loop_keywords)) diagnostic.help("a loop is a statement and has no value");
-  if (p.at(star) || p.at(caret)) diagnostic.help("a pointer is read with `^` after it: `pointer^`");
   if (p.at(discard)) diagnostic.help("to discard a value, write `let _ = value`");
   return p.missing();
 }
@@ -115,15 +124,16 @@ NodeId one_token(Parser& p, Payload payload) { return p.tree.add(p.advance(), pa
 }  // namespace
 
 bool at_byte_literal(const Parser& p) {
-  if (!p.is_joined(1, literal) || p.text_of(p.token().span) != "b") return false;
-  return !p.text_of(p.ahead(1).span).starts_with("`");
+  if (!p.is_joined(1, literal) || p.spelling_at(p.position()) != "b") return false;
+  return !p.spelling_at(p.position() + 1).starts_with("`");
 }
 
 // In a head the brace starts the block, unless `name :` follows: a block can start so only with a labelled loop.
 bool opens_struct_literal(const Parser& p, uint32_t index) {
   if (p.kind_at(index) != open_brace) return false;
-  return !p.in_head() || (p.token_at(index + 1).kind == name && p.token_at(index + 2).kind == colon &&
-                          !loop_keywords.contains(p.token_at(index + 3).kind));
+  if (!p.in_head()) return true;
+  return !p.is_matching && p.token_at(index + 1).kind == name && p.token_at(index + 2).kind == colon &&
+         !loop_keywords.contains(p.token_at(index + 3).kind);
 }
 
 NodeId parse_atom(Parser& p) {
@@ -140,6 +150,7 @@ NodeId parse_atom(Parser& p) {
     case kw_unreachable: return one_token(p, Unreachable{});
     case dot: return parse_dot_name(p);
     case open_paren: return parse_parenthesised(p);
+    case open_capture: return parse_captured(p);
     case open_square: return p.finish(begin, Array{parse_comma_group(p, MayBeEmpty::yes, parse_expression)});
     case open_brace: return parse_block(p);
     case kw_unsafe: return parse_unsafe_block(p);

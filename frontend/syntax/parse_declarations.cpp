@@ -46,9 +46,7 @@ NodeId parse_declaration(Parser& p, DeclarationRule rule) {
     checkpoint.roll_back(p.tree);
     return p.finish(begin, Error{});
   }
-  for (ItemBlock& block : checkpoint.item_blocks_since(p.tree)) {
-    if (block.owner == NodeId::none) block.owner = declaration;
-  }
+  checkpoint.set_owner(p.tree, declaration);
   return declaration;
 }
 
@@ -57,6 +55,12 @@ bool is_bare(const Header& header) { return header.attributes.empty() && header.
 void reject_visibility(Parser& p, const Header& header, llvm::StringRef what) {
   if (header.visibility == Visibility::unmarked) return;
   p.report(Code::ExpectedDeclaration, header.visibility_span, what + " takes no visibility").help("remove it");
+}
+
+// The `:` before a base, a backing type or the bounds of a declaration.
+bool eat_base_colon(Parser& p) {
+  if (p.at(colon)) p.give_role(Role::infix);
+  return p.eat(colon);
 }
 
 // After the keyword: NAME [tparams]
@@ -161,7 +165,7 @@ NodeId parse_base_call(Parser& p) {
 NodeId parse_constructor(Parser& p, Header header, uint32_t begin) {
   header.name = parse_name(p, "the struct's name");
   const Signature signature = parse_signature(p, SignatureOf::constructor);
-  const NodeId base_call = p.eat(colon) ? parse_base_call(p) : NodeId::none;
+  const NodeId base_call = eat_base_colon(p) ? parse_base_call(p) : NodeId::none;
   return p.finish(begin, Constructor{p.tree.add(header), finish_signature(p, signature, SignatureOf::constructor),
                                      base_call, parse_block(p)});
 }
@@ -186,6 +190,7 @@ NodeId parse_struct_member(Parser& p, Header header, uint32_t begin) {
 // As an entry of a body.
 template <DeclarationRule rule>
 NodeId member(Parser& p) {
+  if (at_macro_call(p)) return parse_lone_macro_call(p, MacroCall::Position::member);
   return parse_declaration(p, rule);
 }
 
@@ -194,7 +199,7 @@ NodeId parse_struct(Parser& p, Header header, uint32_t begin) {
   const bool is_view = p.eat_word(NameId::view);
   p.advance();
   parse_generic_name(p, header, "a struct name");
-  const NodeId base = p.eat(colon) ? parse_path(p, PathIn::type) : NodeId::none;
+  const NodeId base = eat_base_colon(p) ? parse_path(p, PathIn::type) : NodeId::none;
   const NodeList members = parse_body(p, {.entry = member<parse_struct_member>, .needs_terminators = false});
   return p.finish(begin, Struct{p.tree.add(header), base, members, is_view});
 }
@@ -242,7 +247,7 @@ NodeId parse_enum_variant(Parser& p, Header header, uint32_t begin) {
 NodeId parse_enum(Parser& p, Header header, uint32_t begin) {
   p.advance();
   header.name = parse_name(p, "an enum name");
-  const NodeId backing_type = p.eat(colon) ? parse_type(p) : NodeId::none;
+  const NodeId backing_type = eat_base_colon(p) ? parse_type(p) : NodeId::none;
   const NodeList variants =
       parse_body(p, {.entry = member<parse_enum_variant>, .needs_terminators = false, .allows_build_if = false});
   return p.finish(begin, Enum{p.tree.add(header), backing_type, variants});
@@ -260,7 +265,7 @@ NodeId parse_trait_member(Parser& p, Header header, uint32_t begin) {
     return p.missing();
   }
   header.name = parse_name(p, "a type name");
-  const NodeList bounds = p.eat(colon) ? parse_bounds(p) : NodeList{};
+  const NodeList bounds = eat_base_colon(p) ? parse_bounds(p) : NodeList{};
   return p.finish(begin, AssociatedType{.header = p.tree.add(header), .bounds = bounds, .is_view = is_view});
 }
 
@@ -268,7 +273,7 @@ NodeId parse_trait_member(Parser& p, Header header, uint32_t begin) {
 NodeId parse_trait(Parser& p, Header header, uint32_t begin) {
   p.advance();
   parse_generic_name(p, header, "a trait name");
-  const NodeList supertraits = p.eat(colon) ? parse_bounds(p) : NodeList{};
+  const NodeList supertraits = eat_base_colon(p) ? parse_bounds(p) : NodeList{};
   return p.finish(begin, Trait{p.tree.add(header), supertraits, parse_body(p, {member<parse_trait_member>})});
 }
 
@@ -292,8 +297,7 @@ NodeId parse_impl(Parser& p, Header header, uint32_t begin) {
   header.type_params = parse_type_params(p);
   const NodeId trait = parse_path(p, PathIn::type);
   if (!p.eat(kw_for)) {
-    p.expected(Code::ExpectedToken, "`for`")
-        .help("an `impl` implements a trait; a type's own functions are written in its body");
+    p.expected(Code::ExpectedToken, "`for`").help("write `impl Trait for Type`");
     return p.missing();
   }
   return p.finish(begin, Impl{p.tree.add(header), trait, parse_type(p), parse_body(p, {member<parse_impl_member>})});
@@ -332,6 +336,26 @@ NodeId parse_item_after_header(Parser& p, Header header, uint32_t begin) {
   return p.missing();
 }
 
+// `first` is the item's first token.
+void note_declared_names(const Parser& p, NodeId item, uint32_t first) {
+  const NameId declared = p.tree[header_of(p.tree, item)].name.id;
+  const bool has_members = !members_of(p.tree, item).empty();
+  for (uint32_t index = first; index != p.position(); ++index) {
+    const Token& token = p.token_at(index);
+    if (token.kind == name && token.value == index_of(declared))
+      p.hygiene->note_declaration(p.mark_at(index), declared);
+    if (token.kind != open_brace) continue;
+    if (has_members) p.hygiene->note_type_body(p.mark_at(index));
+    break;
+  }
+}
+
+bool asks_to_derive(const Tree& tree, NodeId item) {
+  const auto is_derive = [](const Attribute& attribute) { return attribute.name.id == NameId::derive; };
+  return (tree.is<Struct>(item) || tree.is<Union>(item) || tree.is<Enum>(item)) &&
+         llvm::any_of(tree[tree[header_of(tree, item)].attributes], is_derive);
+}
+
 }  // namespace
 
 // import = "import" names ( "as" NAME | "::" "{" list(NAME) "}" )
@@ -365,7 +389,18 @@ bool at_item(const Parser& p) {
 }
 
 NodeId parse_item(Parser& p) {
-  return at_declaration_macro_call(p) ? parse_declaration_macro_call(p) : parse_declaration(p, parse_item_after_header);
+  if (at_macro_call(p)) return parse_lone_macro_call(p, MacroCall::Position::item);
+  const uint32_t first = p.position();
+  const NodeId item = parse_declaration(p, parse_item_after_header);
+  if (p.tree.is<Error>(item)) return item;
+  if (p.hygiene != nullptr) note_declared_names(p, item, first);
+  return asks_to_derive(p.tree, item) ? p.defer_to_expand(item, first) : item;
+}
+
+NodeList parse_items(Parser& p) {
+  Nodes items;
+  parse_entries(p, {parse_item, Cursor::Entry::Of::file}, items);
+  return p.list(items);
 }
 
 }  // namespace dz::syntax

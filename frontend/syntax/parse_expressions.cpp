@@ -76,7 +76,7 @@ struct Assignment {
 
 std::optional<Assignment> assignment_at(const Parser& p) {
   switch (p.kind()) {
-    case equal: return Assignment{};
+    case equal: return p.is_joined(1, greater) ? std::nullopt : std::optional(Assignment{});
     case plus_equal: return Assignment{BinaryOp::add};
     case minus_equal: return Assignment{BinaryOp::subtract};
     case star_equal: return Assignment{BinaryOp::multiply};
@@ -90,8 +90,11 @@ std::optional<Assignment> assignment_at(const Parser& p) {
 }
 
 Span take_operator(Parser& p, uint32_t tokens) {
-  Span span = p.advance();
-  while (--tokens != 0) span.end = p.advance().end;
+  Span span = p.token().span;
+  for (; tokens != 0; --tokens) {
+    p.give_role(Role::infix);
+    span.end = p.advance().end;
+  }
   p.pass_line_break();
   return span;
 }
@@ -137,6 +140,7 @@ Payload parse_suffix(Parser& p, NodeId operand) {
   if (p.at(dot)) return parse_member(p, operand);
   if (p.at(open_paren)) return Call{operand, parse_arguments(p)};
   if (p.at(at_sign)) return parse_overload_pick(p, operand);
+  if (p.at(caret)) p.give_role(Role::dereference);
   if (p.eat(caret)) return Deref{operand};
   const Cursor::Group group = p.open(Cursor::Contents::list);
   const NodeId index = parse_index(p);
@@ -190,6 +194,7 @@ NodeId continue_binary(Parser& p, Cursor::Chain& chain, NodeId left, Level loose
   Level previous = Level::none;
   for (Infix infix = infix_at(p); infix.level > looser; infix = infix_at(p)) {
     const bool is_inclusive = p.at(dot_dot_equal);
+    if (p.at(dot_dot) && p.is_joined(1, dot)) p.fail(Code::ExpectedExpression, p.token().span, "there is no `...`");
     const Span op_span = take_operator(p, infix.tokens);
     const bool is_chained = infix.level == previous && (previous == Level::comparison || previous == Level::range);
     if (is_chained && !p.tree.is<Error>(left)) report_chained(p, previous, op_span);
@@ -249,7 +254,7 @@ NodeId reject_assignment(Parser& p, NodeId left) {
   }
   while (const std::optional<Assignment> assignment = assignment_at(p)) {
     take_operator(p, assignment->tokens);
-    continue_or(p, parse_binary(p, Level::none));
+    parse_expression_only(p);
   }
   return p.finish(p.tree.span(left).begin, Error{});
 }
@@ -267,14 +272,16 @@ NodeId parse_argument(Parser& p) {
 }  // namespace
 
 bool at_expression(const Parser& p) {
-  static constexpr TokenSet starts{name,       literal,      kw_true,        kw_false,  kw_null,    kw_none,
-                                   kw_self,    kw_self_type, kw_unreachable, dot,       open_paren, open_square,
-                                   open_brace, kw_unsafe,    kw_if,          kw_switch, kw_fn,      hash,
-                                   minus,      bang,         tilde,          amp};
+  static constexpr TokenSet starts{name,       literal,      kw_true,        kw_false,  kw_null,     kw_none,
+                                   kw_self,    kw_self_type, kw_unreachable, dot,       open_paren,  open_square,
+                                   open_brace, kw_unsafe,    kw_if,          kw_switch, kw_fn,       hash,
+                                   minus,      bang,         tilde,          amp,       open_capture};
   return p.at(starts);
 }
 
-NodeId parse_expression(Parser& p) { return reject_assignment(p, continue_or(p, parse_binary(p, Level::none))); }
+NodeId parse_expression_only(Parser& p) { return continue_or(p, parse_binary(p, Level::none)); }
+
+NodeId parse_expression(Parser& p) { return reject_assignment(p, parse_expression_only(p)); }
 
 // expr [ ( "=" | "+=" | ... ) expr ]
 NodeId parse_expression_or_assignment(Parser& p) {

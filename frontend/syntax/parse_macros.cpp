@@ -17,8 +17,6 @@ bool is_intrinsic(NameId id) {
                             id);
 }
 
-bool is_built_in(NameId id) { return is_format_macro(id) || is_intrinsic(id) || id == NameId::error; }
-
 // The word after a `#`, unless it starts a longer path.
 NameId word_after_hash(const Parser& p) {
   if (p.next_kind() == kw_module) return NameId::module;
@@ -26,21 +24,30 @@ NameId word_after_hash(const Parser& p) {
 }
 
 // `span` is the word with its sigil.
-void report_wrong_sigil(Parser& p, NameId word, Span span) {
-  const std::string right =
-      llvm::formatv("{0}{1}{2}", is_intrinsic(word) ? "#" : "", p.names[word], is_format_macro(word) ? "!" : "");
-  p.report(Code::WrongSigil, span, "`" + p.text_of(span) + "` is written `" + right + "`")
+void report_wrong_sigil(Parser& p, NameId word, Span span, bool has_hash) {
+  const auto written = [&](bool with_hash, bool with_bang) {
+    return llvm::formatv("{0}{1}{2}", with_hash ? "#" : "", p.names[word], with_bang ? "!" : "").str();
+  };
+  const std::string right = written(is_intrinsic(word), is_format_macro(word));
+  p.report(Code::WrongSigil, span, "`" + written(has_hash, !has_hash) + "` has the wrong sigil")
+      .help("write `" + right + "`")
       .suggest({"write `" + right + "`", false, {{span, right}}});
 }
 
-NodeId finish_unexpanded(Parser& p, uint32_t begin, Payload payload) {
-  return p.tree.unexpanded.emplace_back(p.finish(begin, payload));
+// `first` is the first token after the path, and its `!`.
+NodeId finish_call(const Parser& p, uint32_t begin, NodeId path, uint32_t first, bool is_declaration) {
+  if (p.tree.is<Error>(path) || p.is_recovering()) return p.finish(begin, Error{});
+  const Span tokens = p.span_from(p.token_at(first).span.begin);
+  return p.defer_to_expand(p.finish(begin, MacroCall{path, tokens, is_declaration}), first);
 }
 
-// At the `(` after `write!` or `writeln!`.
-Payload parse_write_call(Parser& p, bool ends_line) {
-  const NodeList args = parse_comma_group(p, MayBeEmpty::no, parse_expression);
-  return WriteCall{p.tree[args].front(), {args.first + 1, args.size - 1}, ends_line};
+// decl_call = "#" names TOKENS
+NodeId parse_declaration_macro_call(Parser& p) {
+  const uint32_t begin = p.advance().begin;
+  const NodeId path = parse_path(p, PathIn::plain_names);
+  const uint32_t first = p.position();
+  while (!p.at(line_end) && !p.at(semicolon) && !p.at(group_ends)) p.skip_unparsed();
+  return finish_call(p, begin, path, first, true);
 }
 
 // ---- Build conditionals ----
@@ -110,7 +117,7 @@ NodeId parse_build_if(Parser& p, const BodyForm& form) {
   for (auto& [begin, branch] : llvm::reverse(branches)) {
     chain.link(begin);
     branch.otherwise = rest;
-    rest = p.list(finish_unexpanded(p, begin, branch));
+    rest = p.list(p.defer_to_expand(p.finish(begin, branch), p.position()));
   }
   return p.tree[rest].front();
 }
@@ -125,43 +132,67 @@ NodeId parse_macro(Parser& p, Header header, uint32_t begin) {
     p.expect(open_brace);
     return p.missing();
   }
+  const uint32_t first = p.position();
   const uint32_t tokens = p.begin();
-  const Cursor::Group group = p.open(Cursor::Contents::lines);
-  while (!p.reach(end_of_file) && !group_ends.contains(p.token().kind)) p.skip();
-  p.close(group);
-  return finish_unexpanded(p, begin, Macro{p.tree.add(header), result, p.span_from(tokens)});
+  p.give_role(Role::holds_lines);
+  p.skip_unparsed();
+  if (p.is_recovering()) return p.missing();
+  p.end_block();
+  return p.defer_to_expand(p.finish(begin, Macro{p.tree.add(header), result, p.span_from(tokens)}), first);
 }
 
 // names "!" GROUP
 NodeId parse_macro_call(Parser& p, NodeId path) {
   const uint32_t begin = p.tree.span(path).begin;
-  const Ident word = sole_name(p.tree, path);
+  Ident word = sole_name(p.tree, path);
+  if (word.present()) word.id = static_cast<NameId>(p.token_at(p.position() - 1).value);  // not its alias
   p.advance();
   if (is_format_macro(word.id)) return p.finish(begin, FormatCall{word, parse_arguments(p)});
-  const llvm::StringRef text = word.present() ? p.names[word.id] : "";
-  if (text == "write" || text == "writeln") return p.finish(begin, parse_write_call(p, text == "writeln"));
-  if (text == "join" || text == "spawn") {
-    return p.finish(begin, ThreadCall{parse_comma_group(p, MayBeEmpty::yes, parse_expression), text == "spawn"});
+  if (is_built_in_macro(word.id)) report_wrong_sigil(p, word.id, p.span_from(begin), false);
+  const uint32_t first = p.position();
+  p.skip_unparsed();
+  return is_built_in_macro(word.id) ? p.finish(begin, Error{}) : finish_call(p, begin, path, first, false);
+}
+
+bool at_macro_call(const Parser& p) {
+  if (!p.at(name)) return at_declaration_macro_call(p);
+  uint32_t last = p.position();
+  while (p.kind_at(last + 1) == colon_colon && p.kind_at(last + 2) == name) last += 2;
+  return p.kind_at(last + 1) == bang && opening_brackets.contains(p.kind_at(last + 2)) &&
+         !is_built_in_macro(static_cast<NameId>(p.token_at(last).value));
+}
+
+NodeId parse_lone_macro_call(Parser& p, MacroCall::Position position) {
+  const NodeId call =
+      p.at(hash) ? parse_declaration_macro_call(p) : parse_macro_call(p, parse_path(p, PathIn::plain_names));
+  return set_position(p, call, position);
+}
+
+NodeId set_position(const Parser& p, NodeId call, MacroCall::Position position) {
+  if (auto placed = p.tree.try_as<MacroCall>(call)) {
+    placed->position = position;
+    p.tree.replace(call, *placed);
   }
-  if (is_built_in(word.id)) report_wrong_sigil(p, word.id, p.span_from(begin));
-  const uint32_t tokens = p.begin();
-  p.skip();
-  if (is_built_in(word.id) || p.tree.is<Error>(path)) return p.finish(begin, Error{});
-  return finish_unexpanded(p, begin, MacroCall{path, p.span_from(tokens)});
+  return call;
+}
+
+bool is_built_in_macro(NameId id) { return is_format_macro(id) || is_intrinsic(id) || id == NameId::error; }
+
+bool is_library_macro(llvm::StringRef name) {
+  return name == "write" || name == "writeln" || name == "join" || name == "spawn";
+}
+
+Payload parse_library_macro(Parser& p, llvm::StringRef name) {
+  if (!name.starts_with("write"))
+    return ThreadCall{parse_comma_group(p, MayBeEmpty::yes, parse_expression), name == "spawn"};
+  const NodeList args = parse_arguments(p);
+  if (!args.empty()) return WriteCall{p.tree[args].front(), {args.first + 1, args.size - 1}, name == "writeln"};
+  p.report(Code::MacroMismatch, p.token_at(p.position() - 1).span, "expected the `Formatter` or `String` to write to");
+  return Error{};
 }
 
 bool at_declaration_macro_call(const Parser& p) {
-  return p.at(hash) && p.next_kind() == name && !is_built_in(word_after_hash(p));
-}
-
-// decl_call = "#" names TOKENS
-NodeId parse_declaration_macro_call(Parser& p) {
-  const uint32_t begin = p.advance().begin;
-  const NodeId path = parse_path(p, PathIn::plain_names);
-  const uint32_t tokens = p.begin();
-  while (!p.at(line_end) && !p.at(semicolon) && !p.at(group_ends)) p.skip();
-  if (p.tree.is<Error>(path)) return path;
-  return finish_unexpanded(p, begin, MacroCall{path, p.span_from(tokens), true});
+  return p.at(hash) && p.next_kind() == name && !is_built_in_macro(word_after_hash(p));
 }
 
 // "#" WORD [ "(" expr ")" ]
@@ -170,9 +201,9 @@ NodeId parse_intrinsic(Parser& p) {
   if (at_declaration_macro_call(p)) {
     p.advance();
     const NodeId path = parse_path(p, PathIn::plain_names);
-    const uint32_t tokens = p.begin();
-    if (p.at(open_paren)) p.skip();
-    return p.tree.is<Error>(path) ? path : finish_unexpanded(p, begin, MacroCall{path, p.span_from(tokens), true});
+    const uint32_t first = p.position();
+    if (p.at(open_paren)) p.skip_unparsed();
+    return finish_call(p, begin, path, first, true);
   }
   Intrinsic intrinsic{word_after_hash(p)};
   if (intrinsic.name == NameId::none) {
@@ -183,7 +214,7 @@ NodeId parse_intrinsic(Parser& p) {
   p.advance();
   p.advance();
   if (!is_intrinsic(intrinsic.name)) {
-    report_wrong_sigil(p, intrinsic.name, p.span_from(begin));
+    report_wrong_sigil(p, intrinsic.name, p.span_from(begin), true);
     p.set_recovering(true);
     return p.finish(begin, Error{});
   }
@@ -193,8 +224,11 @@ NodeId parse_intrinsic(Parser& p) {
     return p.finish(begin, Error{});
   }
   const Cursor::Group group = p.open(Cursor::Contents::list);
+  const uint32_t first = p.position();
+  const Checkpoint checkpoint(p.tree);
   intrinsic.argument = parse_expression(p);
-  intrinsic.argument_text = p.names.intern(p.text_of(p.tree.span(intrinsic.argument)));
+  checkpoint.roll_back(p.tree);  // it is not expanded either
+  intrinsic.argument_text = p.names.intern(p.spelling_of({first, p.position()}));
   p.close(group);
   return p.finish(begin, intrinsic);
 }

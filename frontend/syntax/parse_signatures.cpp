@@ -139,7 +139,7 @@ NodeId parse_param(Parser& p, SignatureOf owner) {
   Param param{};
   if (owner == SignatureOf::function_type) {  // [ NAME ":" ] type
     if (p.next_kind() == colon) {
-      param.name = parse_name_or_discard(p, "a parameter name");
+      param.name = parse_bound_name(p, "a parameter name");
       p.eat(colon);
     }
     param.type = parse_type(p);
@@ -150,7 +150,7 @@ NodeId parse_param(Parser& p, SignatureOf owner) {
         .help("copy it into a `let mut`, or take a `&mut` reference");
     p.advance();
   }
-  param.name = parse_name_or_discard(p, "a parameter name");
+  param.name = parse_bound_name(p, "a parameter name");
   if (!param.name.present()) param.name = {NameId::discard, p.span_from(begin)};
   if (owner == SignatureOf::closure) {  // NAME [ ":" type ]
     if (p.eat(colon)) param.type = parse_type(p);
@@ -174,6 +174,7 @@ NodeId parse_type_param(Parser& p) {
   Header header;
   header.name = parse_name(p, "the name of a type parameter");
   if (!header.name.present()) return p.missing();
+  if (p.hygiene != nullptr) p.hygiene->note_declaration(p.mark_at(p.position() - 1), header.name.id);
   param.header = p.tree.add(header);
   if (p.eat(colon)) param.bounds = parse_bounds(p);
   if (p.eat(equal)) param.default_type = parse_type(p);
@@ -187,7 +188,7 @@ NodeList try_attribute_values(Parser& p) {
   const NodeList values = parse_comma_group(p, MayBeEmpty::yes, parse_expression);
   if (p.end_attempt(attempt)) return values;
   checkpoint.roll_back(p.tree);
-  p.skip();
+  p.skip_unparsed();
   return {};
 }
 
@@ -277,6 +278,7 @@ Run<Attribute> parse_attributes(Parser& p) {
   while (p.at(hash) && p.next_kind() == open_square) {
     if (const Attribute attribute = parse_attribute(p); attribute.name.present()) attributes.push_back(attribute);
     skip_terminators(p);
+    p.give_role(Role::entry);
   }
   return attributes.empty() ? Run<Attribute>{} : p.tree.add_list<Attribute>(attributes);
 }

@@ -6,24 +6,26 @@ namespace {
 
 using enum TokenKind;
 
-NodeId parse_statement(Parser& p);
+constexpr BodyForm statement_list{parse_statement, Cursor::Entry::Of::block};
 
-constexpr BodyForm statement_list{parse_statement};
+// `expand` finds out whether a `#if` or a macro leaves any item.
+bool may_be_item(NodeKind kind) { return is_item(kind) || kind == NodeKind::BuildIf || kind == NodeKind::MacroCall; }
 
-NodeId finish_block(Parser& p, uint32_t begin, NodeList statements, bool is_unsafe) {
-  // `expand` finds out whether a `#if` leaves any item.
-  const bool has_items = llvm::any_of(p.tree[statements], [&](NodeId statement) {
-    return is_item(p.tree.kind(statement)) || p.tree.is<BuildIf>(statement);
-  });
+// `start` is from before its statements were read.
+NodeId finish_block(Parser& p, uint32_t begin, const Checkpoint& start, NodeList statements, bool is_unsafe) {
+  const bool has_items =
+      llvm::any_of(p.tree[statements], [&](NodeId statement) { return may_be_item(p.tree.kind(statement)); });
   const NodeId block = p.finish(begin, Block{statements, is_unsafe, has_items});
-  if (has_items) p.tree.item_blocks.push_back({.block = block});
+  if (!has_items) return block;
+  start.set_enclosing_block(p.tree, block);
+  p.tree.item_blocks.push_back({.block = block});
   return block;
 }
 
 // ---- Bindings ----
 
 NodeId parse_binding(Parser& p, uint32_t begin, BindingMode mode) {
-  if (p.at(name) || p.at(discard)) return p.finish(begin, Binding{parse_name_or_discard(p, "a name"), mode});
+  if (p.at(name) || p.at(discard)) return p.finish(begin, Binding{parse_bound_name(p, "a name"), mode});
   p.expected(Code::ExpectedBinding, "a name to bind");
   return p.finish(begin, Binding{{NameId::discard, p.span_from(begin)}, mode});
 }
@@ -75,9 +77,6 @@ NodeId parse_let(Parser& p) {
 
 // After "for": list(binder) "in" head block
 NodeId parse_for(Parser& p, uint32_t begin, Ident label) {
-  if (p.at(open_paren)) {
-    p.expected(Code::ExpectedBinding, "a name to bind").help("several names take no parentheses: `for a, b in pairs`");
-  }
   const NodeList binders = parse_separated(p, comma, parse_binder);
   const NodeId sequence = p.expect(kw_in) ? parse_head(p) : p.missing();
   return p.finish(begin, For{label.id, binders, sequence, parse_block(p)});
@@ -88,7 +87,7 @@ NodeId parse_loop(Parser& p) {
   const uint32_t begin = p.begin();
   Ident label;
   if (p.at(name)) {
-    label = parse_name(p, "a label");
+    label = parse_bound_name(p, "a label");
     p.advance();
   }
   if (p.eat(kw_while)) {
@@ -106,18 +105,12 @@ NodeId parse_defer(Parser& p) {
   const Cursor::Nested nested(p);
   const uint32_t begin = p.advance().begin;
   const uint32_t statement_begin = p.begin();
-  // An item or a `#if` gets a block around it, since later stages find those only in lists.
-  const bool needs_block = at_build_if(p) || at_item(p);
-  const NodeId statement = at_build_if(p) ? parse_build_if(p, statement_list) : parse_statement(p);
-  return p.finish(begin, Defer{needs_block ? finish_block(p, statement_begin, p.list(statement), false) : statement});
-}
-
-NodeId parse_statement(Parser& p) {
-  if (p.at(kw_let)) return parse_let(p);
-  if (p.at(loop_keywords) || (p.at(name) && p.next_kind() == colon)) return parse_loop(p);
-  if (p.at(kw_defer)) return parse_defer(p);
-  if (const NodeId jump = try_jump(p); jump != NodeId::none) return jump;
-  return at_item(p) ? parse_item(p) : parse_expression_or_assignment(p);
+  const Checkpoint start(p.tree);
+  NodeId statement = parse_statement(p);
+  // Later stages find items only in lists, and only there can a `#if` or a macro leave several statements.
+  if (may_be_item(p.tree.kind(statement)))
+    statement = finish_block(p, statement_begin, start, p.list(statement), false);
+  return p.finish(begin, Defer{statement});
 }
 
 // In a head, `{` starts the awaited block and not an operand.
@@ -130,7 +123,7 @@ NodeId parse_break(Parser& p) {
   static constexpr TokenSet after_label{line_end,     semicolon,   comma,       close_paren,
                                         close_square, close_brace, end_of_file, kw_or};
   if (p.at(name) && (after_label.contains(p.next_kind()) || (p.in_head() && p.next_kind() == open_brace))) {
-    return p.finish(begin, Break{parse_name(p, "a label")});
+    return p.finish(begin, Break{parse_used_name(p, "a label")});
   }
   const Checkpoint checkpoint(p.tree);
   const Span value = p.tree.span(parse_expression(p));
@@ -157,6 +150,7 @@ bool at_payload_label(const Parser& p) {
     if (is_next) ++ahead;
     return is_next;
   };
+  pass(open_capture);
   const bool has_dot = pass(dot);
   if (!pass(name) && !pass(kw_self_type)) return false;
   while (!has_dot && pass(colon_colon)) {
@@ -165,12 +159,18 @@ bool at_payload_label(const Parser& p) {
   if (p.kind_at(p.position() + ahead) != open_paren) return false;
   ++ahead;
   if (pass(amp)) pass(kw_mut);
-  return (pass(name) || pass(discard)) && pass(close_paren);
+  return (pass(name) || pass(discard)) && pass(close_paren) && (!p.at(open_capture) || pass(close_capture));
 }
 
 // label = names "(" binder ")" | head
 NodeId parse_label(Parser& p) {
   if (!at_payload_label(p)) return parse_head(p);
+  if (p.at(open_capture)) {
+    const Cursor::Group captured = p.open(Cursor::Contents::list);
+    const NodeId label = parse_label(p);
+    p.close(captured);
+    return label;
+  }
   const uint32_t begin = p.begin();
   const NodeId variant =
       p.eat(dot) ? p.finish(begin, DotName{parse_name(p, "a variant name")}) : parse_path(p, PathIn::expression);
@@ -192,14 +192,38 @@ NodeId parse_arm(Parser& p) {
 
 }  // namespace
 
+bool at_statement(const Parser& p) {
+  static constexpr TokenSet keywords{kw_let,    kw_while, kw_loop,     kw_for,   kw_defer,
+                                     kw_return, kw_break, kw_continue, kw_ignore};
+  return p.at(keywords) || at_expression(p) || at_item(p);
+}
+
+NodeId parse_statement(Parser& p) {
+  if (p.at(kw_let)) return parse_let(p);
+  if (p.at(loop_keywords) || (p.at(name) && p.next_kind() == colon)) return parse_loop(p);
+  if (p.at(kw_defer)) return parse_defer(p);
+  if (at_build_if(p)) return parse_build_if(p, statement_list);
+  if (const NodeId jump = try_jump(p); jump != NodeId::none) return jump;
+  return set_position(p, at_item(p) ? parse_item(p) : parse_expression_or_assignment(p),
+                      MacroCall::Position::statement);
+}
+
+NodeList parse_statements(Parser& p) {
+  Nodes statements;
+  parse_entries(p, statement_list, statements);
+  return p.list(statements);
+}
+
 NodeId parse_block(Parser& p) {
   const uint32_t begin = p.begin();
-  return finish_block(p, begin, parse_body(p, statement_list), false);
+  const Checkpoint start(p.tree);
+  return finish_block(p, begin, start, parse_body(p, statement_list), false);
 }
 
 NodeId parse_unsafe_block(Parser& p) {
   const uint32_t begin = p.advance().begin;
-  return finish_block(p, begin, parse_body(p, statement_list), true);
+  const Checkpoint start(p.tree);
+  return finish_block(p, begin, start, parse_body(p, statement_list), true);
 }
 
 // "{" [ ( NAME | "_" ) "->" ] { stmt END } "}"
@@ -210,10 +234,10 @@ NodeId parse_clause_block(Parser& p, NodeId& error_binding) {
     error_binding = parse_binding(p, p.begin(), BindingMode::value);
     p.advance();
   }
-  Nodes statements;
-  parse_entries(p, statement_list, statements);
+  const Checkpoint start(p.tree);
+  const NodeList statements = parse_statements(p);
   p.close(group);
-  return finish_block(p, begin, p.list(statements), false);
+  return finish_block(p, begin, start, statements, false);
 }
 
 // if = branch [ "else" ( if | block ) ]
@@ -242,7 +266,7 @@ NodeId parse_if(Parser& p) {
 NodeId parse_switch(Parser& p) {
   const uint32_t begin = p.advance().begin;
   Switch result{.subject = parse_head(p), .cases = {}};
-  const NodeList arms = parse_body(p, {.entry = parse_arm, .allows_build_if = false});
+  const NodeList arms = parse_body(p, {.entry = parse_arm, .of = Cursor::Entry::Of::switch_, .allows_build_if = false});
   Nodes cases;
   bool is_whole = true;
   for (const NodeId arm : p.tree[arms]) {
@@ -267,7 +291,9 @@ NodeId try_jump(Parser& p) {
       p.advance();
       return p.finish(begin, Return{at_jump_operand(p) ? parse_expression(p) : NodeId::none});
     case kw_break: return parse_break(p);
-    case kw_continue: p.advance(); return p.finish(begin, Continue{p.at(name) ? parse_name(p, "a label") : Ident{}});
+    case kw_continue:
+      p.advance();
+      return p.finish(begin, Continue{p.at(name) ? parse_used_name(p, "a label") : Ident{}});
     case kw_ignore: return p.tree.add(p.advance(), Ignore{});
     default: return NodeId::none;
   }

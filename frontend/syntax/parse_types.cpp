@@ -77,6 +77,7 @@ NodeId parse_array_type(Parser& p, PathIn place) {
   const Cursor::Group group = p.open(Cursor::Contents::list);
   const NodeId length = p.at(group_ends) ? NodeId::none : parse_expression(p);
   p.close(group);
+  p.give_role(p.position() - 1, Role::before_type);
   const NodeId element = parse_inner_type(p, place);
   return length == NodeId::none ? p.finish(begin, SliceType{element}) : p.finish(begin, ArrayType{length, element});
 }
@@ -119,6 +120,7 @@ NodeId parse_type(Parser& p, PathIn place) {
     case hash:
     case kw_fn: return parse_function_type(p);
     default: {
+      if (p.next_kind() == bang && at_macro_call(p)) return parse_lone_macro_call(p, MacroCall::Position::type);
       const NodeId type = p.at(open_paren) ? parse_parenthesised_type(p) : parse_path(p, place);
       return p.eat(question) ? p.finish(begin, OptionalType{type}) : type;
     }
@@ -138,12 +140,20 @@ NodeId parse_path(Parser& p, PathIn place) {
   llvm::SmallVector<PathSegment, 4> segments;
   do {
     const bool is_self = place != PathIn::plain_names && p.at(kw_self_type);
-    const Ident segment = is_self ? Ident{NameId::Self, p.advance()} : parse_name(p, "a name");
+    const auto written = static_cast<NameId>(p.token().value);
+    const auto parse_segment = segments.empty() ? parse_used_name : parse_name;
+    const Ident segment = is_self ? Ident{NameId::Self, p.advance()} : parse_segment(p, "a name");
     if (!segment.present()) return p.finish(begin, Error{});
-    segments.push_back({segment, p.at(less) ? parse_segment_args(p, segment.id, place) : NodeList{}});
+    segments.push_back({segment, p.at(less) ? parse_segment_args(p, written, place) : NodeList{}});
     // `::{` belongs to an import.
   } while (p.at(colon_colon) && (place != PathIn::plain_names || p.next_kind() != open_brace) && p.eat(colon_colon));
   return p.finish(begin, Path{p.tree.add_list<PathSegment>(segments)});
+}
+
+bool at_type(const Parser& p) {
+  static constexpr TokenSet starts{name,  kw_self_type, amp,         kw_const,   kw_own,
+                                   caret, caret_caret,  open_square, open_paren, kw_fn};
+  return p.at(starts) || (p.at(hash) && p.next_kind() == open_square);
 }
 
 NodeId parse_type(Parser& p) { return parse_type(p, PathIn::type); }

@@ -24,10 +24,12 @@ NodeList parse_file(Parser& p) {
       p.advance();
       continue;
     }
+    p.give_role(Role::entry);
+    p.set_entry({p.position(), Cursor::Entry::Of::file});
     if (p.at(TokenKind::kw_import)) {
       items.push_back(parse_import(p));
     } else {
-      items.push_back(at_build_if(p) ? parse_build_if(p, {parse_item}) : parse_item(p));
+      items.push_back(at_build_if(p) ? parse_build_if(p, {parse_item, Cursor::Entry::Of::file}) : parse_item(p));
     }
     expect_terminator(p);
     if (p.is_recovering()) skip_to_next_item(p);
@@ -37,21 +39,25 @@ NodeList parse_file(Parser& p) {
 
 }  // namespace
 
-Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped) {
+ParsedFile parse_with_tokens(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics,
+                             llvm::ArrayRef<Span> skipped) {
   const size_t errors_before = diagnostics.error_count();
-  Tokens tokens = lex(sources[file], names, diagnostics, skipped);
-
-  Tree tree;
-  tree.reserve(tokens.tokens.size() * 3 / 4);
-  tree.comments = std::move(tokens.comments);
-  Parser parser(sources[file], std::move(tokens), tree, names, diagnostics);
+  ParsedFile parsed{lex(sources[file], names, diagnostics, skipped), {}};
+  Tree& tree = parsed.tree;
+  tree.reserve(parsed.tokens.tokens.size() * 3 / 4);
+  tree.comments = std::move(parsed.tokens.comments);
+  Parser parser(sources[file], parsed.tokens, tree, names, diagnostics);
   tree.items = parse_file(parser);
   if (parser.has_stopped()) tree = {};
 
-  link_item_blocks(tree);
+  sort_item_blocks(tree);
   tree.file = file;
   tree.has_errors = diagnostics.error_count() != errors_before;
-  return tree;
+  return parsed;
+}
+
+Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped) {
+  return parse_with_tokens(sources, file, names, diagnostics, skipped).tree;
 }
 
 }  // namespace dz::syntax

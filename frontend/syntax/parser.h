@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/base/diagnostics.h"
-#include "frontend/syntax/tree.h"
+#include "frontend/syntax/token.h"
 
 namespace dz::syntax {
 
@@ -14,5 +14,12 @@ inline constexpr uint32_t max_tree_depth = 2000;  // those, plus the links of ch
 // The blocks at the `skipped` offsets into the file, which are in order, are left empty without being read.
 Tree parse(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics,
            llvm::ArrayRef<Span> skipped = {});
+
+struct ParsedFile {
+  Tokens tokens;
+  Tree tree;
+};
+ParsedFile parse_with_tokens(const Sources& sources, FileId file, Names& names, Diagnostics& diagnostics,
+                             llvm::ArrayRef<Span> skipped = {});
 
 }  // namespace dz::syntax

@@ -75,8 +75,11 @@ std::optional<uint32_t> take_character(const SourceText& text, llvm::StringRef& 
   if (!rest.consume_front("\\")) return take_plain_character(rest);
   const std::optional<uint32_t> value = take_escape(rest);
   if (!value) {
-    diagnostics.error(Code::BadEscape, text.span(start, rest.begin()), "this escape is not valid")
-        .help(escape_help(start[1]));
+    diagnostics
+        .error(Code::BadEscape, text.span(start, rest.begin()), "`{0}` is not a valid escape",
+               llvm::StringRef(start, rest.begin() - start))
+        .help(escape_help(start[1]))
+        .help(R"(for a backslash write `\\`, or put the text between backticks, where nothing is an escape)");
   }
   return value;
 }
@@ -135,7 +138,9 @@ ScannedLiteral scan_string(const SourceText& text, const char* start, Names& nam
 ScannedLiteral scan_raw_string(const SourceText& text, const char* start, Names& names, Diagnostics& diagnostics) {
   const char* const close = std::find(start + 1, text.end, '`');
   if (close != text.end) return {close + 1, StringLiteral{names.intern(between(start, close)), true}};
-  diagnostics.error(Code::UnclosedRawString, text.span(start, start + 1), "this raw string is never closed");
+  diagnostics.error(Code::UnclosedRawString, text.span(start, start + 1), "this raw string is never closed")
+      .label("it takes the rest of the file")
+      .help("end it with a second backtick");
   return {close, Error{}, false};
 }
 

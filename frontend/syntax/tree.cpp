@@ -51,14 +51,31 @@ Ident sole_name(const Tree& tree, NodeId id) {
   return segment.type_args.empty() ? segment.name : Ident{};
 }
 
-void link_item_blocks(Tree& tree) {
-  std::ranges::sort(tree.item_blocks, {}, [&](const ItemBlock& listed) { return tree.span(listed.block).begin; });
-  std::vector<NodeId> around;
-  for (ItemBlock& listed : tree.item_blocks) {
-    while (!around.empty() && tree.span(around.back()).end <= tree.span(listed.block).begin) around.pop_back();
-    listed.enclosing_block = around.empty() ? NodeId::none : around.back();
-    around.push_back(listed.block);
+NodeList members_of(const Tree& tree, NodeId id) {
+  switch (tree.kind(id)) {
+    case NodeKind::Struct: return tree.as<Struct>(id).members;
+    case NodeKind::Union: return tree.as<Union>(id).members;
+    case NodeKind::UnionVariant: return tree.as<UnionVariant>(id).fields;
+    case NodeKind::Enum: return tree.as<Enum>(id).variants;
+    case NodeKind::Trait: return tree.as<Trait>(id).members;
+    case NodeKind::Impl: return tree.as<Impl>(id).members;
+    default: return {};
   }
+}
+
+// In an expansion a block can have the position of the one around it, or an earlier one.
+void sort_item_blocks(Tree& tree) {
+  if (tree.item_blocks.size() < 2) return;
+  llvm::DenseMap<NodeId, NodeId> enclosing;
+  for (const ItemBlock& listed : tree.item_blocks) enclosing[listed.block] = listed.enclosing_block;
+  llvm::DenseMap<NodeId, std::pair<uint32_t, uint32_t>> ranks;
+  for (const ItemBlock& listed : tree.item_blocks) {
+    auto& [position, depth] = ranks[listed.block];
+    for (NodeId block = listed.block; block != NodeId::none; block = enclosing.at(block), ++depth) {
+      position = std::max(position, tree.span(block).begin);
+    }
+  }
+  std::ranges::stable_sort(tree.item_blocks, {}, [&](const ItemBlock& listed) { return ranks.at(listed.block); });
 }
 
 llvm::ArrayRef<Comment> documentation_of(const Tree& tree, const Sources& sources, NodeId declaration) {

@@ -33,16 +33,32 @@ struct ItemBlock {
   NodeId owner = NodeId::none;
 };
 
+struct TokenRange {
+  uint32_t first = 0;
+  uint32_t end = 0;
+
+  uint32_t size() const { return end - first; }
+  bool empty() const { return first == end; }
+};
+
+// A BuildIf, a Macro, a MacroCall, or a type with `#[derive]`.
+struct Unexpanded {
+  NodeId node;
+  TokenRange tokens;  // a Macro's braces, a MacroCall's arguments, all of a type
+  uint32_t nesting = 0;
+  NodeId enclosing_block = NodeId::none;  // these two are as an ItemBlock's
+  NodeId owner = NodeId::none;
+};
+
 // Nodes are reached from `items`. The store also holds nodes that nothing refers to, so never scan it.
 class Tree {
  public:
   FileId file = FileId::none;
   NodeList items;                      // Import and the items, in source order
-  std::vector<ItemBlock> item_blocks;  // in the order of their opening braces, so outer before inner
+  std::vector<ItemBlock> item_blocks;  // in source order, outer before inner
   std::vector<Comment> comments;       // in source order
-  // The BuildIf, Macro and MacroCall nodes, inner before outer. `expand` empties it.
-  std::vector<NodeId> unexpanded;
-  // Left by `expand`: for each `dep::FLAG`, the index of `dep` among the module's dependencies.
+  std::vector<Unexpanded> unexpanded;  // inner before outer; `expand` empties it
+  // Left by `expand`: the index of each of the module's dependencies through which it reached a flag or a macro.
   std::vector<uint32_t> dependencies_used_by_flags;
   Expansions expansions;
   // An error was reported while parsing or expanding, so declarations may be missing.
@@ -79,6 +95,7 @@ class Tree {
     return std::get<Pool<T>>(pools_).add(elements);
   }
   void replace(NodeId id, Payload payload) { nodes_[id].payload = payload; }
+  void replace(HeaderId id, const Header& header) { headers_[id] = header; }
   void reserve(size_t nodes) { nodes_.reserve(nodes); }
   uint32_t size() const { return nodes_.size(); }
 
@@ -100,8 +117,10 @@ NodeId without_parens(const Tree& tree, NodeId id);
 // The name of a Path with one segment and no type arguments; absent for any other node.
 Ident sole_name(const Tree& tree, NodeId id);
 
-// Puts `item_blocks` in order and sets each `enclosing_block`.
-void link_item_blocks(Tree& tree);
+// The members of a type, trait or impl, the variants of an enum, or the fields of a variant. Empty for any other node.
+NodeList members_of(const Tree& tree, NodeId id);
+
+void sort_item_blocks(Tree& tree);
 
 // The `///` lines directly above a declaration, whose span starts at its first attribute.
 llvm::ArrayRef<Comment> documentation_of(const Tree& tree, const Sources& sources, NodeId declaration);

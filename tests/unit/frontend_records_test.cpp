@@ -174,6 +174,19 @@ TEST_F(Records, ANewFieldTouchesOnlyItsUsers) {
   EXPECT_EQ(outcome.changed_records, 3);
 }
 
+TEST_F(Records, AnEditToAMacroExpandsOnlyItsUsersAgain) {
+  const auto declare = [&](const char* value) {
+    files["kit/macros.dz"] = llvm::formatv("pub macro m -> expr {{ pattern {{ () } expand {{ {0} } }\n", value);
+  };
+  declare("1");
+  files["src/user.dz"] = "fn user() -> i32 { return kit::m!() }\n";
+  rebuild();
+  declare("2");
+  EXPECT_EQ(rebuild().changed_records, 3) << "the macro's, its user's, and the index";
+  files["kit/macros.dz"] = "\n\nfn beside() {}\n" + files["kit/macros.dz"];
+  EXPECT_EQ(rebuild().changed_records, 2);
+}
+
 TEST_F(Records, AnErrorInAFileThatWasNotEditedIsFound) {
   files["kit/lib.dz"] = "pub fn seven() -> bool { return true }\n";
   EXPECT_TRUE(rebuild().has_errors);

@@ -51,6 +51,20 @@ TEST(Parser, AngleBrackets) {
   EXPECT_EQ(body("a > > b"), "DZ0203@1");
 }
 
+TEST(Parser, OperatorsThatAreSeveralTokens) {
+  EXPECT_EQ(body("a |= b | c; a &= &b; a ^^= 1; a <<= 1"),
+            "(Assign |= a (Binary | b c)) (Assign &= a (Borrow b)) (Assign ^^= a 1) (Assign <<= a 1)");
+  EXPECT_EQ(body("a >>=\n b >= c"), "(Assign >>= a (Binary >= b c))");
+  EXPECT_EQ(body("let a: A<B<C>>= b"), "(Let a type: (Path A < (Path B < C >) >) b)");
+  EXPECT_EQ(body("a | = b"), "DZ0203@1");
+}
+
+TEST(Parser, WordsThatAreSpecialInOnePlace) {
+  EXPECT_EQ(body("type Id<T> = (T, u8); type = b; while let &x = type {}"),
+            "(TypeAlias Id (TypeParam T) (TupleType T u8)) (Assign = type b) (While let: &x type (Block))");
+  EXPECT_EQ(body("f(b'a', b\"ab\", b)"), "(Call f b'a' b\"ab\" b)");
+}
+
 TEST(Parser, LineEnds) {
   EXPECT_EQ(body("a -\n b\n -c"), "(Binary - a b) (Unary - c)");
   EXPECT_EQ(body("a >\n b\n w<u8>\n (c)"), "(Binary > a b) (Path w < u8 >) (Paren c)");
