@@ -143,8 +143,12 @@ ExprId field_of(Context& c, ExprId object, Ident name, Span span) {
   const Member field = find_field(c, c.type_of(object), name);
   if (!field) return c.invalid(span);
   if (is_unbound(c, object, field)) report_unbound_fields(c, span);
-  const hir::Field place{base_part(c, object, field.owner), field.index};
-  return c.add(place, field_type(c.program, field.owner, field.index), span);
+  const TypeId type = field_type(c.program, field.owner, field.index);
+  const ExprId owner = base_part(c, object, field.owner);
+  // An `Error`'s message and location are reached through a reference to it, which checks that they are still there.
+  const bool is_checked = is_instance(c, field.owner, c.program.lang.error) && c.types[type].is_address();
+  if (is_checked && !require_aligned(c, owner)) return c.invalid(span);
+  return c.add(hir::Field{owner, field.index}, type, span);
 }
 
 ExprId check_object(Context& c, NodeId node) {
