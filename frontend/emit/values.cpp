@@ -102,7 +102,7 @@ Code offset_of(Body& body, NodeId place) {
   std::string members;
   for (; body[place].op != Op::zero; place = body.definition.operand(place)) {
     const ir::Node& node = body[place];
-    if (node.op == Op::base_part) continue;
+
     const TypeId owner = body[body.definition.operand(place)].type;
     const auto index = static_cast<uint32_t>(node.data);
     const llvm::StringRef name = node.op == Op::part      ? part_names[node.detail]

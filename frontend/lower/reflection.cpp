@@ -78,7 +78,26 @@ class EntryWriter {
                         : b_.text(TypeId::const_text, program_.names.intern(text));
   }
 
-  NodeId offset_of(NodeId place) { return b_.add(Op::offset_of, TypeId::usize, place); }
+  NodeId offset_of(NodeId place) {
+    const NodeId whole = b_.definition.operand(place);
+    if (b_[whole].op != Op::base_part) return b_.add(Op::offset_of, TypeId::usize, place);
+    // An inherited field is found in its own struct, since in C++ the name of a derived one could hide it.
+    const TypeId owner = b_.type_of(whole);
+    const NodeId inside = offset_of(b_.field(b_.add(Op::zero, owner), b_[place].data));
+    if (nominal_of(program_, owner)->is_polymorphic || !nominal_of(program_, type_)->is_polymorphic) return inside;
+    return b_.binary(BinaryOp::add, after_table_pointer(), inside);
+  }
+
+  // Where the bases that have no `virtual` method start: at their alignment, rounded up to a whole pointer.
+  NodeId after_table_pointer() {
+    TypeId base = type_;
+    while (nominal_of(program_, base)->is_polymorphic) base = base_of(program_, base);
+    const NodeId word = b_.scalar(TypeId::usize, program_.input.pointer_bits / 8);
+    const NodeId less_one =
+        b_.binary(BinaryOp::subtract, type_query(b_, hir::TypeQuery::Of::align, base), b_.scalar(TypeId::usize, 1));
+    return b_.binary(BinaryOp::add, b_.binary(BinaryOp::multiply, b_.binary(BinaryOp::divide, less_one, word), word),
+                     word);
+  }
 
   NodeId slice_of(llvm::ArrayRef<NodeId> items) {
     const TypeId item = b_.type_of(items.front());
