@@ -34,9 +34,9 @@ TEST_F(Advice, HabitsFromOtherLanguagesGetTheDazzleSpelling) {
       {"let _a = 3 as Tide", "`as Tide?`"},
       {"let _a = true or false", "the logical operator is `||`"},
       {"int* p = null\nlet _a = p", "`let p: ^Type = ...`"},
-{"let mut n = 1\nn ^= 2", "`^^=`"},
-{"let _a = 1\n.abs()", "end that line with the `.`"},
-{"let _a = Low", "`Tide::Low`"},
+      {"let mut n = 1\nn ^= 2", "`^^=`"},
+      {"let _a = 1\n.abs()", "end that line with the `.`"},
+      {"let _a = Low", "`Tide::Low`"},
       {"let _a = Tide::Middle", "it has `Low` and `High`"},
       {"let _a = Point{}.nme", "did you mean `name`?"},
   };
@@ -54,6 +54,16 @@ TEST_F(Advice, AMisspeltBoundBaseOrTargetIsOneError) {
     write("src/main.dz", item + std::string("\nfn main() { }\n"));
     expect_one_error("cannot find a type `Missing`");
   }
+}
+
+TEST_F(Advice, ADependencyThatNothingUsesIsAWarning) {
+  write_library("parts");
+  write("dazzle.toml", manifest("game", "parts = { path = \"libs/parts\" }\n"));
+  const Result unused = dz({"check"});
+  EXPECT_THAT(unused, Succeeds());
+  EXPECT_THAT(unused.err, HasSubstr("warning[DZ0313]"));
+  write_body("let _seven = parts::seven()");
+  EXPECT_THAT(dz({"check"}).err, Not(HasSubstr("DZ0313")));
 }
 
 TEST_F(Advice, CertainFixesMakeTheProgramRight) {
