@@ -15,7 +15,7 @@ TEST_F(Commands, VersionAndHelp) {
   const std::string usage = dz({"--help"}).out;
   EXPECT_THAT(dz({}), Prints(usage));
   EXPECT_THAT(dz({"-h"}), Prints(usage));
-  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "doc", "placements",
+  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "fmt", "expand", "doc", "placements",
                                     "explain", "vendor", "clean", "lex", "parse", "hir"}) {
     EXPECT_THAT(usage, HasSubstr("\n  " + command + " "));
     const Result help = dz({command, "--help"});

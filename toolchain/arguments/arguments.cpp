@@ -61,6 +61,8 @@ constexpr CommandInfo commands[] = {
     {"test", command_test, project_and_filter, building | a_time_limit | junit, "Build and run the #[test] functions"},
     {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
     {"fix", command_fix, project, loading | fixing, "Apply the fixes that are certain"},
+    {"fmt", command_fmt, paths, formatting, "Format files, folders or the project"},
+    {"expand", command_expand, file, loading, "Print a file with its macros expanded"},
     {"doc", command_doc, project, loading | a_format | documenting, "Write the reference of a project to build/doc"},
     {"placements", command_placements, project, loading | a_format, "List where each allocation goes"},
     {"explain", command_explain, code, nothing, "Explain a diagnostic's code, or list them all"},

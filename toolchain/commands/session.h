@@ -39,6 +39,7 @@ class Session {
   llvm::Error report_timings() const;
 
   const Workshop& workshop() const { return workshop_; }
+  const Host& host() const { return host_; }
   const Sources& sources() const { return sources_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
   LoadContext load_context();

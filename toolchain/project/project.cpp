@@ -71,6 +71,10 @@ llvm::ErrorOr<std::string> LoadContext::read(const std::string& path, uint64_t m
   return log.read(path, max_bytes);
 }
 
+uint32_t LoadContext::room_for_source() const {
+  return Sources::max_total_bytes - std::min(sources.total_bytes(), Sources::max_total_bytes);
+}
+
 void LoadContext::note_seen(const std::string& path) const {
   if (seen != nullptr) seen->watch(path);
 }
@@ -115,9 +119,7 @@ std::optional<Project> load_project(const ProjectRequest& request, const LoadCon
 bool read_sources(Project& project, const LoadContext& context) {
   for (const ModuleId module : project.input.modules.ids()) {
     for (SourcePaths paths : project.source_paths[module]) {
-      const uint32_t room =
-          Sources::max_total_bytes - std::min(context.sources.total_bytes(), Sources::max_total_bytes);
-      llvm::ErrorOr<std::string> bytes = context.read(paths.absolute, room);
+      llvm::ErrorOr<std::string> bytes = context.read(paths.absolute, context.room_for_source());
       if (bytes) {
         if (!project.locations_relative_to.empty()) {
           paths.absolute = shortened(paths.absolute, project.locations_relative_to);

@@ -46,6 +46,8 @@ struct LoadContext {
   FileLog* seen;  // unless null, gets the paths beside those of `log` whose change could change the project
 
   llvm::ErrorOr<std::string> read(const std::string& path, uint64_t max_bytes) const;
+  // The size of the largest file that `sources` can still take.
+  uint32_t room_for_source() const;
   void note_seen(const std::string& path) const;
 };
 
