@@ -15,6 +15,8 @@ namespace {
 
 using records::State;
 
+bool may_declare_macros(const SourceFile& file) { return file.text().contains("macro"); }
+
 class Reader {
  public:
   Reader(const Sources& sources, const ProgramInput& input, const Host& host, Names& names, records::Reuse* reuse,
@@ -45,7 +47,7 @@ class Reader {
       for (const FileId file : module.files) {
         std::optional<expand::PreparedFile>& prepared = prepared_[file].file;
         if (!prepared) continue;
-        if (prepared->has_syntax_errors) table_.note_syntax_errors();
+        if (prepared->has_syntax_errors && may_declare_macros(around_.sources[file])) table_.note_syntax_errors();
         table_.add_file(file, std::exchange(prepared->module_macros, {}), prepared->imports, diagnostics_);
       }
     }
@@ -106,7 +108,7 @@ std::string expand_source(const Sources& sources, const ProgramInput& input, con
                           Diagnostics& diagnostics) {
   Names names;
   Reader reader(sources, input, host, names, nullptr, diagnostics);
-  reader.gather_macros([&](FileId each) { return each == file || sources[each].text().contains("macro"); });
+  reader.gather_macros([&](FileId each) { return each == file || may_declare_macros(sources[each]); });
   std::string listing;
   Store<FileId, syntax::Tree> trees(sources.size());
   trees[file] = reader.expand(file, diagnostics, &listing);

@@ -76,9 +76,9 @@ Tokens derive(const Deriving& deriving, Names& names, Diagnostics& diagnostics) 
   tree.replace(id, header);
 
   TokenWriter out;
+  if (tree.has_errors || diagnostics.has_errors()) traits.clear();  // the type may be incomplete
   for (const DerivedTrait& asked : traits) {
-    // An enum has the other three already. A type that did not parse gets nothing.
-    if ((tree.is<Enum>(deriving.type.node) && asked.trait != Derivable::format) || tree.has_errors) continue;
+    if (tree.is<Enum>(deriving.type.node) && asked.trait != Derivable::format) continue;  // it has those already
     const NameId spelling = names.intern(("#[derive(" + names[asked.written.id] + ")]").str());
     tree.expansions.invocations.push_back({asked.written.span, asked.written.span, {}, spelling});
     write_impl(deriving, asked, names, out);

@@ -59,6 +59,8 @@ class Filler {
       if (&element != &repetition.parts.front()) out_.add_template(template_, piece.tokens, in_.site, in_.mark);
       variables_.push_back(&element);
       if (!budget_.spend(1) || !fill_body(piece.body)) return false;
+      // A captured statement was whole when it was matched, so the next copy must not add to it.
+      if (out_.size() == entries_end_) out_.break_unless_continued();
       variables_.pop_back();
     }
     return true;
@@ -90,7 +92,10 @@ class Filler {
     } else {
       out_.add_captured(in_.invocation, capture.tokens);
     }
-    if (capture.form == Capture::Form::entries) out_.allow_new_entry();
+    if (capture.form == Capture::Form::entries) {
+      out_.allow_new_entry();
+      entries_end_ = out_.size();
+    }
     return true;
   }
 
@@ -116,6 +121,7 @@ class Filler {
   Diagnostics& diagnostics_;
   llvm::SmallVector<const Capture*, 4> variables_;
   TokenWriter out_;
+  uint32_t entries_end_ = no_index;  // in `out_`, of the last captured statements
 };
 
 }  // namespace

@@ -10,7 +10,7 @@ class TokenWriter {
   // The next token has the line break that token `index` has.
   void break_as(const syntax::Tokens& from, uint32_t index);
   void break_line() { gap_.ends_line = gap_.starts_line = true; }
-  // At the end of a `#for` or `#if` whose `}` starts a line: that break ends a line unless an operator follows.
+  // A line break that ends nothing if the next token can only continue a statement.
   void break_unless_continued() { gap_.ends_unless_continued = gap_.starts_line = true; }
   void allow_new_entry() { gap_.may_start_entry = true; }
 
@@ -22,6 +22,7 @@ class TokenWriter {
   void add_made(syntax::TokenKind kind, uint32_t value, llvm::StringRef text, Span span, syntax::MarkId mark,
                 const syntax::Payload& literal = {});
 
+  uint32_t size() const { return static_cast<uint32_t>(result_.tokens.size()); }
   // `end` is the position of the end.
   syntax::Tokens finish(uint32_t end) &&;
 

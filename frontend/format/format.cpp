@@ -139,11 +139,13 @@ class Formatter {
     return comments_.size() != left;
   }
 
-  // The `{` of a body, an `else` after a `}` that starts its line, and the closer of an empty group move up.
+  // These move up: the `{` of a body unless its head is wrapped, an `else` after a `}` that starts its line, and the
+  // closer of an empty group.
   bool joins_line_above(uint32_t index) const {
     if (unparsed_[index]) return false;
     if (is_else(index)) return is_after_lone_closer_;
-    return is_awaited_body(index) || (is_after_opener_ && group_ends.contains(tokens_[index].kind));
+    if (is_awaited_body(index)) return page_.indent() == groups_.back().head_indent;
+    return is_after_opener_ && group_ends.contains(tokens_[index].kind);
   }
 
   void add_gap(uint32_t index) {

@@ -54,10 +54,11 @@ Span Cursor::misaligned_brace() const {
 }
 
 void Cursor::report_if_unclosed() {
+  constexpr uint32_t most_searched = 10;  // each search may read the rest of the file
   if (token().value != no_index || is_cut_short_) return;
   Diagnostic& error = report(Code::UnclosedBracket, token().span, "this " + describe(token().kind) + " is never closed")
                           .label(("no " + describe(closer_of(token().kind)) + " matches it").str());
-  if (token().kind == open_brace && !is_recovering_ && faults_ == 1) {
+  if (token().kind == open_brace && !is_recovering_ && faults_ <= most_searched) {
     error.also(misaligned_brace(), "by the indentation, it is this one that lacks its `}`");
   }
 }

@@ -113,6 +113,11 @@ TEST(Macros, ACopyEndsAStatementUnlessTheNextTokenContinuesIt) {
   EXPECT_EQ(copies("#if $xs { pub } fn h() {}"), "fng(){pubfnh(){}}");
 }
 
+TEST(Macros, ACapturedStatementStaysWhole) {
+  EXPECT_EQ(expanded("stmt", "pattern { ($xs: [,]stmt) }", "#for x in $xs { $x }", "fn g() { m!(return, a, (b).c()) }"),
+            "fng(){return|a|(b).c()}");
+}
+
 TEST(Macros, AFragmentLeavesThePatternItsTokens) {
   const char* const pattern = "pattern { ($a: expr = $b: expr => $c: expr -> $d: expr : $e: expr { $f: ident : 1 }) }";
   EXPECT_EQ(expanded("expr", pattern, "[$a, $b, $c, $d, $e, $f]", "const C = m!(a.x = b => c -> d : e { f: 1 })"),

@@ -72,9 +72,11 @@ TEST(Format, IndentsAndPlacesBraces) {
                       "{\ng(\n1,\nfn() {\nh() })\n}\n\n}"),
             R"(fn f(a: A,
     b: B)
-    kills a {
+    kills a
+{
     if a &&
-        b {
+        b
+    {
         c
     } else {}
 
