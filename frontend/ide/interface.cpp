@@ -1,6 +1,8 @@
 // Reads an interface off the declarations. The syntax gives only what they do not keep: comments, attributes, values.
 #include "frontend/ide/interface.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "frontend/declare/type_queries.h"
 #include "frontend/ide/signatures.h"
 #include "frontend/ide/type_table.h"
@@ -14,6 +16,9 @@ using declare::Visibility;
 using syntax::NodeId;
 using Kind = Item::Kind;
 
+// These outlive the program's names.
+constexpr std::array<llvm::StringLiteral, 3> macro_kinds = {"expr", "stmt", "decl"};
+
 void add_modifier(Item& item, bool applies, llvm::StringRef modifier) {
   if (applies) item.modifiers.push_back(modifier);
 }
@@ -25,15 +30,31 @@ std::string decimal(uint64_t bits, TypeId type) {
 // The nodes of kind `Member` in the body of a declaration, which are in the order of its fields, variants or types.
 template <class Member>
 std::vector<NodeId> member_nodes(const syntax::Tree& tree, NodeId owner) {
-  syntax::NodeList members;
-  if (const auto structure = tree.try_as<syntax::Struct>(owner)) members = structure->members;
-  if (const auto tagged = tree.try_as<syntax::Union>(owner)) members = tagged->members;
-  if (const auto enumeration = tree.try_as<syntax::Enum>(owner)) members = enumeration->variants;
-  if (const auto variant = tree.try_as<syntax::UnionVariant>(owner)) members = variant->fields;
-  if (const auto trait = tree.try_as<syntax::Trait>(owner)) members = trait->members;
   std::vector<NodeId> nodes;
-  llvm::copy_if(tree[members], std::back_inserter(nodes), [&](NodeId node) { return tree.is<Member>(node); });
+  llvm::copy_if(tree[members_of(tree, owner)], std::back_inserter(nodes),
+                [&](NodeId node) { return tree.is<Member>(node); });
   return nodes;
+}
+
+// Whether a macro put together what has this span, so that the text there is not its source.
+bool is_expanded(const syntax::Tree& tree, Span span) {
+  const auto& invocations = tree.expansions.invocations;
+  const auto next = llvm::partition_point(invocations, [&](const auto& it) { return it.name.begin <= span.begin; });
+  return next != invocations.begin() && span.begin < std::prev(next)->whole.end &&
+         span.end <= std::prev(next)->whole.end && span != std::prev(next)->whole;
+}
+
+// The `syntax` rules and the pattern among a macro's braces: the lines before its template.
+std::string pattern_of(llvm::StringRef braces) {
+  const llvm::StringRef inside = braces.drop_front().drop_back().rtrim();
+  const size_t indent = inside.take_while(llvm::isSpace).rsplit('\n').second.size();
+  std::string pattern;
+  for (const llvm::StringRef line : llvm::split(inside.ltrim(), '\n')) {
+    if (line.ltrim().starts_with("expand {")) break;
+    pattern.append(pattern.empty() ? "" : "\n")
+        .append(line.drop_front(std::min(indent, line.size() - line.ltrim().size())));
+  }
+  return pattern;
 }
 
 class Describer {
@@ -45,6 +66,7 @@ class Describer {
     for (const ModuleInput& module : program_.input.modules) interface_.modules.add({module.name, {}});
     add_items(program_.nominals, [](const auto& it) { return it.parent_union == declare::NominalId::none; });
     add_items(program_.traits, [](const auto&) { return true; });
+    add_items(program_.aliases, [](const auto&) { return true; });
     add_items(program_.constants, [](const auto& it) { return it.owner == declare::NominalId::none; });
     add_items(program_.statics, [](const auto&) { return true; });
     add_items(program_.functions, [](const declare::Function& it) {
@@ -54,6 +76,9 @@ class Describer {
     for (const declare::Impl& impl : program_.impls) {
       const bool is_shown = is_described(impl.module) && is_nameable(impl.trait) && is_nameable(impl.target);
       if (is_shown) interface_.modules[impl.module].items.push_back(item_of(impl));
+    }
+    for (const ModuleId module : interface_.modules.ids()) {
+      for (const FileId file : program_.input.modules[module].files) add_macros(module, file);
     }
     for (Module& module : interface_.modules) {
       std::ranges::stable_sort(module.items, {}, [](const Item& item) { return std::tie(item.kind, item.name); });
@@ -108,7 +133,8 @@ class Describer {
   std::string text(NameId name) const { return program_.names[name].str(); }
 
   std::string written(FileId file, NodeId node) const {
-    return node == NodeId::none ? "" : program_.sources.text_of(program_.trees[file].span(node)).str();
+    const Span span = program_.trees[file].span(node);
+    return is_expanded(program_.trees[file], span) ? "…" : program_.sources.text_of(span).str();
   }
 
   std::string written(declare::InitializerId id) const {
@@ -130,7 +156,9 @@ class Describer {
     const syntax::HeaderId header = header_of(tree, node);
     if (header == syntax::HeaderId::none) return item;
     for (const syntax::Attribute& attribute : tree[tree[header].attributes]) {
-      item.attributes.push_back(program_.sources.text_of(attribute.span).str());
+      const std::string outline = "#[" + text(attribute.name.id) + (attribute.arguments.valid() ? "(…)]" : "]");
+      item.attributes.push_back(is_expanded(tree, attribute.span) ? outline
+                                                                  : program_.sources.text_of(attribute.span).str());
     }
     add_modifier(item, tree[header].visibility == syntax::Visibility::public_, "pub");
     add_modifier(item, tree[header].visibility == syntax::Visibility::module, "pub(module)");
@@ -195,6 +223,28 @@ class Describer {
       item.number = (constant.untyped.is_negative ? "-" : "") + std::to_string(constant.untyped.magnitude);
     }
     return item;
+  }
+
+  Item item_of(const declare::Alias& alias) {
+    Item item = begin(Kind::alias, alias);
+    add_type_parameters(item, alias.generics);
+    item.type = types_.add(alias.type);
+    return item;
+  }
+
+  void add_macros(ModuleId module, FileId file) {
+    const syntax::Tree& tree = program_.trees[file];
+    for (const NodeId node : tree[tree.expansions.macros]) {
+      const auto macro = tree.as<syntax::Macro>(node);
+      const bool is_public = tree[macro.header].visibility == syntax::Visibility::public_;
+      if (!is_described(module) || !is_shown(module, is_public ? Visibility::public_ : Visibility::module)) continue;
+      const llvm::StringRef kind = *llvm::find(macro_kinds, program_.names[macro.result.id]);
+      const std::string name = text(tree[macro.header].name.id);
+      Item item = begin(Kind::macro, kind == "decl" ? "#" + name : name + "!", file, node);
+      item.modifiers.push_back(kind);
+      item.value = pattern_of(program_.sources.text_of(macro.tokens));
+      interface_.modules[module].items.push_back(std::move(item));
+    }
   }
 
   Item item_of(const declare::Static& variable) {

@@ -57,6 +57,7 @@ struct Item {
     union_,
     enum_,
     trait,
+    alias,
     variant,
     field,
     tie,
@@ -66,6 +67,7 @@ struct Item {
     constructor,
     method,
     function,
+    macro,
     impl,
     parameter,
     type_parameter,
@@ -77,7 +79,7 @@ struct Item {
   };
 
   Kind kind;
-  std::string name;  // an impl has its trait's
+  std::string name;  // an impl has its trait's, and a macro's is as it is invoked: `name!` or `#name`
   Spelling signature{};
   std::string documentation{};  // Markdown, without the `///`
   std::string file{};           // relative to the module's folder
@@ -88,7 +90,7 @@ struct Item {
   // Its own type, or else a function's result, a struct's base, an enum's backing type or an impl's target.
   TypeIndex type = TypeIndex::none;
   std::vector<TypeIndex> traits{};  // bounds, supertraits, or the one that an impl is of
-  std::string value{};              // a default or initial value, as written
+  std::string value{};              // a default, a constant's value or a macro's pattern, as written
   std::string number{};             // in decimal: that of an enum's variant or an integer constant
 
   std::vector<std::string> places{};  // the paths after `in`

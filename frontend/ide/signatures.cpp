@@ -115,6 +115,12 @@ class SignatureWriter {
     put(item.members.empty() ? "}" : " }");
   }
 
+  void write_macro(const Item& item) {
+    keyword("macro");
+    out_.append(llvm::StringRef(item.name).trim("#!"), Role::declared_name);
+    put(item.has("expr") ? " -> expr" : item.has("stmt") ? " -> stmt" : " -> decl");
+  }
+
   void write_impl(const Item& item) {
     out_.append("impl", Role::keyword);
     write_type_parameters(item);
@@ -134,7 +140,8 @@ class SignatureWriter {
 
   void write(const Item& item) {
     for (const llvm::StringRef modifier : item.modifiers) {
-      if (!llvm::is_contained({"fallible", "variadic", "required"}, modifier)) keyword(modifier);
+      if (!llvm::is_contained({"fallible", "variadic", "required", "expr", "stmt", "decl"}, modifier))
+        keyword(modifier);
     }
     switch (item.kind) {
       case Kind::struct_:
@@ -147,12 +154,14 @@ class SignatureWriter {
         keyword("tie");
         write_name(item);
         break;
+      case Kind::alias:
       case Kind::associated_type: write_named("type", item, " = "); break;
       case Kind::constant: write_named("const", item, ": "); break;
       case Kind::static_: write_named("static", item, ": "); break;
       case Kind::constructor:
       case Kind::method:
       case Kind::function: write_function(item); break;
+      case Kind::macro: write_macro(item); break;
       case Kind::impl: write_impl(item); break;
       case Kind::parameter: write_parameter(item); break;
       case Kind::type_parameter:
@@ -184,8 +193,8 @@ void Spelling::append(llvm::StringRef word, Word::Role role) {
 
 llvm::StringRef kind_name(Kind kind) {
   constexpr std::array names = {
-      "struct",   "union",  "enum",        "trait",  "variant",  "field", "tie",       "associated type",
-      "constant", "static", "constructor", "method", "function", "impl",  "parameter", "type parameter"};
+      "struct",   "union",  "enum",        "trait",  "type alias", "variant", "field", "tie",       "associated type",
+      "constant", "static", "constructor", "method", "function",   "macro",   "impl",  "parameter", "type parameter"};
   static_assert(names.size() == static_cast<size_t>(Kind::type_parameter) + 1);
   return names[static_cast<size_t>(kind)];
 }

@@ -43,6 +43,7 @@ impl Source<u8> for Tide {
 }
 struct Private { }
 impl Eq for Private { fn eq(&self, _other: &Self) -> bool { return true } }
+pub type Slots<T: Eq + Hash> = List<Slot<T>>
 pub const BIG = 18_446_744_073_709_551_615
 pub static COUNT: i64 = 0
 pub unsafe fn total(_rest: ..i32, _each: view fn(&[2]u8) -> (u8, ^mut Wide)) { }
@@ -120,6 +121,7 @@ TEST_F(Doc, SpellsEveryKindOfDeclaration) {
       "view type Unit: Format",
       "fn at(&self, i: usize) -> Self::Unit",
       "fn is_empty(&self) -> bool",
+      "pub type Slots<T: Eq + Hash> = List<Slot<T>>",
       "pub const BIG = 18_446_744_073_709_551_615",
       "pub static COUNT: i64",
       "pub unsafe fn total(_rest: ..i32, _each: view fn(&[2]u8) -> (u8, ^mut Wide))",
@@ -152,6 +154,43 @@ TEST_F(Doc, JsonGivesTheStructureOfTypes) {
   const llvm::json::Object array = type(entry(reference, "arguments", 0));
   EXPECT_EQ(array.getInteger("length"), 3);
   EXPECT_EQ(type(entry(array, "arguments", 0)).getString("module"), "std");
+}
+
+TEST_F(Doc, MacrosAndWhatTheyDeclare) {
+  write("src/main.dz", R"(
+/// Declares a counter.
+pub macro counter -> decl {
+    syntax Start { = $value: expr }
+    pattern { $name: ident $start: Start }
+    expand {
+        pub struct $name {
+            pub count: i32 = $start.value + 1
+            #[inline]
+            pub fn get(&self) -> i32 { return count }
+        }
+    }
+}
+pub macro twice -> expr {
+    pattern { ( $x: expr ) }
+    expand { $x * 2 }
+}
+#counter Laps = 4
+/// A cell.
+#[derive(Eq)]
+pub struct Cell { pub x: i32 = twice!(3) }
+/// As `twice!`.
+pub fn twice() { }
+fn main() { }
+)");
+  EXPECT_THAT(signatures(),
+              ElementsAre("pub struct Cell", "pub x: i32 = twice!(3)", "pub struct Laps", "pub count: i32 = …",
+                          "pub fn get(&self) -> i32", "pub fn twice()", "pub macro counter -> decl",
+                          "pub macro twice -> expr", "impl Eq for Cell", StartsWith("fn eq(&self, ")));
+  ASSERT_THAT(dz({"doc"}), Succeeds());
+  EXPECT_THAT(read("build/doc/index.html"),
+              AllOf(HasSubstr("<code>syntax Start { = $value: expr }\npattern { $name: ident $start: Start }</code>"),
+                    HasSubstr("index.html#macro-twice\"><code>twice!"), HasSubstr("A cell.")));
+  EXPECT_THAT(read("build/doc/game.Laps.html"), HasSubstr("#[inline]"));
 }
 
 TEST_F(Doc, EveryLinkLeadsSomewhere) {

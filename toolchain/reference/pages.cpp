@@ -44,7 +44,7 @@ std::string link(llvm::StringRef address, llvm::StringRef text) {
 }
 
 std::string heading_for(Kind kind) {
-  std::string heading = kind_name(kind).str() + "s";
+  std::string heading = kind_name(kind).str() + (kind == Kind::alias ? "es" : "s");
   heading.front() = llvm::toUpper(heading.front());
   return heading;
 }
@@ -177,6 +177,8 @@ class Page {
     if (is_listed && !anchor.empty()) contents_ += link("#" + anchor, item.name) + "\n";
     out_ << "<div class=\"entry\">";
     write_signature(item, anchor);
+    if (item.kind == Kind::macro)
+      out_ << "<div class=\"doc\"><pre><code>" << escape_html(item.value) << "</code></pre></div>";
     out_ << documentation(markdown, module);
     for (const Item& field : item.members) {
       if (!field.documentation.empty())

@@ -12,6 +12,7 @@ bool has_page(const ide::Item& item) {
 
 // No name holds a `-`, so these cannot meet each other or the ids of the page's own parts.
 std::string anchor_of(const ide::Item& item) {
+  if (item.kind == Kind::macro) return "macro-" + llvm::StringRef(item.name).trim("#!").str();
   if (item.kind != Kind::tie) return item.name;
   return item.name == "[*]" ? "tie--elements" : item.name == "@[T]" ? "tie--keyed" : "tie-" + item.name.substr(1);
 }
@@ -25,7 +26,8 @@ SiteMap::SiteMap(const ide::Interface& interface) {
       if (item.kind == Kind::impl) continue;
       Entry& entry = entries_[{id, item.name}];
       entry.item = &item;
-      entry.address = has_page(item) ? claim_page(module.name + "." + item.name) : address_of(id) + "#" + item.name;
+      entry.address =
+          has_page(item) ? claim_page(module.name + "." + item.name) : address_of(id) + "#" + anchor_of(item);
       for (const ide::Item& member : item.members) entry.members.emplace(member.name, &member);
     }
   }
