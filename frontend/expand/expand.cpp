@@ -208,10 +208,16 @@ class Expander {
                       frame.replacements == nullptr ? nullptr : &replacement.inner};
     read(listed, inner, site, 0, [&](Parser& p) { read_result(p, macro.kind, listed.node); });
     if (frame.replacements == nullptr) return;
-    const auto result = tree_.try_as<Paren>(listed.node);
-    replacement.needs_parentheses =
-        result && call.position == Position::operand && needs_parentheses(tree_.kind(result->inner));
+    replacement.brackets = brackets_for(listed.node, call.position, frame.tokens, replacement.replaced.first);
     frame.replacements->push_back(std::move(replacement));
+  }
+
+  // What keeps the text of an expansion together, in place of the invocation that starts at token `first`.
+  llvm::StringRef brackets_for(NodeId call, Position position, const Tokens& tokens, uint32_t first) const {
+    if (const auto result = tree_.try_as<Paren>(call)) {
+      return position == Position::operand && needs_parentheses(tree_.kind(result->inner)) ? "()" : "";
+    }
+    return first != 0 && tokens.tokens[first - 1].kind == TokenKind::kw_defer ? "{}" : "";
   }
 
   void read_result(Parser& p, MacroKind kind, NodeId call) {

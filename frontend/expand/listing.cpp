@@ -13,6 +13,15 @@ std::vector<const Replacement*> in_order(llvm::ArrayRef<Replacement> replacement
   return sorted;
 }
 
+// The formatter settles the rest, but leaves the tokens of a `#expr_text` as they come.
+bool is_spaced(const Tokens& tokens, uint32_t index) {
+  using enum TokenKind;
+  static constexpr TokenSet openers{open_paren, open_square, open_capture};
+  static constexpr TokenSet closers{close_paren, close_square, close_capture, comma};
+  if (openers.contains(tokens.tokens[index - 1].kind) || closers.contains(tokens.tokens[index].kind)) return false;
+  return !tokens.origins[index].is_joined || tokens.origins[index - 1].mark != tokens.origins[index].mark;
+}
+
 class Lister {
  public:
   explicit Lister(const Hygiene& hygiene) : hygiene_(hygiene) {}
@@ -40,7 +49,7 @@ class Lister {
 
   void add_replacement(const Replacement& replacement) {
     if (replacement.replaced.empty() && replacement.tokens.tokens.size() > 1) text_ += "\n\n";
-    if (replacement.needs_parentheses) text_ += '(';
+    text_ += replacement.brackets.take_front();
     uint32_t next = 0;
     for (const Replacement* inner : in_order(replacement.inner)) {
       add_tokens(replacement.tokens, {next, inner->replaced.first});
@@ -51,7 +60,7 @@ class Lister {
     if (!replacement.tokens.tokens.empty()) {
       add_tokens(replacement.tokens, {next, static_cast<uint32_t>(replacement.tokens.tokens.size() - 1)});
     }
-    if (replacement.needs_parentheses) text_ += ')';
+    text_ += replacement.brackets.take_back();
   }
 
   // A line is broken where that ends an entry, and where it was broken and that changes nothing.
@@ -64,7 +73,7 @@ class Lister {
     if (token.follows_line_end || (origin.starts_line && is_harmless) ||
         (origin.may_start_entry && token.has(Role::entry))) {
       text_ += '\n';
-    } else if (!origin.is_joined || tokens.origins[index - 1].mark != origin.mark) {
+    } else if (is_spaced(tokens, index)) {
       text_ += ' ';
     }
   }

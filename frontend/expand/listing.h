@@ -10,7 +10,7 @@ struct Replacement {
   syntax::TokenRange replaced;
   syntax::Tokens tokens{};
   std::vector<Replacement> inner{};
-  bool needs_parentheses = false;
+  llvm::StringRef brackets{};  // the pair that must surround it, if any
 };
 
 // The text outside invocations stays as it is. A template's local, parameter or label gets `·N` after its name.

@@ -35,6 +35,11 @@ class Placer {
   bool place(Diagnostic& diagnostic) {
     const Tree* tree = tree_of(diagnostic.primary.span);
     if (diagnostic.fix) restrain_fix(diagnostic);
+    for (Label& label : diagnostic.secondary) {
+      const Tree* labelled = tree_of(label.span);
+      const Invocation* invocation = labelled == nullptr ? nullptr : template_at(*labelled, label.span);
+      if (invocation != nullptr) label.span = invocation->name;
+    }
     if (tree == nullptr) return true;
     if (place_at_part(diagnostic, *tree)) return diagnostic.severity == Severity::error;
     if (const Invocation* invocation = template_at(*tree, diagnostic.primary.span))
@@ -146,6 +151,8 @@ class Placer {
 };
 
 }  // namespace
+
+bool is_template_code(const Tree& tree, Span span) { return template_at(tree, span) != nullptr; }
 
 void place_diagnostics(Diagnostics& diagnostics, const Sources& sources, const Store<FileId, Tree>& trees,
                        const Names& names) {

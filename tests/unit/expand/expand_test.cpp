@@ -102,6 +102,10 @@ TEST(Macros, ListsEachExpansionsLocalsApart) {
             "fng(){lett·1=f(t.t);t·1.t;lett·2=f(t.t);t·2.t}");
 }
 
+TEST(Macros, ListsDeferredStatementsAsABlock) {
+  EXPECT_EQ(expanded("stmt", "pattern { () }", "a(); b()", "fn g() { defer m!() }"), "fng(){defer{a();b()}}");
+}
+
 TEST(Macros, ACopyEndsAStatementUnlessTheNextTokenContinuesIt) {
   const auto copies = [](const char* body) {
     return expanded("stmt", "pattern { ($xs: []ident) }", body, "fn g() { m!(a b) }");
