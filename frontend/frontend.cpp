@@ -11,11 +11,21 @@
 #include "frontend/in_parallel.h"
 #include "frontend/lower/lower.h"
 #include "frontend/reading.h"
+#include "frontend/ties/ties.h"
 
 namespace dz {
 namespace {
 
 using records::State;
+
+// Ties can be checked beside a faulty clause, but not beside a faulty type.
+bool leaves_types_sound(const Diagnostic& diagnostic) {
+  return diagnostic.severity != Severity::error ||
+         llvm::is_contained({Code::UnknownTiePath, Code::HiddenTiePath, Code::BadKillRoot, Code::BadIn,
+                             Code::AmbiguousViewResult, Code::UnrootedViewResult, Code::MisplacedHome,
+                             Code::BadSendPath, Code::ViewNotAllowed, Code::BoundNotMet},
+                            diagnostic.code);
+}
 
 }  // namespace
 
@@ -27,9 +37,11 @@ struct Analysis::Stages {
   bool is_checked(FileId file) const { return state(file) != State::current; }
 
   bool declare(Diagnostics& diagnostics);
-  template <class Id>
-  void check_all(const std::vector<Id>& ids, Diagnostics& diagnostics);
+  void keep(FileId file, const ties::Summary& summary);
+  template <class Id, class Declarations>
+  void check_all(const std::vector<Id>& ids, const Declarations& declarations, Diagnostics& diagnostics);
   void check_bodies(Diagnostics& diagnostics);
+  void check_summaries(Diagnostics& diagnostics);
   void check_whole_program(Diagnostics& diagnostics);
 
   const Host& host;
@@ -37,6 +49,7 @@ struct Analysis::Stages {
   declare::Trees trees;
   declare::Program program;
   std::optional<check::Bodies> bodies;
+  std::optional<ties::Checker> ties;
   std::optional<records::Reuse> reuse;
   Store<FileId, records::Findings> findings;
   std::optional<emit::PieceTable> stored_pieces;  // until `generate` takes them
@@ -52,19 +65,32 @@ bool Analysis::Stages::declare(Diagnostics& diagnostics) {
   return is_declared;
 }
 
-template <class Id>
-void Analysis::Stages::check_all(const std::vector<Id>& ids, Diagnostics& diagnostics) {
+void Analysis::Stages::keep(FileId file, const ties::Summary& summary) {
+  findings[file].summary_topics |= summary.topics;
+  findings[file].summary += summary.records;
+}
+
+template <class Id, class Declarations>
+void Analysis::Stages::check_all(const std::vector<Id>& ids, const Declarations& declarations,
+                                 Diagnostics& diagnostics) {
   constexpr size_t bodies_per_batch = 32;
+  std::vector<ties::Summary> summaries(ids.size());
   in_parallel(host, ids.size(), bodies_per_batch, diagnostics, [&](size_t i, Diagnostics& found) {
     const size_t errors = found.error_count();
     const hir::Body& body = bodies->check(ids[i], found);
     const auto is_invalid = [&](const hir::Expr& expr) { return program.types[expr.type].has_error; };
-    if (found.error_count() == errors && llvm::none_of(body.exprs, is_invalid)) flow::check(program, body, found);
+    if (found.error_count() == errors && llvm::none_of(body.exprs, is_invalid)) {
+      std::optional<flow::Graph> graph = flow::check(program, body, found);
+      if (ties && found.error_count() == errors) summaries[i] = ties->check(ids[i], std::move(graph), found);
+    }
+    if (body.is_concurrent) summaries[i].topics |= ties::Topics::concurrent;
   });
+  for (const auto [id, summary] : llvm::zip_equal(ids, summaries)) keep(declarations[id].file, summary);
 }
 
 void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
   bodies.emplace(program);
+  if (llvm::all_of(diagnostics.all(), leaves_types_sound)) ties.emplace(program, *bodies);
   std::vector<declare::FunctionId> functions;
   for (const declare::FunctionId id : program.functions.ids()) {
     if (program.functions[id].has_body && is_checked(program.functions[id].file)) functions.push_back(id);
@@ -74,8 +100,11 @@ void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
     if (is_checked(program.initializers[id].file)) initializers.push_back(id);
   }
   Diagnostics found;
-  check_all(functions, found);
-  check_all(initializers, found);
+  check_all(functions, program.functions, found);
+  check_all(initializers, program.initializers, found);
+  for (const declare::NominalId id : program.nominals.ids()) {
+    if (ties && is_checked(program.nominals[id].file)) keep(program.nominals[id].file, ties->summarise(id));
+  }
   expand::place_diagnostics(found, program.sources, trees, names);
 
   if (reuse && !found.has_errors()) {
@@ -90,6 +119,13 @@ void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
     for (const Diagnostic& warning : findings[file].warnings)
       diagnostics.add(warning.code, warning.severity, {}, {}) = warning;
   }
+}
+
+void Analysis::Stages::check_summaries(Diagnostics& diagnostics) {
+  std::vector<ties::FileSummary> files;
+  for (const FileId file : findings.ids())
+    files.push_back({&program.sources[file], findings[file].summary_topics, findings[file].summary});
+  ties::check_program(files, diagnostics);
 }
 
 void Analysis::Stages::check_whole_program(Diagnostics& diagnostics) {
@@ -124,6 +160,7 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
   if (!has_failed() && stages_->declare(diagnostics)) {
     host.phase_done("declare");
     stages_->check_bodies(diagnostics);
+    stages_->check_summaries(diagnostics);
     if (!diagnostics.has_errors()) stages_->check_whole_program(diagnostics);
     host.phase_done("check bodies");
   }

@@ -157,11 +157,19 @@ bool can_write_through(const Program& program, TypeId type) {
          });
 }
 
+// An impl's method is reached only through its type, so the paths need be no more visible than that is.
+Visibility least_visibility(const Program& program, const Function& function) {
+  const Nominal* target =
+      function.impl == ImplId::none ? nullptr : nominal_of(program, program.impls[function.impl].target);
+  return target != nullptr ? std::min(function.visibility, target->visibility) : function.visibility;
+}
+
 bool has_untied_result(const Program& program, const Function& function) {
   const Function& declared =
       function.implements == FunctionId::none ? function : program.functions[function.implements];
+  const bool takes_pointer = llvm::any_of(function.parameters, [&](const Parameter& it) { return program.types[it.type].kind == TypeKind::pointer; });
   return program.types[function.result].kind == TypeKind::pointer &&
-         (function.is_unsafe || function.is_extern || declared.trait == program.lang.allocator);
+         (function.is_unsafe || function.is_extern || (declared.trait == program.lang.allocator && takes_pointer));
 }
 
 void check_clause_rules(const Program& program, const Function& function, Diagnostics& diagnostics) {
@@ -172,6 +180,12 @@ void check_clause_rules(const Program& program, const Function& function, Diagno
   if (rules.has_error()) return;
   rules.check_clauses();
   if (!function.is_constructor) rules.check_implied_tie(&function);
+}
+
+bool is_well_formed(const Program& program, const Function& function) {
+  Diagnostics found;
+  check_clause_rules(program, function, found);
+  return !found.has_errors() && !program.clauses[function.clauses].is_faulty;
 }
 
 void check_clause_rules(const Program& program, const Callable& type, const Clauses& clauses,

@@ -17,11 +17,17 @@ bool can_write_through(const Program& program, TypeId type);
 // Whether a function returns a pointer that safe code may not follow, whatever its inputs.
 bool has_untied_result(const Program& program, const Function& function);
 
+// The visibility that every field and static in the function's paths must have.
+Visibility least_visibility(const Program& program, const Function& function);
+
 struct Callable {
   llvm::ArrayRef<TypeId> parameters;
   TypeId result;
   Span span;
 };
+
+// Whether the clauses break none of the rules below, so that a body can be compared with them.
+bool is_well_formed(const Program& program, const Function& function);
 
 // Reports DZ0564, DZ0565, DZ0570, DZ0571, DZ0582 and DZ0583.
 void check_clause_rules(const Program& program, const Function& function, Diagnostics& diagnostics);

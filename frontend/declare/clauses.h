@@ -24,22 +24,25 @@ struct TieStep {
 
 // A path of a `tie`, `in`, `kills` or `sends`. That of a `tie` starts at `self`, and its first step is a field.
 struct TiePath {
-  Span span;
+  Span span{};
   uint32_t parameter = 0;  // the root, unless it is a static
   StaticId static_root = StaticId::none;
-  std::vector<TieStep> steps;
+  std::vector<TieStep> steps{};
   bool names_counted_handle = false;  // it ends at an `Rc` or `Weak`
 
+  bool has_root_of(const TiePath& other) const {
+    return static_root == other.static_root && (static_root != StaticId::none || parameter == other.parameter);
+  }
   bool is_home() const { return !steps.empty() && steps.back().name == NameId::home; }
 };
 
 struct Clauses {
-  std::vector<TiePath> result_ties;
-  std::vector<std::pair<uint32_t, TiePath>> parameter_ties;
-  std::vector<TiePath> kills;
-  std::vector<std::pair<TiePath, TiePath>> sends;  // source, target
-  bool is_main_thread = false;                     // of a function type
-  bool is_faulty = false;                          // a path was reported and is left out
+  std::vector<TiePath> result_ties{};
+  std::vector<std::pair<uint32_t, TiePath>> parameter_ties{};
+  std::vector<TiePath> kills{};
+  std::vector<std::pair<TiePath, TiePath>> sends{};  // source, target
+  bool is_main_thread = false;                       // of a function type
+  bool is_faulty = false;                            // a path was reported and is left out
 };
 
 // Safe to use from several threads.

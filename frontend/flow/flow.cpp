@@ -3,7 +3,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include "frontend/declare/type_queries.h"
-#include "frontend/flow/graph.h"
+
 #include "frontend/flow/moves.h"
 #include "frontend/flow/temporaries.h"
 
@@ -96,15 +96,16 @@ void check_all_returns(const declare::Program& program, const hir::Body& body, c
 
 }  // namespace
 
-void check(const declare::Program& program, const hir::Body& body, Diagnostics& diagnostics) {
-  if (body.root == hir::ExprId::none) return;
+std::optional<Graph> check(const declare::Program& program, const hir::Body& body, Diagnostics& diagnostics) {
+  if (body.root == hir::ExprId::none) return std::nullopt;
   const Survey survey = survey_body(body);
   report_unread_locals(program, body, survey, diagnostics);
   check_all_returns(program, body, survey, diagnostics);
   if (survey.has_temporary) check_kept_temporaries(program, body, diagnostics);
-  if (!survey.moves_local) return;
-  if (const std::optional<Graph> graph = build_graph(body, diagnostics))
-    check_moves(program, body, *graph, diagnostics);
+  if (!survey.moves_local) return std::nullopt;
+  std::optional<Graph> graph = build_graph(program.types, body, diagnostics);
+  if (graph) check_moves(program, body, *graph, diagnostics);
+  return graph;
 }
 
 }  // namespace dz::flow

@@ -1,10 +1,9 @@
 // Walks a typed body in the order of evaluation.
 #include "frontend/flow/graph.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "frontend/flow/graph_writer.h"
+#include "frontend/flow/scopes.h"
 
 namespace dz::flow {
 namespace {
@@ -12,21 +11,7 @@ namespace {
 using hir::ExprId;
 using hir::Kind;
 using hir::LocalId;
-
-enum class CleanupId : uint32_t { none = no_index };
-
-// What leaving a scope does: drop a local, or run a `defer`. Each points to the one that runs after it.
-struct Cleanup {
-  CleanupId next;
-  LocalId local = LocalId::none;
-  ExprId deferred = ExprId::none;
-};
-
-// Where a jump leads, and the first cleanup that it does not run.
-struct Target {
-  BlockId block = BlockId::none;
-  CleanupId kept = CleanupId::none;
-};
+using On = Event::Kind;
 
 struct LoopTargets {
   Target on_break;
@@ -46,60 +31,73 @@ ExprId enclosing_place(const hir::Body& body, ExprId place) {
 class Builder {
  public:
   // Without `defer`s in `defer`s, a graph has a few events and blocks for each expression and enclosing loop.
-  explicit Builder(const hir::Body& body)
-      : body_(body), loops_(body.loop_count), size_limit_((size_t{body.exprs.size()} * 256) + 65536) {}
+  Builder(const declare::Types& types, const hir::Body& body)
+      : types_(types), body_(body), loops_(body.loop_count), size_limit_((size_t{body.exprs.size()} * 256) + 65536) {}
 
   std::optional<Graph> build(Diagnostics& diagnostics) && {
-    function([&] {
+    function(ExprId::none, body_.root, [&] {
       for (uint32_t index = 0; index < body_.parameter_count; ++index) bind(static_cast<LocalId>(index), ExprId::none);
-      value(body_.base_call);
+      scopes_.statement(body_.base_call, [&] { value(body_.base_call); });
       value(body_.root);
+      if (body_.function == declare::FunctionId::none) add(On::leave, body_.root, body_.root);
     });
     if (too_many_replays_ == ExprId::none) return std::move(out_).finish();
     diagnostics
         .error(Code::NestingTooDeep, body_[too_many_replays_].span,
-               "this `defer` has too many ways to run for its moves to be checked")
+               "this `defer` has too many ways to run for its effects to be checked")
         .help("move the inner `defer`s into a function of their own");
     return std::nullopt;
   }
 
+  // Runs a cleanup.
+  void operator()(const Cleanup& cleanup, ExprId at) {
+    const llvm::SaveAndRestore as_written(in_unsafe_, cleanup.in_unsafe);
+    if (cleanup.of == Cleanup::Of::local) {
+      add(On::end, ExprId::none, at, cleanup.local);
+    } else if (cleanup.of != Cleanup::Of::defer) {
+      add(On::end_temporary, cleanup.expr, at);
+    } else if (out_.size() < size_limit_) {
+      const llvm::SaveAndRestore replaying(is_replaying_, true);
+      value(cleanup.expr);
+    } else if (too_many_replays_ == ExprId::none) {
+      too_many_replays_ = cleanup.expr;
+    }
+  }
+
  private:
-  void add(Event::Kind kind, LocalId local, ExprId expr) { out_.add({kind, is_replaying_, local, expr}); }
+  void add(On kind, ExprId expr, ExprId part = ExprId::none, LocalId local = LocalId::none) {
+    out_.add({kind, is_replaying_, in_unsafe_, local, expr, part});
+  }
+  void pend(Cleanup::Of of, ExprId expr) { scopes_.push({of, in_unsafe_, LocalId::none, expr}); }
+  bool is_place(ExprId id) const { return id != ExprId::none && hir::is_place(body_[id].node.kind()); }
 
   // ---- Values and places ----
 
   void value(ExprId id) {
     if (id == ExprId::none) return;
-    if (hir::is_place(body_[id].node.kind())) {
-      access(Event::Kind::read, id);
-    } else if (!operation(id)) {
-      control(id);
+    if (is_place(id)) {
+      access(On::read, id);
+    } else if (operands(id)) {
+      add(On::compute, id);
+    } else {
+      statement_or_choice(id);
     }
     if (body_[id].type == declare::TypeId::never) out_.cut();
   }
 
-  void values(std::initializer_list<ExprId> ids) {
+  void values(llvm::ArrayRef<ExprId> ids) {
     for (const ExprId id : ids) value(id);
-  }
-  void values(Run<ExprId> ids) {
-    for (const ExprId id : body_.expr_lists[ids]) value(id);
   }
   void values(Run<hir::Operand> operands) {
     for (const hir::Operand& operand : body_.operands[operands]) value(operand.value);
   }
 
-  // An operand that stays where it is if it is a place.
-  void inspect(ExprId id) {
-    if (id != ExprId::none && hir::is_place(body_[id].node.kind())) {
-      access(Event::Kind::borrow, id);
-    } else {
-      value(id);
-    }
-  }
+  // For an operand that is a place unless it does not complete.
+  void in_place(On kind, ExprId id) { is_place(id) ? access(kind, id) : value(id); }
 
-  void access(Event::Kind kind, ExprId place) {
+  void access(On kind, ExprId place, ExprId part = ExprId::none) {
     locate(place);
-    add(kind, root_local(body_, place), place);
+    add(kind, place, part, root_local(body_, place));
   }
 
   // Evaluates what it takes to find a place, without touching the place.
@@ -109,188 +107,162 @@ class Builder {
       case Kind::local_use:
       case Kind::static_use:
       case Kind::const_use: break;
-      case Kind::temporary: value(node.as<hir::Temporary>().value); break;
+      case Kind::temporary:
+        value(node.as<hir::Temporary>().value);
+        add(On::compute, place);
+        pend(
+            node.as<hir::Temporary>().lasts_for_block ? Cleanup::Of::block_temporary : Cleanup::Of::statement_temporary,
+            place);
+        break;
       case Kind::field:
       case Kind::base_part: locate(enclosing_place(body_, place)); break;
       case Kind::deref: value(node.as<hir::Deref>().address); break;
-      case Kind::element: element(node.as<hir::Element>()); break;
+      case Kind::element: element(place, node.as<hir::Element>()); break;
       default: value(place);
     }
   }
 
   // An array is looked at after the index, which might move it.
-  void element(const hir::Element& node) {
-    const bool is_in_place = hir::is_place(body_[node.base].node.kind());
-    is_in_place ? locate(node.base) : value(node.base);
+  void element(ExprId id, const hir::Element& node) {
+    const bool is_array = is_place(node.base) && !types_[body_[node.base].type].is_address();
+    is_array ? locate(node.base) : value(node.base);
     value(node.index);
-    if (is_in_place) add(Event::Kind::borrow, root_local(body_, node.base), node.base);
+    if (is_array) add(On::look, node.base, id, root_local(body_, node.base));
   }
 
-  // An expression through which control runs straight. False for any other.
-  bool operation(ExprId id) {
+  // Those of an expression through which control runs straight. False for any other.
+  bool operands(ExprId id) {
     const hir::Node& node = body_[id].node;
     switch (node.kind()) {
       case Kind::aggregate: values(node.as<hir::Aggregate>().operands); break;
       case Kind::variant: value(node.as<hir::Variant>().payload); break;
-      case Kind::range: values({node.as<hir::Range>().from, node.as<hir::Range>().to}); break;
-      case Kind::move: access(Event::Kind::move, node.as<hir::Move>().place); break;
-      case Kind::clone: inspect(node.as<hir::Clone>().place); break;
-      case Kind::borrow: inspect(node.as<hir::Borrow>().place); break;
-      case Kind::is_none: inspect(node.as<hir::IsNone>().place); break;
-      case Kind::union_kind: inspect(node.as<hir::UnionKind>().place); break;
+      case Kind::move: in_place(On::move, node.as<hir::Move>().place); break;
+      case Kind::clone: in_place(On::borrow, node.as<hir::Clone>().place); break;
+      case Kind::borrow: in_place(On::borrow, node.as<hir::Borrow>().place); break;
       case Kind::convert: value(node.as<hir::Convert>().value); break;
       case Kind::cast: value(node.as<hir::Cast>().value); break;
-      case Kind::unary: value(node.as<hir::Unary>().operand); break;
       case Kind::view_part: value(node.as<hir::ViewPart>().view); break;
       case Kind::cut: values({node.as<hir::Cut>().base, node.as<hir::Cut>().from, node.as<hir::Cut>().to}); break;
-      case Kind::call:
-        values(node.as<hir::Call>().operands);
-        add(Event::Kind::call, LocalId::none, id);
-        break;
+      case Kind::call: values(node.as<hir::Call>().operands); break;
       case Kind::call_value:
         value(node.as<hir::CallValue>().function);
-        values(node.as<hir::CallValue>().arguments);
-        add(Event::Kind::call, LocalId::none, id);
+        values(body_.expr_lists[node.as<hir::CallValue>().arguments]);
         break;
-      case Kind::intrinsic: values(node.as<hir::Intrinsic>().arguments); break;
+      case Kind::join:
+        for (const ExprId call : body_.expr_lists[node.as<hir::Join>().calls]) operands(call);
+        break;
+      case Kind::spawn: operands(node.as<hir::Spawn>().call); break;
+      case Kind::intrinsic: intrinsic(node.as<hir::Intrinsic>()); break;
       case Kind::format: format(node.as<hir::Format>()); break;
+      case Kind::closure: closure(id, node.as<hir::Closure>()); break;
+      default: return false;
+    }
+    return true;
+  }
+
+  void intrinsic(const hir::Intrinsic& node) {
+    llvm::ArrayRef<ExprId> arguments = body_.expr_lists[node.arguments];
+    if (node.op <= hir::Intrinsic::Op::move_out) in_place(On::borrow, arguments.consume_front());
+    values(arguments);
+  }
+
+  void format(const hir::Format& node) {
+    const bool extra_is_last = node.macro == hir::Format::Macro::panic;
+    if (!extra_is_last) value(node.extra);
+    for (const hir::FormatPiece& piece : body_.pieces[node.pieces]) in_place(On::borrow, piece.argument);
+    if (extra_is_last) value(node.extra);
+  }
+
+  void bind(LocalId local, ExprId binder, ExprId label = ExprId::none) {
+    if (local == LocalId::none) return;
+    add(On::bind, binder, label, local);
+    scopes_.push({Cleanup::Of::local, in_unsafe_, local});
+  }
+
+  // ---- Statements and control flow ----
+
+  void statement_or_choice(ExprId id) {
+    const hir::Node& node = body_[id].node;
+    switch (node.kind()) {
+      case Kind::range: values({node.as<hir::Range>().from, node.as<hir::Range>().to}); break;
+      case Kind::unary: value(node.as<hir::Unary>().operand); break;
+      case Kind::binary: binary(node.as<hir::Binary>()); break;
+      case Kind::is_none: in_place(On::look, node.as<hir::IsNone>().place); break;
+      case Kind::union_kind: in_place(On::look, node.as<hir::UnionKind>().place); break;
+      case Kind::default_value: add(On::compute, id); break;
       case Kind::let:
         value(node.as<hir::Let>().value);
         bind(node.as<hir::Let>().local, id);
         break;
       case Kind::assign:
         value(node.as<hir::Assign>().value);
-        access(Event::Kind::write, node.as<hir::Assign>().place);
+        access(On::write, node.as<hir::Assign>().place, id);
         break;
-      case Kind::compound_assign: compound_assign(node.as<hir::CompoundAssign>()); break;
-      default: return false;
-    }
-    return true;
-  }
-
-  void format(const hir::Format& node) {
-    const bool extra_is_first = node.macro == hir::Format::Macro::error;
-    if (extra_is_first) value(node.extra);
-    for (const hir::FormatPiece& piece : body_.pieces[node.pieces]) inspect(piece.argument);
-    if (!extra_is_first) value(node.extra);
-  }
-
-  void compound_assign(const hir::CompoundAssign& node) {
-    value(node.value);
-    access(Event::Kind::borrow, node.place);
-    add(Event::Kind::write, root_local(body_, node.place), node.place);
-  }
-
-  // ---- Scopes ----
-
-  void bind(LocalId local, ExprId binder) {
-    if (local == LocalId::none) return;
-    add(Event::Kind::bind, local, binder);
-    top_ = cleanups_.add({.next = top_, .local = local});
-  }
-
-  void run_top_cleanup() {
-    const Cleanup cleanup = cleanups_[top_];
-    top_ = cleanup.next;
-    if (cleanup.local != LocalId::none) {
-      add(Event::Kind::end, cleanup.local, ExprId::none);
-    } else if (out_.size() < size_limit_) {
-      const llvm::SaveAndRestore replaying(is_replaying_, true);
-      scope([&] { value(cleanup.deferred); });
-    } else if (too_many_replays_ == ExprId::none) {
-      too_many_replays_ = cleanup.deferred;
-    }
-  }
-
-  void scope(llvm::function_ref<void()> contents) {
-    const CleanupId outer = top_;
-    contents();
-    while (top_ != outer) run_top_cleanup();
-  }
-
-  // Runs the cleanups on the way to `target`, or joins an earlier jump that runs the same ones.
-  void jump(Target target) {
-    const llvm::SaveAndRestore restore(top_);
-    BlockId next = target.block;
-    while (top_ != target.kept) {
-      const auto [way, is_new] = ways_out_.try_emplace({index_of(top_), index_of(target.block)}, BlockId::none);
-      if (!is_new) {
-        next = way->second;
+      case Kind::compound_assign: {
+        const auto assign = node.as<hir::CompoundAssign>();
+        value(assign.value);
+        access(On::look, assign.place);
+        add(On::write, assign.place, id, root_local(body_, assign.place));
         break;
       }
-      way->second = out_.new_block();
-      out_.continue_in(way->second);
-      run_top_cleanup();
-    }
-    out_.branch_to(next);
-    out_.cut();
-  }
-
-  // The body itself, or a closure.
-  void function(llvm::function_ref<void()> contents) {
-    const llvm::SaveAndRestore no_cleanups(top_, CleanupId::none);
-    const llvm::SaveAndRestore own_exit(exit_, Target{out_.new_block()});
-    out_.enter_entry();
-    scope(contents);
-    out_.continue_in(exit_.block);
-  }
-
-  // ---- Control flow ----
-
-  void control(ExprId id) {
-    const hir::Node& node = body_[id].node;
-    switch (node.kind()) {
-      case Kind::binary: binary(node.as<hir::Binary>()); break;
-      case Kind::closure: closure(id, node.as<hir::Closure>()); break;
-      case Kind::block:
-        scope([&] {
-          values(node.as<hir::Block>().statements);
-          value(node.as<hir::Block>().value);
-        });
-        break;
-      case Kind::defer: top_ = cleanups_.add({.next = top_, .deferred = node.as<hir::Defer>().statement}); break;
+      case Kind::block: block(id, node.as<hir::Block>()); break;
+      case Kind::defer: pend(Cleanup::Of::defer, node.as<hir::Defer>().statement); break;
       case Kind::if_: {
         const auto branch = node.as<hir::If>();
-        value(branch.condition);
-        choose(id, {{LocalId::none, branch.then}, {LocalId::none, branch.otherwise}});
+        scopes_.statement(branch.condition, [&] { value(branch.condition); });
+        choose(id, {{branch.then}, {branch.otherwise}});
         break;
       }
-      case Kind::if_let: {
-        const auto branch = node.as<hir::IfLet>();
-        inspect(branch.subject);
-        choose(id, {{branch.bound, branch.then}, {LocalId::none, branch.otherwise}});
-        break;
-      }
-      case Kind::or_:
-        inspect(node.as<hir::Or>().subject);
-        choose(id, {{node.as<hir::Or>().error, node.as<hir::Or>().clause}, {}});
-        break;
-      case Kind::switch_: switch_arms(id, node.as<hir::Switch>()); break;
+      case Kind::if_let: scopes_.block(id, [&] { if_let(id, node.as<hir::IfLet>()); }); break;
+      case Kind::or_: or_clause(id, node.as<hir::Or>()); break;
+      case Kind::switch_: scopes_.block(id, [&] { switch_arms(id, node.as<hir::Switch>()); }); break;
       case Kind::while_: while_loop(node.as<hir::While>()); break;
-      case Kind::for_: for_loop(id, node.as<hir::For>()); break;
+      case Kind::for_: scopes_.block(id, [&] { for_loop(id, node.as<hir::For>()); }); break;
       case Kind::jump: {
         const LoopTargets targets = loops_[node.as<hir::Jump>().loop];
-        jump(node.as<hir::Jump>().is_continue ? targets.on_continue : targets.on_break);
+        scopes_.jump(id, node.as<hir::Jump>().is_continue ? targets.on_continue : targets.on_break);
         break;
       }
-      case Kind::return_: leave_with(node.as<hir::Return>().value); break;
-      case Kind::fail: leave_with(node.as<hir::Fail>().error); break;
-      case Kind::propagate: leave_with(ExprId::none); break;
+      case Kind::return_: leave(id, node.as<hir::Return>().value); break;
+      case Kind::fail:
+        value(node.as<hir::Fail>().error);
+        leave(id, ExprId::none);
+        break;
+      case Kind::propagate: leave(id, ExprId::none); break;
       default: break;  // it has no operands
     }
+    if (has_value(id) && node.kind() >= Kind::block) add(On::compute, id);
   }
 
-  void leave_with(ExprId result) {
+  bool has_value(ExprId id) const { return id != ExprId::none && body_[id].type > declare::TypeId::f64; }
+
+  void block(ExprId id, const hir::Block& node) {
+    const llvm::SaveAndRestore inside(in_unsafe_, in_unsafe_ || node.is_unsafe);
+    scopes_.block(id, [&] {
+      for (const ExprId statement : body_.expr_lists[node.statements]) {
+        scopes_.statement(statement, [&] {
+          value(statement);
+          if (has_value(statement)) add(On::discard, statement);
+        });
+      }
+      value(node.value);
+      if (has_value(id)) add(On::yield, id, node.value);
+    });
+  }
+
+  void leave(ExprId id, ExprId result) {
     value(result);
-    jump(exit_);
+    add(On::leave, id, result);
+    scopes_.jump(id, exit_);
   }
 
   struct Alternative {
-    LocalId bound = LocalId::none;
     ExprId body = ExprId::none;
+    LocalId bound = LocalId::none;
+    ExprId label = ExprId::none;
   };
 
-  // Exactly one of them runs.
+  // Exactly one of them runs. The temporaries of one that is no block last as if it had not been a choice.
   void choose(ExprId construct, llvm::ArrayRef<Alternative> alternatives) {
     const BlockId after = out_.new_block();
     llvm::SmallVector<BlockId, 4> starts;
@@ -301,10 +273,12 @@ class Builder {
     for (const auto [alternative, start] : llvm::zip_equal(alternatives, starts)) {
       if (start == after) continue;
       out_.enter(start);
-      scope([&] {
-        bind(alternative.bound, construct);
+      const auto contents = [&] {
+        bind(alternative.bound, construct, alternative.label);
         value(alternative.body);
-      });
+        if (has_value(construct)) add(On::yield, construct, alternative.body);
+      };
+      alternative.bound == LocalId::none ? contents() : scopes_.block(alternative.body, contents);
       out_.branch_to(after);
     }
     out_.enter(after);
@@ -313,44 +287,83 @@ class Builder {
   void binary(const hir::Binary& node) {
     value(node.left);
     if (node.op == BinaryOp::logical_and || node.op == BinaryOp::logical_or) {
-      choose(ExprId::none, {{LocalId::none, node.right}, {}});
+      choose(ExprId::none, {{node.right}, {}});
     } else {
       value(node.right);
     }
   }
 
+  void test(ExprId id, ExprId subject, hir::Absence absence, bool by_reference) {
+    absence == hir::Absence::handle || by_reference ? in_place(On::borrow, subject) : value(subject);
+    add(On::test, id);
+    if (absence == hir::Absence::handle) pend(Cleanup::Of::block_temporary, id);
+  }
+
+  void if_let(ExprId id, const hir::IfLet& node) {
+    test(id, node.subject, node.absence, node.by_reference);
+    choose(id, {{node.then, node.bound}, {node.otherwise}});
+  }
+
+  void or_clause(ExprId id, const hir::Or& node) {
+    test(id, node.subject, node.absence, false);
+    if (has_value(id)) add(On::yield, id);
+    choose(id, {{node.clause, node.error}, {}});
+  }
+
   void switch_arms(ExprId id, const hir::Switch& node) {
-    inspect(node.subject);
+    in_place(On::borrow, node.subject);
     llvm::SmallVector<Alternative, 8> alternatives;
-    for (const hir::Arm& arm : body_.arms[node.arms]) alternatives.push_back({arm.bound, arm.body});
+    for (const hir::Arm& arm : body_.arms[node.arms]) {
+      alternatives.push_back(
+          {arm.body, arm.bound, arm.labels.empty() ? ExprId::none : body_.expr_lists[arm.labels].front()});
+    }
     if (!node.exhaustive) alternatives.emplace_back();
     choose(id, alternatives);
   }
 
   // `test` runs before each pass. Unless the loop `may_end` there, only a jump leaves it.
-  void loop(hir::LoopId id, ExprId test, bool may_end, llvm::function_ref<void()> pass) {
+  void loop(hir::LoopId id, llvm::function_ref<void()> test, bool may_end, llvm::function_ref<void()> pass) {
     const BlockId head = out_.new_block();
     const BlockId after = out_.new_block();
-    loops_[id] = {.on_break = {after, top_}, .on_continue = {head, top_}};
+    loops_[id] = {.on_break = scopes_.target(after), .on_continue = scopes_.target(head)};
     out_.continue_in(head);
-    value(test);
+    test();
     if (may_end) out_.branch_to(after);
     out_.continue_in(out_.new_block());
-    scope(pass);
+    pass();
     out_.branch_to(head);
     out_.enter(after);
   }
 
   void while_loop(const hir::While& node) {
-    loop(node.loop, node.condition, node.condition != ExprId::none, [&] { value(node.body); });
+    const auto test = [&] { scopes_.block(node.condition, [&] { value(node.condition); }); };
+    loop(node.loop, test, node.condition != ExprId::none, [&] { value(node.body); });
   }
 
   void for_loop(ExprId id, const hir::For& node) {
     value(node.head);
-    loop(node.loop, ExprId::none, true, [&] {
-      bind(node.counter, id);
-      bind(node.item, id);
-      value(node.body);
+    add(On::start, id);
+    if (node.over == hir::For::Over::iterator) pend(Cleanup::Of::block_temporary, id);
+    const auto pass = [&] {
+      scopes_.block(node.body, [&] {
+        bind(node.counter, id);
+        bind(node.item, id);
+        value(node.body);
+      });
+    };
+    loop(node.loop, [&] { add(On::pass, id); }, true, pass);
+    add(On::finish, id);
+  }
+
+  // The body itself, or a closure.
+  void function(ExprId closure, ExprId whole, llvm::function_ref<void()> contents) {
+    scopes_.detached([&] {
+      const llvm::SaveAndRestore own_exit(exit_, Target{out_.new_block()});
+      out_.enter_entry();
+      add(On::enter, closure);
+      scopes_.block(whole, contents);
+      out_.continue_in(exit_.block);
+      add(On::exit, closure);
     });
   }
 
@@ -358,7 +371,7 @@ class Builder {
     const BlockId after = out_.new_block();
     out_.branch_to(after);
     const uint32_t first_inside = out_.events().size();
-    function([&] {
+    function(id, node.body, [&] {
       for (const LocalId parameter : body_.local_lists[node.parameters]) bind(parameter, id);
       value(node.body);
     });
@@ -369,26 +382,26 @@ class Builder {
       first_use.try_emplace(event.local, event.expr);
     for (const LocalId captured : body_.local_lists[node.captures]) {
       if (const auto use = first_use.find(captured); use != first_use.end())
-        add(Event::Kind::capture, captured, use->second);
+        add(On::capture, use->second, ExprId::none, captured);
     }
   }
 
+  const declare::Types& types_;
   const hir::Body& body_;
   GraphWriter out_;
-  Store<CleanupId, Cleanup> cleanups_;
+  Scopes scopes_{out_, *this};
   Store<hir::LoopId, LoopTargets> loops_;
-  llvm::DenseMap<std::pair<uint32_t, uint32_t>, BlockId> ways_out_;  // by cleanup and target block
-  CleanupId top_ = CleanupId::none;
   Target exit_;
   size_t size_limit_;
   ExprId too_many_replays_ = ExprId::none;
   bool is_replaying_ = false;
+  bool in_unsafe_ = false;
 };
 
 }  // namespace
 
-std::optional<Graph> build_graph(const hir::Body& body, Diagnostics& diagnostics) {
-  return Builder(body).build(diagnostics);
+std::optional<Graph> build_graph(const declare::Types& types, const hir::Body& body, Diagnostics& diagnostics) {
+  return Builder(types, body).build(diagnostics);
 }
 
 LocalId root_local(const hir::Body& body, ExprId place) {

@@ -138,7 +138,7 @@ class MoveChecker {
         const Event::Kind kind = graph_.events[access.event].kind;
         // A later move replaces an earlier one, so that an error shows the nearest.
         const bool only_looks =
-            kind == Event::Kind::read || kind == Event::Kind::borrow || kind == Event::Kind::capture;
+            llvm::is_contained({Event::Kind::read, Event::Kind::look, Event::Kind::borrow, Event::Kind::capture}, kind);
         const bool is_next_move = next < batch_.size() && batch_[next].access.event == access.event;
         visit(access, only_looks ? 0 : paths_[access.path].moves_within, is_next_move ? MoveSet{1} << next++ : 0);
       }

@@ -3,7 +3,6 @@
 namespace dz::records {
 namespace {
 
-// A warning about a body points only into its own file.
 void write_span(ByteWriter& out, Span span, const SourceFile& file) {
   assert(span.begin >= file.base() && span.end <= file.base() + file.text().size());
   out.put(Span{span.begin - file.base(), span.end - file.base()});
@@ -29,40 +28,46 @@ auto read_all(ByteReader& in, Read read) {
 
 }  // namespace
 
-void Findings::write(ByteWriter& out, const SourceFile& file) const {
+void write_diagnostic(ByteWriter& out, const Diagnostic& diagnostic, const SourceFile& file) {
   const auto text = [&](const std::string& value) { out.put_text(value); };
   const auto spanned = [&](const auto& value) {
     const auto& [span, message] = value;
     write_span(out, span, file);
     text(message);
   };
-  out.put_list(uses).put(may_grow);
-  write_all(out, warnings, [&](const Diagnostic& warning) {
-    out.put(warning.code).put_text(warning.message);
-    spanned(warning.primary);
-    write_all(out, warning.secondary, spanned);
-    write_all(out, warning.notes, text);
-    write_all(out, warning.helps, text);
-    out.put(warning.fix.has_value());
-    if (!warning.fix) return;
-    out.put_text(warning.fix->title).put(warning.fix->certain);
-    write_all(out, warning.fix->edits, spanned);
-  });
+  out.put(diagnostic.code).put(diagnostic.severity).put_text(diagnostic.message);
+  spanned(diagnostic.primary);
+  write_all(out, diagnostic.secondary, spanned);
+  write_all(out, diagnostic.notes, text);
+  write_all(out, diagnostic.helps, text);
+  out.put(diagnostic.fix.has_value());
+  if (!diagnostic.fix) return;
+  out.put_text(diagnostic.fix->title).put(diagnostic.fix->certain);
+  write_all(out, diagnostic.fix->edits, spanned);
 }
 
-Findings Findings::read(ByteReader in, const SourceFile& file) {
+Diagnostic read_diagnostic(ByteReader& in, const SourceFile& file) {
   const auto text = [&] { return in.get_text().str(); };
   const auto label = [&] { return Label{read_span(in, file), text()}; };
   const auto edit = [&] { return TextEdit{read_span(in, file), text()}; };
+  Diagnostic diagnostic{in.get<Code>(),     in.get<Severity>(), text(),      label(), read_all(in, label),
+                        read_all(in, text), read_all(in, text), std::nullopt};
+  if (in.get<bool>()) diagnostic.fix = Fix{text(), in.get<bool>(), read_all(in, edit)};
+  return diagnostic;
+}
+
+void Findings::write(ByteWriter& out, const SourceFile& file) const {
+  out.put_list(uses).put(may_grow).put(summary_topics).put_text(summary);
+  write_all(out, warnings, [&](const Diagnostic& warning) { write_diagnostic(out, warning, file); });
+}
+
+Findings Findings::read(ByteReader in, const SourceFile& file) {
   Findings findings;
   findings.uses = in.get_list<uint8_t>();
   findings.may_grow = in.get<bool>();
-  findings.warnings = read_all(in, [&] {
-    Diagnostic warning{in.get<Code>(),     Severity::warning,  text(),      label(), read_all(in, label),
-                       read_all(in, text), read_all(in, text), std::nullopt};
-    if (in.get<bool>()) warning.fix = Fix{text(), in.get<bool>(), read_all(in, edit)};
-    return warning;
-  });
+  findings.summary_topics = in.get<uint32_t>();
+  findings.summary = in.get_text();
+  findings.warnings = read_all(in, [&] { return read_diagnostic(in, file); });
   return findings;
 }
 

@@ -11,9 +11,16 @@ struct Findings {
   std::vector<uint8_t> uses;  // which imports and dependencies it used
   bool may_grow = false;      // its generic code could make instantiation endless
 
+  uint32_t summary_topics = 0;
+  std::string summary;  // what its bodies leave for the checks of the whole program
+
   // Positions are kept as offsets into the file.
   void write(ByteWriter& out, const SourceFile& file) const;
   static Findings read(ByteReader in, const SourceFile& file);
 };
+
+// It must point only into `file`.
+void write_diagnostic(ByteWriter& out, const Diagnostic& diagnostic, const SourceFile& file);
+Diagnostic read_diagnostic(ByteReader& in, const SourceFile& file);
 
 }  // namespace dz::records

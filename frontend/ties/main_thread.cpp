@@ -1,0 +1,239 @@
+// Which code needs the main thread, and whether its attribute says so.
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "frontend/declare/structure.h"
+#include "frontend/declare/type_queries.h"
+#include "frontend/ties/checks.h"
+#include "frontend/ties/effects.h"
+#include "frontend/ties/operands.h"
+
+namespace dz::ties {
+namespace {
+
+using declare::Function;
+using Do = Op::Kind;
+
+bool is_plain_static(const declare::Static& variable) { return !variable.is_thread_local && !variable.is_synchronised; }
+
+class Needs {
+ public:
+  explicit Needs(const Analysis& a) : a_(a), program_(a.program) {}
+
+  // Why the operation needs the main thread, or null.
+  const char* of(const Op& op) {
+    switch (op.kind) {
+      case Do::address: {
+        const auto is_plain = [&](declare::StaticId id) { return is_plain_static(program_.statics[id]); };
+        return !op.in_unsafe && llvm::any_of(a_.statics_at(op.expr), is_plain) ? "this touches a static" : nullptr;
+      }
+      case Do::call: return of_call(op);
+      case Do::drop: return drops(dropped_type(a_, op)) ? "a `drop` that needs it runs here" : nullptr;
+      case Do::write: return drops(a_.body[op.expr].type) ? "a `drop` that needs it runs here" : nullptr;
+      case Do::make:
+        if (a_.body[op.expr].node.is<hir::Clone>())
+          return clones(a_.body[op.expr].type) ? "a `clone` that needs it runs here" : nullptr;
+        return of_literal(a_.body, op.expr) ? "a default value that needs it is made here" : nullptr;
+      default: return nullptr;
+    }
+  }
+
+ private:
+  bool is_marked(declare::ImplId impl) const {
+    return impl != declare::ImplId::none && llvm::any_of(program_.impls[impl].methods, [&](declare::FunctionId id) {
+             return id != declare::FunctionId::none && program_.functions[id].is_main_thread;
+           });
+  }
+
+  bool any_owned(TypeId type, declare::ImplId declare::Nominal::* special) const {
+    return type > TypeId::const_text && a_.facts.has_marked_specials() &&
+           a_.facts.reaches(type, false, [&](TypeId part) {
+             const declare::Nominal* nominal = nominal_of(program_, part);
+             return nominal != nullptr && is_marked(nominal->*special);
+           });
+  }
+  bool drops(TypeId type) const { return any_owned(type, &declare::Nominal::drop); }
+  bool clones(TypeId type) const { return any_owned(type, &declare::Nominal::clone); }
+
+  bool of_initializer(declare::InitializerId id) {
+    if (id == declare::InitializerId::none) return false;
+    const declare::Initializer& initializer = program_.initializers[id];
+    const syntax::NodeKind kind = program_.trees[initializer.file].kind(initializer.node);
+    if ((kind >= syntax::NodeKind::IntLiteral && kind <= syntax::NodeKind::NoneLiteral) ||
+        kind == syntax::NodeKind::Intrinsic)
+      return false;
+    if (const auto [known, is_new] = initializers_.try_emplace(id, false); !is_new) return known->second;
+    const hir::Body& body = a_.bodies[id];
+    const bool needs = llvm::any_of(body.exprs.ids(), [&](ExprId expr) {
+      const hir::Node& node = body[expr].node;
+      if (const auto use = node.try_as<hir::StaticUse>())
+        return !body.has_unsafe && is_plain_static(program_.statics[use->id]);
+      if (const auto call = node.try_as<hir::Call>()) return program_.functions[call->callee.function].is_main_thread;
+      return (node.is<hir::Aggregate>() || node.is<hir::DefaultValue>()) && of_literal(body, expr);
+    });
+    return initializers_[id] = needs;
+  }
+
+  bool of_field(declare::FieldPlace field) {
+    const declare::InitializerId written = nominal_of(program_, field.owner)->fields[field.index].default_value;
+    return written != declare::InitializerId::none ? of_initializer(written)
+                                                   : of_default(field_type(program_, field.owner, field.index));
+  }
+
+  bool of_default(TypeId type) {
+    if (type <= TypeId::const_text || program_.types[type].kind == TypeKind::optional || a_.facts.is_of_std(type))
+      return false;
+    if (const auto [known, is_new] = defaults_.try_emplace(type, false); !is_new) return known->second;
+    const declare::FunctionId constructor = is_struct(program_, type)
+                                                ? default_constructor(program_, *nominal_of(program_, type))
+                                                : declare::FunctionId::none;
+    const bool needs = constructor != declare::FunctionId::none ? program_.functions[constructor].is_main_thread
+                       : is_struct(program_, type)
+                           ? of_fields(type, {})
+                           : llvm::any_of(parts_of(program_, type), [&](TypeId part) { return of_default(part); });
+    return defaults_[type] = needs;
+  }
+
+  bool of_literal(const hir::Body& body, ExprId expr) {
+    const auto literal = body[expr].node.try_as<hir::Aggregate>();
+    if (!literal) return of_default(body[expr].type);
+    return is_struct(program_, body[expr].type) && of_fields(body[expr].type, body.operands[literal->operands]);
+  }
+
+  const char* of_call(const Op& op) {
+    const Contract contract = contract_of_call(program_, a_.body, op.expr);
+    if (contract.function != nullptr ? contract.function->is_main_thread : contract.clauses->is_main_thread)
+      return "this calls a function that has it";
+    if (contract.function == nullptr) return nullptr;
+    const auto call = a_.body[op.expr].node.as<hir::Call>();
+    if (llvm::any_of(a_.body.type_lists[call.callee.type_args],
+                     [&](TypeId type) { return drops(type) || clones(type); })) {
+      return "this may drop or clone a value that needs it";
+    }
+    const Function& callee = program_.functions[call.callee.function];
+    if (call.operands.size == callee.parameters.size() || callee.module == ModuleId::std) return nullptr;
+    for (const auto [argument, parameter] : llvm::zip(arguments_of(program_, a_.body, op.expr), callee.parameters)) {
+      if (argument == ExprId::none && of_initializer(parameter.default_value))
+        return "a default argument of this call needs it";
+    }
+    return nullptr;
+  }
+
+ public:
+  // Whether the default of a field that is not `given` needs it.
+  bool of_fields(TypeId type, llvm::ArrayRef<hir::Operand> given) {
+    const auto fields = all_fields(program_, type);
+    llvm::BitVector is_given(fields.size());
+    for (const hir::Operand& operand : given) is_given.set(operand.slot);
+    return llvm::any_of(llvm::enumerate(fields),
+                        [&](const auto& field) { return !is_given.test(field.index()) && of_field(field.value()); });
+  }
+
+ private:
+  const Analysis& a_;
+  const Program& program_;
+  llvm::SmallDenseMap<declare::InitializerId, bool, 4> initializers_;
+  llvm::SmallDenseMap<TypeId, bool, 4> defaults_;
+};
+
+Fix attribute_added(const Program& program, const Function& function) {
+  const uint32_t begin = program.trees[function.file].span(function.node).begin;
+  const SourceFile& file = program.sources[function.file];
+  const llvm::StringRef before = program.sources.text_of({file.line_start(file.line(begin)), begin});
+  return {"add `#[main_thread]`",
+          true,
+          {{{begin, begin}, before.trim().empty() ? "#[main_thread]\n" + before.str() : "#[main_thread] "}}};
+}
+
+void report_needless(const Program& program, const Function& function, Diagnostics& diagnostics) {
+  const syntax::Tree& tree = program.trees[function.file];
+  const auto attributes = tree[tree[header_of(tree, function.node)].attributes];
+  const auto* attribute =
+      llvm::find_if(attributes, [](const syntax::Attribute& it) { return it.name.id == NameId::main_thread; });
+  Span removed = attribute->span;
+  removed.end += program.sources.text_of({removed.end, std::max(removed.end, function.span.begin)})
+                     .take_while(llvm::isSpace)
+                     .size();
+  diagnostics
+      .error(Code::NeedlessMainThread, function.span, "`{0}` does not need `#[main_thread]`",
+             program.names[function.name])
+      .also(attribute->span, "written here")
+      .note(
+          "only a function that touches a static, or calls one that has the attribute, needs it; `main` and tests "
+          "never write it")
+      .suggest({"remove `#[main_thread]`", true, {{removed, ""}}});
+}
+
+bool is_run_at_once(const Analysis& a, OpId id) {
+  uint32_t next = index_of(id);
+  while (next < a.trace.ops.size() &&
+         llvm::is_contained({Do::call, Do::load, Do::gather, Do::drop}, a.trace.ops[static_cast<OpId>(next)].kind))
+    ++next;
+  if (next == a.trace.ops.size() || a.trace.ops[static_cast<OpId>(next)].kind != Do::join) return false;
+  const hir::Node& node = a.body[a.trace.ops[static_cast<OpId>(next)].expr].node;
+  const ExprId call = a.trace.ops[id].expr;
+  return node.is<hir::Join>() ? llvm::is_contained(a.body.expr_lists[node.as<hir::Join>().calls], call)
+                              : node.as<hir::Spawn>().call == call;
+}
+
+// `std` runs a closure that it is given on the thread that gave it.
+bool is_given_to_std(const Analysis& a, ExprId closure) {
+  return llvm::any_of(a.body.exprs, [&](const hir::Expr& expr) {
+    const auto call = expr.node.try_as<hir::Call>();
+    return call && a.program.functions[call->callee.function].module == ModuleId::std &&
+           llvm::any_of(a.body.operands[call->operands], [&](const hir::Operand& it) { return it.value == closure; });
+  });
+}
+
+}  // namespace
+
+void check_main_thread(const Analysis& a, Summariser& summary, Diagnostics& diagnostics) {
+  if (a.function == nullptr) return;
+  const Function& function = *a.function;
+  Needs needs(a);
+  std::optional<Label> own_need;
+  bool is_justified = false;
+  if (function.is_constructor && !a.facts.is_of_std(function.result) && needs.of_fields(function.result, {}))
+    own_need = {function.span, "the default of a field needs it"};
+  llvm::SmallDenseSet<FrameId, 4> reported;
+  for (const OpId id : a.trace.ops.ids()) {
+    const Op& op = a.trace.ops[id];
+    const char* reason = needs.of(op);
+    if (reason == nullptr) continue;
+    is_justified = true;
+    if (op.pass_depth != 0 || (op.kind == Do::call && a.body.is_concurrent && is_run_at_once(a, id))) {
+      diagnostics.error(Code::MainThreadOnly, a.span_of(op), "this needs the main thread, but may run on another")
+          .label(reason)
+          .help("use an `Atomic` or a `Mutex`, or pass in what is needed");
+      continue;
+    }
+    FrameId frame = op.frame;
+    if (!reported.insert(frame).second) continue;
+    while (frame != FrameId::body && !a.interfaces[frame].contract.clauses->is_main_thread &&
+           is_given_to_std(a, a.trace.frames[frame].closure))
+      frame = a.trace.frames[frame].outer;
+    if (frame == FrameId::body && !own_need) own_need = {a.span_of(op), reason};
+    if (frame == FrameId::body || a.interfaces[frame].contract.clauses->is_main_thread) continue;
+    Diagnostics later;
+    summary.add_if_concurrent(later
+                                  .error(Code::MainThreadOnly, a.span_of(op),
+                                         "this closure needs the main thread, and its type does not say so")
+                                  .label(reason)
+                                  .help("write `#[main_thread]` before its `view fn` type"));
+  }
+
+  const bool is_entry = function.is_test || function.is_bench || a.body.function == a.program.main;
+  const bool may_be_wider = a.is_implicit() || function.is_virtual || function.trait != declare::TraitId::none;
+  if (function.is_main_thread && (is_entry || (!is_justified && !own_need && !may_be_wider)))
+    report_needless(a.program, function, diagnostics);
+  if (function.is_main_thread || is_entry || !own_need) return;
+  Diagnostics later;
+  summary.add_if_concurrent(
+      later
+          .error(Code::MissingMainThread, function.span, "`{0}` needs `#[main_thread]`", a.program.names[function.name])
+          .also(own_need->span, own_need->message)
+          .note("the program runs code on several threads, so each function must say if it cannot")
+          .suggest(attribute_added(a.program, function)));
+}
+
+}  // namespace dz::ties

@@ -1,0 +1,73 @@
+// What the ties check asks about types. The answers are kept, and shared by all threads.
+#pragma once
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+#include "frontend/declare/program.h"
+#include "frontend/declare/type_cache.h"
+
+namespace dz::ties {
+
+using declare::Program;
+using declare::Type;
+using declare::TypeId;
+using declare::TypeKind;
+using declare::TypeList;
+
+class TypeFacts {
+ public:
+  explicit TypeFacts(const Program& program);
+
+  const Program& program;
+
+  // Something in it can die: a block, a payload, tied bytes, or such a thing behind a `&mut`.
+  bool has_leaves(TypeId type) const;
+  // Overwriting a value ends views into it.
+  bool dies_on_assignment(TypeId type) const;
+  // It owns a block whose views do not depend on where the value itself lies.
+  bool owns_detached_block(TypeId type) const;
+  // Handing it on must be declared with `sends` or `@home`.
+  bool has_declared_home(TypeId type) const;
+  // It is a view or a pointer, or a tuple, optional or array that holds one.
+  bool holds_address(TypeId type) const;
+  // It holds a view through which something can be written.
+  bool lends(TypeId type) const;
+  // It holds an address that can be replaced by another: any but a reference that is a struct's field.
+  bool can_reaim(TypeId type) const;
+  // An `Rc` or `Weak` can be reached from it.
+  bool reaches_counted_handle(TypeId type) const;
+  // It is or views a closure.
+  bool holds_closure(TypeId type) const;
+  // Dropping it may run code outside `std`.
+  bool has_foreign_drop(TypeId type) const;
+  // It is `Iterable` but not indexable, so no path goes on past its `[*]`.
+  bool is_only_iterable(TypeId type) const;
+
+  // Some `drop` or `clone` of the program has `#[main_thread]`.
+  bool has_marked_specials() const { return has_marked_specials_; }
+
+  // A struct whose `drop` frees what no tie names.
+  bool frees_untied_memory(TypeId type) const;
+  // Whether a tie of the struct that declares the field ends at it, or at the array behind it.
+  bool is_tied_field(TypeId owner, NameId field) const;
+  bool is_counted_handle(TypeId type) const;
+  bool is_of_std(TypeId type) const;
+
+  // What the addresses in a value point to. For a slice, the element.
+  TypeList referents(TypeId type) const;
+  // Whether `test` holds for a type that a value owns or, if `follows_addresses`, can reach.
+  bool reaches(TypeId type, bool follows_addresses, llvm::function_ref<bool(TypeId)> test) const;
+
+ private:
+  // Says whether a type has the property itself, and else adds the types from which it would inherit it.
+  using Visit = llvm::function_ref<bool(TypeId, TypeList&)>;
+  bool search(TypeId type, const declare::TypeCache* cache, Visit visit) const;
+  void add_owned(TypeId type, TypeList& owned) const;
+  bool ties_own_memory(TypeId type) const;
+
+  declare::TypeCache leaves_, payloads_, detached_, homes_, addresses_, lending_, reaiming_, handles_, closures_,
+      drops_, iterables_;
+  bool has_marked_specials_;
+};
+
+}  // namespace dz::ties
