@@ -8,6 +8,7 @@
 
 #include <bit>
 
+#include "frontend/check/spelling.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::flow {
@@ -196,7 +197,7 @@ class MoveChecker {
 
   // ---- Reporting ----
 
-  llvm::StringRef text_of(ExprId place) const { return program_.sources.text_of(body_[place].span); }
+  std::string text_of(ExprId place) const { return check::spelling_of(program_, body_, place); }
 
   void report(Code code, const Access& access, MoveSet culprits) {
     const Event& use = graph_.events[access.event];
@@ -207,7 +208,7 @@ class MoveChecker {
     const Span move_span = body_[moved].span;
     const Span use_span = body_[use.expr].span;
     const bool is_capture = use.kind == Event::Kind::capture;
-    const llvm::StringRef used = is_capture ? program_.names[body_.locals[use.local].name] : text_of(use.expr);
+    const std::string used = is_capture ? program_.names[body_.locals[use.local].name].str() : text_of(use.expr);
 
     const char* wording = "`{0}` is used after `{1}` was moved";
     if (code == Code::PartlyMoved) wording = "`{0}` is used whole while `{1}` is moved out";
@@ -216,7 +217,7 @@ class MoveChecker {
                                  ? diagnostics_.error(code, use_span, "`{0}` is used after it was moved", used)
                                  : diagnostics_.error(code, use_span, wording, used, text_of(moved));
     const bool in_earlier_pass = !use.is_deferred && move >= access.event;
-    if (move_span == use_span) {
+    if (moved == use.expr || (move_span == use_span && in_earlier_pass)) {
       diagnostic.label("moved here in an earlier pass of the loop");
     } else {
       diagnostic.label("used here")
@@ -234,7 +235,7 @@ class MoveChecker {
     diagnostic.note(is_parameter ? "`" + type + "` is a type parameter, so using it by value always moves it"
                                  : "`" + type + "` is not plain data, so using it by value moves it");
     if (declare::is_cloneable(program_, place.type)) {
-      diagnostic.help(("to keep the value, move a copy: `" + text_of(moved) + ".clone()`").str())
+      diagnostic.help("to keep the value, move a copy: `" + text_of(moved) + ".clone()`")
           .suggest({"move a copy instead", false, {{{place.span.end, place.span.end}, ".clone()"}}});
     }
   }

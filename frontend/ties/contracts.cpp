@@ -111,6 +111,11 @@ class ResultAim {
       const bool stands_for_views =
           holds_views && may_stand_for_views && !may_be_receiver_ && (!is_sequence || skips_sequence(target.type));
       if (!stands_for_views) held.push_back(widened(places_, target.origin));
+      // `in s.field` ends with the struct, though such a result can only be in what the field views.
+      if (!stands_for_views && holds_views && skips_sequence(target.type)) {
+        held.back() = {
+            .place = held.back().place, .fit = held.back().points() ? Fit::inside : Fit::unknown, .is_shadow = true};
+      }
     }
     // An object may be a view struct, and what a view points to may hold further views.
     if (kind == TypeKind::trait || memory_.facts.holds_address(without_groups(program_, target.type))) {
@@ -178,7 +183,9 @@ llvm::SmallVector<declare::TiePath, 2> implied_paths(const Program& program, con
 // Whether it is among what a view struct that is an input views without being able to write it.
 bool is_read_only_view(const Memory& memory, const Origin& origin) {
   const Places& places = memory.places;
-  if (!origin.points() || places.root_kind(origin.place) != Step::Kind::input || !is_struct(memory.program, places[places[origin.place].root].type)) return false;
+  if (!origin.points() || places.root_kind(origin.place) != Step::Kind::input ||
+      !is_struct(memory.program, places[places[origin.place].root].type))
+    return false;
   for (const PlaceId id : places.path_to(origin.place)) {
     if (places[id].step.kind == Step::Kind::pointee) return places[id].step.label == 0;
   }
@@ -309,7 +316,8 @@ bool keeps_promise(Memory& memory, Origin origin, TypeId type, llvm::ArrayRef<Or
       const bool is_of_part = bound.part == Part::any || each.part == Part::any || bound.part == each.part ||
                               memory.program.types[without_groups(memory.program, type)].kind != TypeKind::tuple;
       // The views of a struct are one tie. Only those that can be killed through are told apart.
-      const bool is_same_tie = is_read_only_view(memory, each) && is_read_only_view(memory, bound) && memory.places[each.place].root == memory.places[bound.place].root;
+      const bool is_same_tie = is_read_only_view(memory, each) && is_read_only_view(memory, bound) &&
+                               memory.places[each.place].root == memory.places[bound.place].root;
       return is_of_part && (bound.is_mut || !each.is_mut) && (is_same_tie || is_within(memory.places, each, bound));
     });
   };

@@ -71,7 +71,12 @@ class EscapeChecker {
     if (op.frame == FrameId::body && a_.function != nullptr && !is_well_formed(program_, *a_.function)) return;
     const Origins promised = result_views(a_.memory, interface.contract, interface.parameters);
     if (llvm::any_of(promised, [](const Origin& origin) { return origin.is_untied; })) return;
-    if (llvm::any_of(origins(op), [&](const Origin& origin) { return is_loose(op, origin); })) {
+    // An allocator's blocks can only come from `unsafe` code.
+    const bool allocates = op.frame == FrameId::body && a_.function != nullptr &&
+                           a_.function->implements != declare::FunctionId::none &&
+                           program_.functions[a_.function->implements].trait == program_.lang.allocator;
+    if (llvm::any_of(origins(op),
+                     [&](const Origin& origin) { return is_loose(op, origin) && !(allocates && origin.is_vouched); })) {
       diagnostics_
           .error(Code::UntiedResult, a_.span_of(op),
                  "this pointer is tied to nothing, but the signature ties the result to an input")

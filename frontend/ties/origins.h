@@ -30,7 +30,7 @@ struct Origin {
   bool is_untied : 1 = false;    // a pointer that safe code may not follow
   bool is_vouched : 1 = false;   // it came out of `unsafe` code
   bool is_fresh : 1 = false;     // and has not been in a variable since
-  bool is_shadow : 1 = false;    // it comes from a parameter's `in`: the view may lie there, and is not known to
+  bool is_shadow : 1 = false;    // an `in` says that the view ends with this place, though it may lie elsewhere
   bool is_optional : 1 = false;  // a home whose flow need not be declared
   bool is_sink : 1 = false;      // the `String` that a `Formatter` writes to
 
