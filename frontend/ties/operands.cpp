@@ -1,5 +1,7 @@
 #include "frontend/ties/operands.h"
 
+#include "frontend/check/spelling.h"
+
 namespace dz::ties {
 
 using hir::ExprId;
@@ -70,7 +72,8 @@ llvm::StringRef short_text(const Program& program, const hir::Body& body, ExprId
   if (const auto use = body[expr].node.try_as<hir::LocalUse>(); use && body.locals[use->local].name != NameId::none) {
     return program.names[body.locals[use->local].name];
   }
-  const llvm::StringRef text = body[expr].span.valid() ? program.sources.text_of(body[expr].span) : "";
+  const llvm::StringRef text =
+      body[expr].span.valid() ? program.names[program.names.intern(check::spelling_of(program, body, expr))] : "";
   return text.size() > longest || text.contains('\n') ? llvm::StringRef() : text;
 }
 
