@@ -48,6 +48,22 @@ TEST_F(Fix, AllGoesOnToWhatTheFirstPassUncovers) {
   EXPECT_EQ(read("src/one.dz"), mended + "fn two() { absent() }\n");
 }
 
+TEST_F(Fix, AllCarriesAClauseUpAChainOfCalls) {
+  const auto chain = [](const std::string& clause) {
+    std::string text =
+        "fn grow0(list: &mut List<u32>)" + clause + " {\r\n    list.push(1)\r\n    list.push(2)\r\n}\r\n";
+    for (int depth = 1; depth < 4; ++depth) {
+      text += "fn grow" + std::to_string(depth) + "(list: &mut List<u32>)" + clause + " { grow" +
+              std::to_string(depth - 1) + "(list) }\r\n";
+    }
+    return text;
+  };
+  write("src/chain.dz", chain(""));
+  EXPECT_THAT(dz({"fix"}).out, testing::EndsWith("\napplied 1 fix; 0 diagnostics not fixed\n"));
+  EXPECT_THAT(dz({"fix", "--all"}).out, testing::EndsWith("\napplied 3 fixes; 0 diagnostics not fixed\n"));
+  EXPECT_EQ(read("src/chain.dz"), chain(" kills list@items"));
+}
+
 TEST_F(Fix, KeepsTheMarkLineEndingsModeAndLink) {
   const auto dressed = [](const std::string& text) {
     std::string bytes = "\xEF\xBB\xBF// é\r// lone\n";
