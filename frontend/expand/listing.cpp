@@ -15,10 +15,7 @@ std::vector<const Replacement*> in_order(llvm::ArrayRef<Replacement> replacement
 
 // The formatter settles the rest, but leaves the tokens of a `#expr_text` as they come.
 bool is_spaced(const Tokens& tokens, uint32_t index) {
-  using enum TokenKind;
-  static constexpr TokenSet openers{open_paren, open_square, open_capture};
-  static constexpr TokenSet closers{close_paren, close_square, close_capture, comma};
-  if (openers.contains(tokens.tokens[index - 1].kind) || closers.contains(tokens.tokens[index].kind)) return false;
+  if (look_joined(tokens.tokens[index - 1].kind, tokens.tokens[index].kind)) return false;
   return !tokens.origins[index].is_joined || tokens.origins[index - 1].mark != tokens.origins[index].mark;
 }
 

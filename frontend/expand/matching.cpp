@@ -109,7 +109,8 @@ class Matcher {
       const Part& part = parts.consume_front();
       p_.pass_line_break();
       if (part.form == Part::Form::capture) {
-        into.parts[part.slot] = match_capture(part, starts_with_brace(parts, is_head));
+        const bool may_end_in_expression = part.fragment == Fragment::expr || part.fragment == Fragment::rule;
+        into.parts[part.slot] = match_capture(part, may_end_in_expression && starts_with_brace(parts, is_head));
       } else if (part.form == Part::Form::group) {
         if (start_of(part.parts) == Start::yes) match_parts(part.parts, into, starts_with_brace(parts, is_head));
       } else if (!is_same(part.token)) {

@@ -35,7 +35,7 @@ std::string Cursor::spelling_of(TokenRange range) const {
   if (llvm::all_of(llvm::seq(range.first, range.end), follows_on)) return text_of(whole).str();
   std::string text;
   for (const uint32_t i : llvm::seq(range.first, range.end)) {
-    if (!text.empty() && text.back() != ' ' && !is_joined_at(i)) text += ' ';
+    if (i != range.first && !is_joined_at(i) && !look_joined(tokens_[i - 1].kind, tokens_[i].kind)) text += ' ';
     text += spelling_at(i);
   }
   return text;

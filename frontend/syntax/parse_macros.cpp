@@ -42,11 +42,13 @@ NodeId finish_call(const Parser& p, uint32_t begin, NodeId path, uint32_t first,
 }
 
 // decl_call = "#" names TOKENS
-NodeId parse_declaration_macro_call(Parser& p) {
+// As an operand it is at fault, which `expand` reports. It then leaves the rest of its list or head to be read.
+NodeId parse_declaration_macro_call(Parser& p, bool is_operand = false) {
   const uint32_t begin = p.advance().begin;
   const NodeId path = parse_path(p, PathIn::plain_names);
   const uint32_t first = p.position();
-  while (!p.at(line_end) && !p.at(semicolon) && !p.at(group_ends)) p.skip_unparsed();
+  const auto ends_operand = [&] { return is_operand && (p.at(comma) || (p.in_head() && p.at(open_brace))); };
+  while (!p.at(line_end) && !p.at(semicolon) && !p.at(group_ends) && !ends_operand()) p.skip_unparsed();
   return finish_call(p, begin, path, first, true);
 }
 
@@ -125,7 +127,8 @@ NodeId parse_build_if(Parser& p, const BodyForm& form) {
 // macro = "macro" NAME "->" NAME GROUP
 NodeId parse_macro(Parser& p, Header header, uint32_t begin) {
   p.advance();
-  header.name = parse_name(p, "a macro name");
+  // `module` is a keyword, but as a macro's name it is at fault for being an intrinsic.
+  header.name = p.at(kw_module) ? Ident{NameId::module, p.advance()} : parse_name(p, "a macro name");
   if (!p.expect(arrow)) return p.missing();
   const Ident result = parse_name(p, "`decl`, `stmt` or `expr`");
   if (!p.reach(open_brace)) {
@@ -198,13 +201,7 @@ bool at_declaration_macro_call(const Parser& p) {
 // "#" WORD [ "(" expr ")" ]
 NodeId parse_intrinsic(Parser& p) {
   const uint32_t begin = p.begin();
-  if (at_declaration_macro_call(p)) {
-    p.advance();
-    const NodeId path = parse_path(p, PathIn::plain_names);
-    const uint32_t first = p.position();
-    if (p.at(open_paren)) p.skip_unparsed();
-    return finish_call(p, begin, path, first, true);
-  }
+  if (at_declaration_macro_call(p)) return parse_declaration_macro_call(p, true);
   Intrinsic intrinsic{word_after_hash(p)};
   if (intrinsic.name == NameId::none) {
     Diagnostic& diagnostic = p.expected(Code::ExpectedExpression, "an expression");

@@ -54,6 +54,14 @@ inline bool break_ends_line(TokenKind before, TokenKind after) {
   return !joins_next_line.contains(before) && !joins_previous_line.contains(after);
 }
 
+// Whether two tokens that a macro has brought together are shown without a space between them.
+inline bool look_joined(TokenKind before, TokenKind after) {
+  using enum TokenKind;
+  static constexpr TokenSet openers{open_paren, open_square, open_capture};
+  static constexpr TokenSet closers{close_paren, close_square, close_capture, comma};
+  return openers.contains(before) || closers.contains(after);
+}
+
 constexpr bool is_keyword(TokenKind kind) { return kind >= TokenKind::kw_as && kind <= TokenKind::kw_while; }
 
 // For messages: "a name", "`fn`".
