@@ -117,9 +117,9 @@ class ImplWriter {
     for (const NodeId node : tree_[header_.type_params]) {
       const auto parameter = tree_.as<TypeParam>(node);
       const std::string& name = arguments.emplace_back(users(tree_[parameter.header].name.id));
-      parameters.push_back(parameter.form == TypeParamForm::ref
-                               ? "ref " + name
-                               : (parameter.form == TypeParamForm::view ? "view " : "") + name + " : " + trait);
+      const char* const form = parameter.form == TypeParamForm::view ? "view " : "";
+      parameters.push_back(parameter.form == TypeParamForm::ref ? "ref " + name
+                                                                : (llvm::Twine(form) + name + " : " + trait).str());
     }
     const auto angled = [](llvm::ArrayRef<std::string> list) {
       return list.empty() ? "" : " < " + llvm::join(list, " , ") + " >";

@@ -34,9 +34,9 @@ std::string Page::finish() && {
   size_t copied = 0;
   for (size_t first = 0, end = 0; first != trailing_.size(); first = end) {
     size_t column = 0;
-    do {
+    for (; end != trailing_.size() && trailing_[end].line - trailing_[first].line == end - first; ++end) {
       if (trailing_[end].column <= widest_aligned) column = std::max(column, trailing_[end].column);
-    } while (++end != trailing_.size() && trailing_[end].line == trailing_[end - 1].line + 1);
+    }
     for (size_t i = first; i != end; ++i) {
       const TrailingComment& comment = trailing_[i];
       aligned.append(text_, copied, comment.offset - copied);

@@ -14,9 +14,10 @@ struct Case {
 };
 
 void expect_explained(const std::string& before, const std::string& after, const std::vector<Case>& cases) {
+  const auto in_place = [&](const char* code) { return before + code + after; };
   for (const Case& each : cases) {
     SCOPED_TRACE(each.written);
-    std::string text = before + each.written + after;
+    std::string text = in_place(each.written);
     Parsed parsed(text);
     EXPECT_EQ(parsed.diagnostics.all().size(), 1U) << parsed.errors();
     if (parsed.diagnostics.all().empty()) continue;
@@ -28,7 +29,7 @@ void expect_explained(const std::string& before, const std::string& after, const
     for (const TextEdit& edit : llvm::reverse(error.fix->edits)) {
       text.replace(edit.span.begin - 1, edit.span.end - edit.span.begin, edit.text);
     }
-    EXPECT_EQ(text, before + each.fixed + after);
+    EXPECT_EQ(text, in_place(each.fixed));
     EXPECT_EQ(Parsed(text).errors(), "");
   }
 }
