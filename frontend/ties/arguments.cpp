@@ -84,13 +84,20 @@ class CallChecker {
     });
   }
 
+  // A struct's fields are kept apart where it is made. A tuple's are not.
+  bool is_tuple(const Passed& passed) const {
+    TypeId type = a_.trace.values[passed.value].type;
+    if (program_.types[type].is_address()) type = program_.types[type].inner();
+    return program_.types[type].kind == TypeKind::tuple;
+  }
+
   bool report_if_reached(const Passed& passed, const Kill& kill) {
     const bool is_named = passed.parameter == kill.argument && kill.argument != no_index;
     for (const Origin& origin : passed.reach) {
       if (!undermines(a_.places(), kill, origin)) continue;
       // What the path goes through is spared. Another view in the same argument is not.
       if (is_named && (passed.value == ValueId::none || a_.is_spared(passed.value, origin, op_, kill) ||
-                       (!origin.is_mut && !ends(a_.places(), kill, origin))))
+                       (!origin.is_mut && !is_tuple(passed) && !ends(a_.places(), kill, origin))))
         continue;
       if (origin.is_shadow && passed.expr == ExprId::none) continue;
       const bool is_closure = passed.expr != ExprId::none && program_.types[a_.body[passed.expr].type].is_closure;
@@ -110,8 +117,8 @@ class CallChecker {
 
   Diagnostic& report(const Passed& passed, const Kill& kill, bool is_view_into, bool is_closure) {
     const Span span = a_.body[passed.expr != ExprId::none ? passed.expr : op_.expr].span;
-    const llvm::StringRef text = short_text(program_, a_.body, passed.expr);
-    const std::string subject = is_closure ? "this closure" : text.empty() ? "this argument" : "`" + text.str() + "`";
+    const std::string text = short_text(program_, a_.body, passed.expr);
+    const std::string subject = is_closure ? "this closure" : text.empty() ? "this argument" : "`" + text + "`";
     Diagnostic& diagnostic =
         is_view_into
             ? diagnostics_.error(Code::DeadView, span, "{0} is a view into memory that the call kills", subject)

@@ -14,7 +14,8 @@ bool add_facts(llvm::BitVector& into, const llvm::BitVector& facts) {
 
 }  // namespace
 
-CallGraph::CallGraph(std::vector<StoredNode> nodes, uint32_t topics) : nodes_(std::move(nodes)) {
+CallGraph::CallGraph(std::vector<StoredNode> nodes, uint32_t topics)
+    : nodes_(std::move(nodes)), separates_((topics & Topics::of(Fact::Kind::separates)) != 0) {
   vertex_named_.reserve(nodes_.size());
   for (const auto [index, stored] : llvm::enumerate(nodes_)) {
     for (ByteReader names(stored.record.names); !names.rest().empty();) {
@@ -35,10 +36,11 @@ const Node& CallGraph::contents(StoredNode& stored) {
 
 // Generic code calls methods on its type parameters. A use that gives it types thereby uses those methods of those
 // types.
-bool CallGraph::absorb(Reach& into, uint32_t user, const Node& node, const Use& use, Reach* own_view) {
+bool CallGraph::absorb(Reach& into, uint32_t user, const Node& node, const Use& use, bool takes_any_type,
+                       Reach* own_view) {
   bool grew = false;
   llvm::SmallVector<Hash, 4> types(items_of(node.types, use.types));
-  if (use.is_generic != 0 && user == no_index) types.push_back(any_type);
+  if (use.is_generic != 0 && takes_any_type) types.push_back(any_type);
   llvm::SmallSetVector<Hash, 8> targets;
   const auto add_method = [&](Hash method) {
     targets.insert(method);
@@ -81,7 +83,10 @@ bool CallGraph::update(uint32_t vertex) {
     }
     for (uint32_t use = 0; use < node.own_uses; ++use) {
       Reach callee;
-      grew |= absorb(reach, vertex, node, node.uses[use], &callee);
+      grew |= absorb(reach, vertex, node, node.uses[use], false, &callee);
+      // Which implementation generic code passes its parameters to is not followed, so any may be meant.
+      if (separates_ && node.uses[use].is_method != 0 && node.uses[use].is_generic != 0)
+        absorb(callee, vertex, node, node.uses[use], true, &callee);
       for (const auto& [arguments, fact] : callee.separated) {
         const auto forwards = llvm::make_filter_range(node.forwards, [&](const Forward& it) { return it.use == use; });
         for (const Forward& first : forwards) {
@@ -114,7 +119,7 @@ void CallGraph::settle() {
 Reach CallGraph::reach_of(const Node& asker, llvm::ArrayRef<Use> uses) {
   while (true) {
     Reach reach;
-    for (const Use& use : uses) absorb(reach, no_index, asker, use, &reach);
+    for (const Use& use : uses) absorb(reach, no_index, asker, use, true, &reach);
     if (queue_.empty()) return reach;
     settle();
   }

@@ -56,11 +56,14 @@ class CallGraph {
     bool is_queued = false;
   };
 
-  bool absorb(Reach& into, uint32_t user, const Node& node, const Use& use, Reach* own_view = nullptr);
+  // `user` is the vertex to look at again when the use changes, if any. `own_view` gets the pairs of parameters that
+  // the callee itself separates.
+  bool absorb(Reach& into, uint32_t user, const Node& node, const Use& use, bool takes_any_type, Reach* own_view);
   bool update(uint32_t vertex);
   void settle();
 
   std::vector<StoredNode> nodes_;
+  bool separates_;
   std::vector<NumberedFact> facts_;
   llvm::DenseMap<Hash, uint32_t> vertex_named_;
   std::vector<Vertex> vertices_;

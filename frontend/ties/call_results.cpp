@@ -134,6 +134,7 @@ Origins evaluate_call(Analysis& a, const Op& op) {
     for (Origin& origin : origins) origin.is_sink = true;
     sources = 1;
   }
+
   if (op.expr == a.body.base_call)
     a.memory.store_in_cell(a.memory.root(Step::Kind::built, 0, a.function->result), origins, true);
   note_source(a, op, sources);

@@ -30,7 +30,9 @@ void add_types(const Program& program, TypeId type, bool follows_addresses, Call
   callee.is_generic |= program.types[type].has_parameter;
   any_part(program, type, [&](TypeId part) {
     if (is_opaque(program, part)) return false;
-    add(program.types[part].kind == TypeKind::trait ? any_type : head_of(program, part));
+    const bool hides_types =
+        program.types[part].kind == TypeKind::trait || part == program.nominals[program.lang.type_map].self_type;
+    add(hides_types ? any_type : head_of(program, part));
     for (TypeId base = base_of(program, part); base != TypeId::none; base = base_of(program, base))
       add(head_of(program, base));
     return false;
@@ -51,7 +53,10 @@ void add_call(const Analysis& a, ExprId expr, Callees& out) {
   if (const auto indirect = a.body[expr].node.try_as<hir::CallValue>()) {
     const Type& type = a.program.types[a.body[indirect->function].type];
     // A closure counts as run by the function that makes it.
-    if (!type.is_closure) out.push_back({.target = name_of_values(type.parameters().size()), .types = {any_type}});
+    // What `std` keeps in function values is the drops of the types that it was given.
+    const bool is_in_std = a.function != nullptr && a.function->module == ModuleId::std;
+    if (!type.is_closure && !is_in_std)
+      out.push_back({.target = name_of_values(type.parameters().size()), .types = {any_type}});
     return;
   }
   const auto call = a.body[expr].node.as<hir::Call>();
@@ -139,9 +144,11 @@ void add_function(const Program& program, const hir::Body& body, hir::Callee nam
   for (const TypeId type : body.type_lists[named.type_args]) add_types(program, type, true, callee);
   const auto takes_code = [&](const declare::Parameter& parameter) {
     const Type& type = program.types[parameter.type];
-    return (type.kind == TypeKind::function && !type.is_closure) ||
-           (type.is_address() && program.types[type.inner()].kind == TypeKind::trait);
+    return type.is_address() && program.types[type.inner()].kind == TypeKind::trait;
   };
+  if (function.owner == program.lang.type_map && !program.clauses[function.clauses].kills.empty()) {
+    for (const TypeId type : body.type_lists[named.type_args]) add_special(program, Special::drop, type, out);
+  }
   if (function.module == ModuleId::std && !involves_program(callee) && llvm::none_of(function.parameters, takes_code))
     return;
   callee.target = name_of_function(program, named.function);
@@ -157,6 +164,11 @@ void add_special(const Program& program, Special special, TypeId type, Callees& 
 Callees callees_of(const Analysis& a, const Op& op) {
   Callees callees;
   switch (op.kind) {
+    case Do::address:
+      // While statics are being built, naming one builds it.
+      for (const declare::StaticId id : a.statics_at(op.expr))
+        add_special(a.program, Special::make, a.program.statics[id].type, callees);
+      break;
     case Do::call: add_call(a, op.expr, callees); break;
     case Do::pass: add_iteration(a, a.body[op.expr].node.as<hir::For>(), callees); break;
     case Do::write: add_assignment(a, op, callees); break;
@@ -204,7 +216,7 @@ uint32_t store_use(Node& node, const Callee& callee) {
 
 void summarise_parts(const Program& program, const declare::Nominal& nominal, Summary& summary) {
   const TypeList parts = parts_of(program, nominal.self_type);
-  const bool is_derived = nominal.is_polymorphic && nominal.base != TypeId::none;
+  const bool is_derived = nominal.base != TypeId::none;
   if (!is_derived && llvm::all_of(parts, [](TypeId part) { return part <= TypeId::const_text; })) return;
   for (const Special special : {Special::drop, Special::clone, Special::make}) {
     if (special != Special::make && is_plain(program, nominal.self_type)) continue;

@@ -228,7 +228,7 @@ Contract contract_of(const Program& program, declare::FunctionId id, llvm::Array
     }
   }
   const TypeId map_key = function->owner == program.lang.type_map && !args.empty() ? args.front() : TypeId::none;
-  return {&program.clauses[function->clauses], function, result, {std::move(args), map_key}};
+  return {&program.clauses[function->clauses], function, result, {std::move(args), map_key}, id};
 }
 
 Contract contract_of_value(const Program& program, TypeId function_type) {
@@ -305,6 +305,7 @@ Origins tied_places(Memory& memory, const Contract& contract, const declare::Tie
     Origin origin = target.end == End::block ? memory.step(target.origin, element_step(), target.type) : target.origin;
     origin.is_untied = false;
     origin.is_shadow = true;
+    origin.is_mut = true;
     if (origin.points()) add_origin(memory.places, origins, widened(memory.places, origin));
   }
   return origins;

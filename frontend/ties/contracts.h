@@ -11,6 +11,7 @@ struct Contract {
   const declare::Function* function = nullptr;  // whose clauses they are; null for a function value
   TypeId result = TypeId::void_;                // at this call
   Keys keys{};
+  declare::FunctionId called = declare::FunctionId::none;
 };
 
 // That of the implementation, if the type is concrete enough to have one.
@@ -18,6 +19,11 @@ Contract contract_of(const Program& program, declare::FunctionId function, llvm:
                      TypeId result);
 Contract contract_of_value(const Program& program, TypeId function_type);
 Contract contract_of_call(const Program& program, const hir::Body& body, hir::ExprId call);
+
+// `main`, a test or a benchmark: it runs on the main thread, and need not name the statics that it kills.
+inline bool is_entry(const Program& program, declare::FunctionId function) {
+  return function == program.main || program.functions[function].is_test || program.functions[function].is_bench;
+}
 
 using Arguments = llvm::SmallVector<Argument, 4>;
 

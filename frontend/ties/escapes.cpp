@@ -23,9 +23,10 @@ class EscapeChecker {
       case Do::unwrap: check_followed(op); break;
       case Do::write:
         check_tied_field(op, op.expr, trace_.operands(op)[2]);
-        if (op.is_from_afar && is_view(program_, a_.body[op.expr].type) && !a_.is_trusted) check_store(op);
+        if (op.is_from_afar && a_.facts.holds_address(a_.body[op.expr].type) && !a_.is_trusted) check_store(op);
         break;
       case Do::derive: check_derived(op); break;
+      case Do::call: check_call(op); break;
       default: break;
     }
   }
@@ -127,13 +128,16 @@ class EscapeChecker {
 
   bool may_store(const Op& op, const Origin& value, const Origin& address) const {
     if (!address.points() || value.is_shadow || is_static_data(places_, value)) return true;
+    // A pointer is untied once it is read back from anything but a variable.
+    const bool is_in_variable = places_.root_kind(address.place) <= Step::Kind::temporary;
+    if (!is_in_variable && !is_view(program_, a_.body[op.expr].type)) return true;
     const Step::Kind source = places_.root_kind(value.place);
     const bool is_from_input = source == Step::Kind::input && a_.frame_of(value.place) == FrameId::body;
     switch (places_.root_kind(address.place)) {
       case Step::Kind::built: return is_from_input || dies_with(FrameId::body, value);
       case Step::Kind::input:
-        return is_derived_from(value, address) ||
-               (a_.is_implicit() && is_from_input && places_[value.place].root != places_[address.place].root);
+        return is_derived_from(value, address) || (a_.is_implicit() && is_from_input &&
+                                                   (value.fit > Fit::broad || places_[value.place].pointee_depth != 0));
       default: {
         // What belongs to a closure does not outlast its call.
         const FrameId owner = a_.frame_of(value.place);
@@ -155,6 +159,41 @@ class EscapeChecker {
             .help("return the view instead");
         return;
       }
+    }
+  }
+
+  // ---- Calls ----
+
+  // Whether a method of one of its bounds gives a view, which for a type that is no view can only be into itself.
+  bool lends_itself(TypeId type, const declare::Generic& generic) const {
+    return llvm::any_of(generic.bounds, [&](TypeId bound) {
+      TypeList args{type};
+      llvm::append_range(args, program_.types[bound].args);
+      return llvm::any_of(program_.traits[program_.types[bound].trait()].methods, [&](declare::FunctionId method) {
+        return program_.functions[method].has_receiver &&
+               is_view(program_, substitute(program_, program_.functions[method].result, args));
+      });
+    });
+  }
+
+  void check_call(const Op& op) {
+    const auto call = a_.body[op.expr].node.try_as<hir::Call>();
+    if (!call || op.in_unsafe) return;
+    const declare::Function& callee = program_.functions[call->callee.function];
+    if (op.result == ValueId::none || !is_view(program_, a_.body[op.expr].type)) return;
+    for (const hir::Operand& operand : a_.body.operands[call->operands]) {
+      const Type& declared = program_.types[callee.parameters[operand.slot].type];
+      const hir::Expr& argument = a_.body[operand.value];
+      if (declared.kind != TypeKind::parameter || !program_.generics[declared.generic()].is_view ||
+          a_.facts.holds_address(argument.type) ||
+          !lends_itself(argument.type, program_.generics[declared.generic()])) {
+        continue;
+      }
+      diagnostics_
+          .error(Code::ViewNotAllowed, argument.span,
+                 "the result could be a view into this `{0}`, which the call drops", type_name(program_, argument.type))
+          .note("a `view` parameter is taken to stand for what it views, but this type lends out its own memory")
+          .help("make it a `view struct` over memory that the caller owns");
     }
   }
 

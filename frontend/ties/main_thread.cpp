@@ -105,6 +105,7 @@ class Needs {
     if (contract.function != nullptr ? contract.function->is_main_thread : contract.clauses->is_main_thread)
       return "this calls a function that has it";
     if (contract.function == nullptr) return nullptr;
+    if (is_entry(program_, contract.called)) return "this calls `main` or a test";
     const auto call = a_.body[op.expr].node.as<hir::Call>();
     if (llvm::any_of(a_.body.type_lists[call.callee.type_args],
                      [&](TypeId type) { return drops(type) || clones(type); })) {
@@ -222,11 +223,11 @@ void check_main_thread(const Analysis& a, Summariser& summary, Diagnostics& diag
                                   .help("write `#[main_thread]` before its `view fn` type"));
   }
 
-  const bool is_entry = function.is_test || function.is_bench || a.body.function == a.program.main;
+  const bool starts_program = is_entry(a.program, a.body.function);
   const bool may_be_wider = a.is_implicit() || function.is_virtual || function.trait != declare::TraitId::none;
-  if (function.is_main_thread && (is_entry || (!is_justified && !own_need && !may_be_wider)))
+  if (function.is_main_thread && (starts_program || (!is_justified && !own_need && !may_be_wider)))
     report_needless(a.program, function, diagnostics);
-  if (function.is_main_thread || is_entry || !own_need) return;
+  if (function.is_main_thread || starts_program || !own_need) return;
   Diagnostics later;
   summary.add_if_concurrent(
       later

@@ -62,7 +62,7 @@ ExprId unconverted(const hir::Body& body, ExprId expr) {
   return expr;
 }
 
-llvm::StringRef short_text(const Program& program, const hir::Body& body, ExprId expr) {
+std::string short_text(const Program& program, const hir::Body& body, ExprId expr) {
   constexpr size_t longest = 40;
   if (expr == ExprId::none) return {};
   expr = unconverted(body, expr);
@@ -70,11 +70,10 @@ llvm::StringRef short_text(const Program& program, const hir::Body& body, ExprId
   if (const auto deref = body[expr].node.try_as<hir::Deref>(); deref && body[deref->address].node.is<hir::LocalUse>())
     expr = deref->address;
   if (const auto use = body[expr].node.try_as<hir::LocalUse>(); use && body.locals[use->local].name != NameId::none) {
-    return program.names[body.locals[use->local].name];
+    return program.names[body.locals[use->local].name].str();
   }
-  const llvm::StringRef text =
-      body[expr].span.valid() ? program.names[program.names.intern(check::spelling_of(program, body, expr))] : "";
-  return text.size() > longest || text.contains('\n') ? llvm::StringRef() : text;
+  std::string text = body[expr].span.valid() ? check::spelling_of(program, body, expr) : "";
+  return text.size() > longest || llvm::is_contained(text, '\n') ? "" : text;
 }
 
 }  // namespace dz::ties

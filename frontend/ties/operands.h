@@ -25,6 +25,6 @@ Step index_step(const Program& program, const hir::Body& body, hir::ExprId index
 hir::ExprId unconverted(const hir::Body& body, hir::ExprId expr);
 
 // How a message names what an expression refers to: `xs` for `&mut xs`. Empty if that is long.
-llvm::StringRef short_text(const Program& program, const hir::Body& body, hir::ExprId expr);
+std::string short_text(const Program& program, const hir::Body& body, hir::ExprId expr);
 
 }  // namespace dz::ties

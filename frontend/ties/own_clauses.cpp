@@ -69,13 +69,20 @@ class ClauseChecker {
       };
       if (llvm::any_of(made_, is_same)) continue;
       made_.push_back(named);
-      if (named.role >= Role::local || !can_be_named(named) || covers(memory_, declared_, named)) continue;
+      if (named.role >= Role::local || covers(memory_, declared_, named)) continue;
+      if (!can_be_named(named)) {
+        diagnostics_
+            .error(Code::UndeclaredKill, a_.span_of(op), "{0} kills memory behind a `&`, which no clause can name",
+                   subject())
+            .label(describe_kill(a_, op, kill))
+            .help("take the parameter as `&mut`");
+        return;
+      }
       declared_.push_back({named.place, named.extent});
       if (!std::exchange(is_reported, true)) report_undeclared(op, kill, named);
     }
   }
 
-  // What changes behind a `&`, as in a lock, is the concern of the `unsafe` code that allows it.
   bool can_be_named(const Kill& kill) const {
     const Step& root = memory_.places[memory_.places[kill.place].root].step;
     return root.kind == Step::Kind::static_ ||

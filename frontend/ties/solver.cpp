@@ -290,6 +290,9 @@ class Solver {
       if (type.kind == TypeKind::pointer) return {{.fit = Fit::unknown, .is_untied = true, .is_vouched = op.in_unsafe}};
       origins = followed(origins);
       for (Origin& origin : origins) origin = widened(memory_.places, origin);
+    } else if (node.is<hir::ViewPart>()) {
+      // An empty view has a `ptr` too, with nothing behind it.
+      origins.push_back(untied_pointer());
     } else if (const auto cut = node.try_as<hir::Cut>()) {
       origins = followed(origins);
       for (Origin& origin : origins)

@@ -30,7 +30,7 @@ bool names_statics(const Analysis& a, FrameId frame, PlaceId place) {
       a.program.statics[static_cast<declare::StaticId>(a.places()[a.places()[place].root].step.label)];
   if (variable.enclosing != declare::FunctionId::none) return false;  // no signature can name it
   if (frame != FrameId::body) return true;
-  return !a.is_implicit() && !a.function->is_test && !a.function->is_bench && a.body.function != a.program.main;
+  return !a.is_implicit() && !is_entry(a.program, a.body.function);
 }
 
 Summariser::Summariser(Analysis& a, const SourceFile& file, llvm::ArrayRef<Hash> names)
@@ -247,6 +247,7 @@ void Summariser::add_kills_through(OpId id) {
 }
 
 void Summariser::add_function_values() {
+  if (a_.function != nullptr && a_.function->module == ModuleId::std) return;
   llvm::SmallDenseSet<ExprId, 4> passed_as_closures;
   for (const hir::Expr& expr : a_.body.exprs) {
     const auto conversion = expr.node.try_as<hir::Convert>();
@@ -313,7 +314,7 @@ Summary Summariser::finish(bool has_errors) && {
       add_global_kills(id);
       add_kills_through(id);
     }
-    if (runs_other_code(id)) add_global_arguments(id);
+    if (op.kind != Do::address && runs_other_code(id)) add_global_arguments(id);
     if (!has_errors) add_tangles(id);
   }
   add_views_held(FrameId::body);

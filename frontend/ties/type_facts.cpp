@@ -226,6 +226,11 @@ bool TypeFacts::has_foreign_drop(TypeId type) const {
            add_owned(each, next);
            const Nominal* nominal = nominal_of(program, each);
            if (nominal == nullptr) return is_unknown(program, each);
+           // A counted handle may hold a derived struct.
+           if (is_counted_handle(each) && !is_of_std(program.types[each].inner()) &&
+               is_struct(program, program.types[each].inner()))
+             return true;
+           if (program.types[each].nominal() == program.lang.type_map) return true;
            return nominal->module != ModuleId::std &&
                   (nominal->drop != declare::ImplId::none || nominal->is_polymorphic);
          });

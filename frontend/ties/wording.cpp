@@ -24,13 +24,11 @@ std::string describe_end(const Analysis& a, const Op& op) {
 
 std::string describe_call(const Analysis& a, const Op& op, const Kill& kill) {
   if (kill.path == nullptr) return "this call may free or move what an argument views";
-  const llvm::StringRef root =
-      kill.argument == no_index
-          ? a.program.names[a.program.statics[kill.path->static_root].name]
-          : short_text(a.program, a.body, arguments_of(a.program, a.body, op.expr)[kill.argument]);
+  const std::string root = kill.argument == no_index
+                               ? a.program.names[a.program.statics[kill.path->static_root].name].str()
+                               : short_text(a.program, a.body, arguments_of(a.program, a.body, op.expr)[kill.argument]);
   if (root.empty()) return "this call kills memory of its argument";
-  // A bare field or method has no `self` in the source.
-  const std::string path = root.str() + steps_text(a.program, kill.path->steps);
+  const std::string path = root + steps_text(a.program, kill.path->steps);
   return kill.role == Kill::Role::implied ? "this call kills `" + path + "`, and may free what its elements own"
                                           : "this call kills `" + path + "`";
 }
