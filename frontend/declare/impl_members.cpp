@@ -170,6 +170,14 @@ void check_nullable(Declarer& declarer, const Impl& impl) {
   const TypeId target = associated_type(program, impl.target, impl.trait, target_name);
   const TypeId guard = associated_type(program, impl.target, impl.trait, program.names.intern("Guard"));
   if (!implements(program, guard, impl.trait)) return;
+  // Only the guard's own `ptr` is followed, so a handle that needs guarding itself, as a `Weak` does, cannot be one.
+  const TypeId next = associated_type(program, guard, impl.trait, program.names.intern("Guard"));
+  if (next != guard && program.types[guard].kind != TypeKind::projection && !program.types[next].has_error) {
+    declarer.diagnostics.error(Code::ImplMemberMismatch, impl.span,
+                               "the guard `{0}` must be its own guard, but has `{1}`", type_name(program, guard),
+                               type_name(program, next));
+    return;
+  }
   const TypeId guarded = associated_type(program, guard, impl.trait, target_name);
   if (guarded == target || program.types[guarded].has_error || program.types[target].has_error) return;
   declarer.diagnostics.error(Code::ImplMemberMismatch, impl.span,

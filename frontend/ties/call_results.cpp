@@ -2,6 +2,7 @@
 #include "frontend/declare/impls.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/analysis.h"
+#include "frontend/ties/handles.h"
 #include "frontend/ties/homes.h"
 #include "frontend/ties/narrowing.h"
 #include "frontend/ties/operands.h"
@@ -134,7 +135,10 @@ Origins evaluate_call(Analysis& a, const Op& op) {
     for (Origin& origin : origins) origin.is_sink = true;
     sources = 1;
   }
-
+  if (gives_unguarded_target(a, op)) {
+    origins = {untied_pointer()};
+    sources = 0;
+  }
   if (op.expr == a.body.base_call)
     a.memory.store_in_cell(a.memory.root(Step::Kind::built, 0, a.function->result), origins, true);
   note_source(a, op, sources);

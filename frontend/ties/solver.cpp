@@ -2,6 +2,7 @@
 // grow.
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/analysis.h"
+#include "frontend/ties/handles.h"
 #include "frontend/ties/operands.h"
 
 namespace dz::ties {
@@ -378,6 +379,8 @@ class Solver {
       origins = operand(op);
       memory_.close_over_cells(origins);
       for (Origin& origin : origins) origin = widened(memory_.places, origin);
+      if (const TypeId target = counted_target(a_, handle); target != TypeId::none)
+        origins.push_back({.place = memory_.shared_root(target), .is_mut = true});
     }
     origins.push_back({.place = a_.root_of({.temporary = op.expr}), .fit = Fit::inside});
     return origins;

@@ -3,6 +3,7 @@
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/bounds.h"
 #include "frontend/ties/checks.h"
+#include "frontend/ties/handles.h"
 #include "frontend/ties/effects.h"
 
 namespace dz::ties {
@@ -72,6 +73,7 @@ struct Checker::Shared {
       check_lifetimes(a, summary, diagnostics);
     }
     check_escapes(a, diagnostics);
+    check_handles(a, diagnostics);
     check_clauses(a, diagnostics);
     check_main_thread(a, summary, diagnostics);
     check_function_conversions(facts, body, diagnostics);
