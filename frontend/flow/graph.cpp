@@ -1,6 +1,7 @@
 // Walks a typed body in the order of evaluation.
 #include "frontend/flow/graph.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "frontend/flow/scopes.h"
@@ -54,6 +55,8 @@ class Builder {
     const llvm::SaveAndRestore as_written(in_unsafe_, cleanup.in_unsafe);
     if (cleanup.of == Cleanup::Of::local) {
       add(On::end, ExprId::none, at, cleanup.local);
+    } else if (cleanup.of == Cleanup::Of::operand) {
+      add(On::discard, cleanup.expr);
     } else if (cleanup.of != Cleanup::Of::defer) {
       add(On::end_temporary, cleanup.expr, at);
     } else if (out_.size() < size_limit_) {
@@ -89,7 +92,24 @@ class Builder {
     for (const ExprId id : ids) value(id);
   }
   void values(Run<hir::Operand> operands) {
-    for (const hir::Operand& operand : body_.operands[operands]) value(operand.value);
+    taken_values(llvm::map_to_vector<8>(body_.operands[operands], std::mem_fn(&hir::Operand::value)));
+  }
+
+  // Values that an operation takes over, unless a later one leaves it.
+  void taken_values(llvm::ArrayRef<ExprId> ids) {
+    const auto may_own = [&](ExprId id) {
+      return has_value(id) && !is_place(id) && !types_[body_[id].type].is_address();
+    };
+    if (ids.size() < 2 || llvm::none_of(ids.drop_back(), may_own)) {
+      values(ids);
+      return;
+    }
+    scopes_.operation([&] {
+      for (const ExprId id : ids) {
+        value(id);
+        if (may_own(id)) pend(Cleanup::Of::operand, id);
+      }
+    });
   }
 
   // For an operand that is a place unless it does not complete.
@@ -146,7 +166,7 @@ class Builder {
       case Kind::call: values(node.as<hir::Call>().operands); break;
       case Kind::call_value:
         value(node.as<hir::CallValue>().function);
-        values(body_.expr_lists[node.as<hir::CallValue>().arguments]);
+        taken_values(body_.expr_lists[node.as<hir::CallValue>().arguments]);
         break;
       case Kind::join:
         for (const ExprId call : body_.expr_lists[node.as<hir::Join>().calls]) operands(call);

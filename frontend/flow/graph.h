@@ -29,7 +29,7 @@ struct Event {
     compute,        // the operands of `expr` are ready, and it is evaluated
     test,           // the `or` or `if let` `expr` tests its subject
     yield,          // `part` gives the value of the block or choice `expr`; none for the success of an `or`
-    discard,        // the value of the statement `expr` is dropped
+    discard,        // the value of the statement or abandoned operand `expr` is dropped
     end_temporary,  // what `expr` holds is dropped, at the end of `part`: a Temporary, a guard or an iterator
     start,          // the `for` `expr` has its head
     pass,           // it is about to test for another pass

@@ -22,18 +22,26 @@ void Scopes::block(hir::ExprId whole, llvm::function_ref<void()> contents) {
   while (top_ != outer) run_top(whole);
 }
 
-void Scopes::statement(hir::ExprId whole, llvm::function_ref<void()> contents) {
+void Scopes::sift(Cleanup::Of kind, llvm::function_ref<void()> contents, llvm::function_ref<void()> end) {
   const CleanupId outer = top_;
   contents();
   llvm::SmallVector<Cleanup, 4> lasting;
   while (top_ != outer) {
-    if (cleanups_[top_].of == Cleanup::Of::statement_temporary) {
-      run_top(whole);
+    if (cleanups_[top_].of == kind) {
+      end();
     } else {
       top_ = lasting.emplace_back(cleanups_[top_]).next;
     }
   }
   for (const Cleanup& cleanup : llvm::reverse(lasting)) push(cleanup);
+}
+
+void Scopes::statement(hir::ExprId whole, llvm::function_ref<void()> contents) {
+  sift(Cleanup::Of::statement_temporary, contents, [&] { run_top(whole); });
+}
+
+void Scopes::operation(llvm::function_ref<void()> contents) {
+  sift(Cleanup::Of::operand, contents, [&] { top_ = cleanups_[top_].next; });
 }
 
 void Scopes::detached(llvm::function_ref<void()> contents) {

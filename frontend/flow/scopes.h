@@ -11,7 +11,13 @@ enum class CleanupId : uint32_t { none = no_index };
 
 // What leaving a scope does. Each points to the one that runs after it.
 struct Cleanup {
-  enum class Of : uint8_t { local, defer, block_temporary, statement_temporary };
+  enum class Of : uint8_t {
+    local,
+    defer,
+    block_temporary,
+    statement_temporary,
+    operand,  // a finished one, which is dropped only if a later one leaves
+  };
 
   Of of;
   bool in_unsafe = false;
@@ -40,6 +46,8 @@ class Scopes {
   void block(hir::ExprId whole, llvm::function_ref<void()> contents);
   // Ends only its temporaries, and of those not the ones that last for the block.
   void statement(hir::ExprId whole, llvm::function_ref<void()> contents);
+  // The operands that `contents` leaves pending are taken, and not dropped.
+  void operation(llvm::function_ref<void()> contents);
   // Nothing from outside is pending in `contents`.
   void detached(llvm::function_ref<void()> contents);
 
@@ -48,6 +56,8 @@ class Scopes {
 
  private:
   void run_top(hir::ExprId at);
+  // Gives `end` each cleanup of one kind that `contents` leaves pending, and keeps the others.
+  void sift(Cleanup::Of kind, llvm::function_ref<void()> contents, llvm::function_ref<void()> end);
 
   GraphWriter& out_;
   Runner run_;

@@ -50,7 +50,9 @@ bool collide(const Places& places, const Access& first, const Access& second) {
 
 AccessFinder::AccessFinder(Analysis& a)
     : a_(a), opens_counted_handle_(llvm::any_of(a.trace.ops, [&](const Op& op) {
-        return op.kind == Do::unwrap && a.facts.is_counted_handle(a.body[op.part].type);
+        return op.kind == Do::unwrap && llvm::any_of(a.trace.origins(op.result), [&](const Origin& it) {
+                 return it.points() && a.places().root_kind(it.place) == Step::Kind::shared;
+               });
       })) {}
 
 // It is incomplete while it is being worked out, for a closure that captures a variable which it is then put in.

@@ -135,6 +135,8 @@ llvm::SmallVector<declare::StaticId, 1> Analysis::statics_at(ExprId place) const
 }
 
 Step Analysis::element_at(const Op& op, ExprId index, TypeId type) const {
+  // The views that two elements hold may alias.
+  if (facts.holds_address(type)) return element_step();
   Step step = index_step(program, body, index);
   if (step.key == Step::Key::known && facts.owns_detached_block(type))
     step.taken_at = index_of(trace.values[op.result].op) + 1;
@@ -174,6 +176,13 @@ Span Analysis::span_of(const Op& op) const {
   if (op.part == ExprId::none) return function != nullptr ? function->span : body[body.root].span;
   const Span whole = body[op.part].span;
   return body[op.part].node.kind() >= hir::Kind::jump ? whole : Span{whole.end - 1, whole.end};
+}
+
+bool Analysis::is_behind_lock(PlaceId place) const {
+  for (; place != PlaceId::none; place = places()[place].parent) {
+    if (facts.is_lock_guard(places()[place].type)) return true;
+  }
+  return false;
 }
 
 bool Analysis::is_implicit() const {

@@ -51,6 +51,8 @@ struct Analysis {
   bool is_spared(ValueId value, const Origin& origin, const Op& op, const Kill& kill) const;
   // Where an operation is in the source.
   Span span_of(const Op& op) const;
+  // The locked value counts as its guard's own, so no clause names it.
+  bool is_behind_lock(PlaceId place) const;
   // A `drop`, a `clone` or an initializer: it has no clause, and may kill what it owns.
   bool is_implicit() const;
 };

@@ -46,6 +46,7 @@ class KillFinder {
     for (Kill& kill : kills_) {
       if (op.in_unsafe && kill.ends_views() && a_.places().root_kind(kill.place) == Step::Kind::static_)
         kill.role = Role::local;
+      if (kill.role < Role::local && !in_std_ && a_.is_behind_lock(kill.place)) kill.role = Role::local;
     }
     return kills_;
   }
@@ -189,20 +190,40 @@ class KillFinder {
     }
   }
 
+  bool lends_lock(TypeId type) const {
+    const Type& shape = program_.types[type];
+    return shape.is_mut && is_view(program_, shape.inner()) &&
+           a_.facts.reaches(shape.inner(), true, [&](TypeId part) { return a_.facts.is_lock_guard(part); });
+  }
+
+  // Since no clause names a locked value, any function that is lent the guard may kill it.
+  void kill_locked(const Argument& argument, uint32_t index) {
+    Origins reached = argument.origins;
+    memory_.close_over_cells(reached);
+    for (const Origin& origin : reached) {
+      const auto is_guard = [&](TypeId part) { return a_.facts.is_lock_guard(part); };
+      if (!origin.points() || !a_.facts.reaches(a_.places()[origin.place].type, true, is_guard)) continue;
+      add_kill_through(memory_, origin, Extent::beneath, true,
+                       {.place = PlaceId::none, .role = Role::local, .argument = index}, kills_);
+    }
+  }
+
   void call(const Op& op) {
     const Contract contract = contract_of_call(program_, a_.body, op.expr);
-    const auto drops_views = [&](ValueId value) {
-      return value != ValueId::none && has_drop(program_, trace_.values[value].type) &&
-             a_.facts.lends(trace_.values[value].type);
+    const bool is_of_std = contract.function != nullptr && contract.function->module == ModuleId::std;
+    const auto has_unnamed_kills = [&](ValueId value) {
+      const TypeId type = value == ValueId::none ? TypeId::void_ : trace_.values[value].type;
+      return (has_drop(program_, type) && a_.facts.lends(type)) || (!is_of_std && lends_lock(type));
     };
     const bool is_unsafe = contract.function != nullptr && contract.function->is_unsafe;
     if (contract.clauses->kills.empty() && !is_unsafe && !trace_.ties_formatters &&
-        llvm::none_of(trace_.operands(op), drops_views))
+        llvm::none_of(trace_.operands(op), has_unnamed_kills))
       return;
     const Arguments arguments = a_.arguments(op);
     kills_ = kills_of(memory_, contract, arguments);
     for (const auto [index, argument] : llvm::enumerate(arguments)) {
       write_to_sinks(argument, index);
+      if (!is_of_std && lends_lock(argument.type)) kill_locked(argument, index);
       // What an `unsafe fn` does to memory that it is lent, only its caller may know.
       for (const Origin& lent : is_unsafe&& a_.facts.lends(argument.type) ? argument.origins : Origins()) {
         add_kill_through(memory_, lent, Extent::beneath, true, {.place = PlaceId::none, .role = Role::permitted},

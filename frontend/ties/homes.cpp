@@ -28,7 +28,8 @@ void add_homes_at(Analysis& a, const declare::TiePath& path, llvm::ArrayRef<Argu
   for (const Target& target : follow_path(a.memory, path, arguments)) {
     if (!target.origin.points() || target.origin.is_shadow || !target.origin.is_mut) continue;
     const bool is_vague = target.type == TypeId::void_;
-    const bool may_omit = is_optional || (!is_vague && !a.facts.has_declared_home(target.type));
+    const bool may_omit =
+        is_optional || a.is_behind_lock(target.origin.place) || (!is_vague && !a.facts.has_declared_home(target.type));
     if (is_outside(a.places(), target.origin.place)) {
       add_origin(a.places(), out,
                  {.place = a.places()[target.origin.place].root, .fit = Fit::home, .is_optional = may_omit});
@@ -101,6 +102,7 @@ std::vector<Flow> find_flows(Analysis& a) {
     const Op& op = a.trace.ops[id];
     const auto add = [&](llvm::ArrayRef<Origin> homes, PlaceId target, bool is_optional) {
       if (target != PlaceId::none && !is_outside(a.places(), target)) return;
+      is_optional |= target != PlaceId::none && a.is_behind_lock(target);
       if (target != PlaceId::none) target = a.places()[target].root;
       for (const Origin& home : homes) {
         if (home.fit != Fit::home || (target != PlaceId::none && a.places().encloses(home.place, target))) continue;

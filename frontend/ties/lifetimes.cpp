@@ -219,8 +219,12 @@ class LifetimeChecker {
       diagnostic.label("each pass uses this").help("leave the loop straight after the change, or walk the indices");
     } else if (is_result) {
       diagnostic.message = "the result views memory that is gone when the function returns";
+      const bool is_guarded = llvm::any_of(a_.reach(death.victim), [&](const Origin& it) {
+        return it.points() && places_.root_kind(it.place) == Step::Kind::shared;
+      });
       diagnostic.label("returned here")
-          .help("return a value that owns its memory, or a view of something that the caller passes");
+          .help(is_guarded ? "another handle could free or change the value: return a copy, or a clone of the `Rc`"
+                           : "return a value that owns its memory, or a view of something that the caller passes");
     } else if (is_drop) {
       diagnostic.message = name + " is dropped after what it views was killed";
       diagnostic.label("its `drop` runs here, and may use its views")

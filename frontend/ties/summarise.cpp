@@ -161,8 +161,9 @@ void Summariser::add_global_kills(OpId id) {
     if (a_.places().root_kind(kill.place) == Step::Kind::shared || !names_statics(a_, op.frame, kill.place)) {
       add_fact(op.frame, {.span = span, .kind = Fact::Kind::kills, .manner = extent}, kill.place);
     }
-    if (op.kind == Do::call && kill.argument != no_index) {
-      const ExprId argument = arguments_of(a_.program, a_.body, op.expr)[kill.argument];
+    if ((op.kind == Do::call || op.kind == Do::format) && kill.argument != no_index) {
+      const ExprId argument =
+          op.kind == Do::call ? arguments_of(a_.program, a_.body, op.expr)[kill.argument] : ExprId::none;
       add_question(id,
                    {.span = argument == ExprId::none ? span : a_.body[argument].span,
                     .kind = Question::Kind::killed_argument,
@@ -200,7 +201,12 @@ void Summariser::add_views_held(FrameId frame) {
   const auto kills_input = [&](const Kill& kill) {
     return kill.ends_views() && a_.places().root_kind(kill.place) == Step::Kind::input;
   };
+  // A `Formatter` that it is lent may write to a `String`.
+  const TypeId lent_formatter =
+      a_.program.types.reference(a_.program.nominals[a_.program.lang.formatter].self_type, true);
   const bool has_input_kill =
+      llvm::any_of(a_.interfaces[FrameId::body].parameters,
+                   [&](const Argument& it) { return it.type == lent_formatter; }) ||
       llvm::any_of(a_.trace.ops.ids(), [&](OpId op) { return llvm::any_of(a_.kills(op), kills_input); });
   for (const OpId id : a_.trace.ops.ids()) {
     const Op& op = a_.trace.ops[id];

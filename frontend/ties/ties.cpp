@@ -3,8 +3,8 @@
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/bounds.h"
 #include "frontend/ties/checks.h"
-#include "frontend/ties/handles.h"
 #include "frontend/ties/effects.h"
+#include "frontend/ties/handles.h"
 
 namespace dz::ties {
 namespace {

@@ -85,8 +85,9 @@ class Translator {
       case On::test: test(event.expr); break;
       case On::yield: yield(event.expr, event.part); break;
       case On::discard:
-        if (!is_plain(program_, type_of(event.expr)))
-          out_.add({.kind = Do::drop, .expr = event.expr}, value_of(event.expr));
+        if (is_plain(program_, type_of(event.expr))) break;
+        out_.add({.kind = Do::drop, .expr = event.expr},
+                 drop_uses_views(type_of(event.expr)) ? value_of(event.expr) : ValueId::none);
         break;
       case On::start: start(event.expr); break;
       case On::pass: pass(event.expr); break;

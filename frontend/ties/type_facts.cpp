@@ -30,6 +30,12 @@ bool has_payload(const Program& program, TypeId type) {
          });
 }
 
+declare::NominalId find_lock_guard(const Program& program) {
+  const declare::Member lock =
+      find_member(program, program.nominals[program.lang.mutex].self_type, program.names.intern("lock"));
+  return program.types[program.functions[lock.function()].result].nominal();
+}
+
 bool is_unknown(const Program& program, TypeId type) {
   return is_opaque(program, type) || program.types[type].kind == TypeKind::trait;
 }
@@ -47,7 +53,9 @@ TypeId end_of_fields(const Program& program, TypeId type, const declare::TiePath
 }  // namespace
 
 TypeFacts::TypeFacts(const Program& program)
-    : program(program), has_marked_specials_(llvm::any_of(program.impls, [&](const declare::Impl& impl) {
+    : program(program),
+      lock_guard_(find_lock_guard(program)),
+      has_marked_specials_(llvm::any_of(program.impls, [&](const declare::Impl& impl) {
         return impl.methods.size() == 1 && impl.methods.front() != declare::FunctionId::none &&
                program.functions[impl.methods.front()].is_main_thread;
       })) {}

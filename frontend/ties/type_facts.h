@@ -52,6 +52,9 @@ class TypeFacts {
   bool is_tied_field(TypeId owner, NameId field) const;
   bool is_counted_handle(TypeId type) const;
   bool is_of_std(TypeId type) const;
+  bool is_lock_guard(TypeId type) const {
+    return program.types[type].kind == TypeKind::nominal && program.types[type].nominal() == lock_guard_;
+  }
 
   // What the addresses in a value point to. For a slice, the element.
   TypeList referents(TypeId type) const;
@@ -67,6 +70,7 @@ class TypeFacts {
 
   declare::TypeCache leaves_, payloads_, detached_, homes_, addresses_, lending_, reaiming_, handles_, closures_,
       drops_, iterables_;
+  declare::NominalId lock_guard_;
   bool has_marked_specials_;
 };
 
