@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "frontend/declare/lookup.h"
@@ -36,12 +37,7 @@ class Declared {
          {"DEBUG", "RELEASE", "SHIPPING", "OS_LINUX", "OS_WINDOWS", "OS_MACOS", "OS_WEB", "OS_NONE"}) {
       input_.built_in_flags.push_back({flag, false});
     }
-    for (const ModuleId module : input_.modules.ids()) {
-      for (const FileId file : input_.modules[module].files) {
-        trees_.add(syntax::parse(sources_, file, names_, diagnostics));
-        expand::expand(trees_[file], input_, module, names_, diagnostics);
-      }
-    }
+    read_files();
     declare(program, diagnostics);
     report_unused(program, diagnostics);
   }
@@ -61,6 +57,20 @@ class Declared {
   }
 
  private:
+  void read_files() {
+    const expand::Surroundings around(sources_, input_, names_);
+    expand::MacroTable macros(around);
+    std::vector<expand::PreparedFile> files;
+    for (const ModuleInput& module : input_.modules) {
+      for (const FileId file : module.files) {
+        expand::PreparedFile& prepared = files.emplace_back(
+            expand::prepare(syntax::parse_with_tokens(sources_, file, names_, diagnostics), around, diagnostics));
+        macros.add_file(file, std::exchange(prepared.module_macros, {}), prepared.imports, diagnostics);
+      }
+    }
+    for (expand::PreparedFile& file : files) trees_.add(expand::expand(std::move(file), macros, around, diagnostics));
+  }
+
   std::vector<FileId> add_std_files() {
     std::vector<std::string> paths;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(test::repository() / "stdlib/src")) {
