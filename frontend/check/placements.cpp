@@ -32,7 +32,7 @@ std::string allocating_callee(const Program& program, const declare::Function& f
   if (function.module != ModuleId::std ||
       llvm::any_of(program.clauses[function.clauses].result_ties, std::mem_fn(&declare::TiePath::is_home)))
     return "";
-  const std::string name = program.names[function.name].str();
+  std::string name = program.names[function.name].str();
   if (function.is_constructor || function.owner == declare::NominalId::none) return name;
   return program.names[program.nominals[function.owner].name].str() + "::" + name;
 }

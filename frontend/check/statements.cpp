@@ -77,11 +77,15 @@ void check_let(Context& c, NodeId node, Statements& out) {
 // `int* p = q` and `auto& x = y` parse as assignments to an operator's result. The name is declared, as was meant.
 bool report_cpp_declaration(Context& c, syntax::Assign assign) {
   const auto binary = c.tree.try_as<syntax::Binary>(assign.place);
-  if (!binary || assign.is_compound || (binary->op != BinaryOp::multiply && binary->op != BinaryOp::bit_and)) return false;
+  if (!binary || assign.is_compound || (binary->op != BinaryOp::multiply && binary->op != BinaryOp::bit_and))
+    return false;
   const Ident name = sole_name(c.tree, binary->right);
-  if (!c.tree.is<syntax::Path>(binary->left) || !name.present() || find_variable(c, name.id).kind != Variable::Kind::none) return false;
+  if (!c.tree.is<syntax::Path>(binary->left) || !name.present() ||
+      find_variable(c, name.id).kind != Variable::Kind::none)
+    return false;
   c.error(Code::UnknownName, name.span, "cannot find `{0}` here", name.id)
-      .help(c.words("a declaration starts with `let`, and its type follows the name: `let {0}: {1}Type = ...`", name.id, binary->op == BinaryOp::multiply ? "^" : "&"));
+      .help(c.words("a declaration starts with `let`, and its type follows the name: `let {0}: {1}Type = ...`", name.id,
+                    binary->op == BinaryOp::multiply ? "^" : "&"));
   check_unusable(c, assign.value);
   declare_local(c, name, TypeId::error, Locals::Origin::let, true);
   return true;
@@ -91,7 +95,7 @@ ExprId check_assign(Context& c, NodeId node) {
   const auto assign = c.tree.as<syntax::Assign>(node);
   const Span span = c.tree.span(node);
   if (report_cpp_declaration(c, assign)) return c.invalid(span);
-const ExprId written = check_expr(c, assign.place);
+  const ExprId written = check_expr(c, assign.place);
   ExprId place = referent_of(c, written);
   const bool seems_to_aim = place != written && c.tree.is<syntax::Borrow>(assign.value) && !is_writable(c, place);
   if (seems_to_aim || is_object(c, c.type_of(place))) {
@@ -176,7 +180,7 @@ ExprId check_block(Context& c, NodeId node, TypeId wanted, Statements opening) {
   for (const NodeId statement : nodes.drop_back(has_value ? 1 : 0)) check_statement(c, statement, statements);
   const ExprId checked =
       has_value ? finish_with_value(c, statements, nodes.back(), wanted, span) : make_block(c, statements, span);
-  hir::Block contents = c.body[checked].node.as<hir::Block>();
+  auto contents = c.body[checked].node.as<hir::Block>();
   contents.is_unsafe = block->is_unsafe;
   c.body.has_unsafe |= block->is_unsafe;
   c.body.exprs[checked].node = contents;

@@ -69,12 +69,12 @@ void reset(Builder& b, NodeId place, Nodes& statements) {
   const bool is_slice = shape.kind == TypeKind::reference && (address_form(b.program, type) == AddressForm::text ||
                                                               address_form(b.program, type) == AddressForm::slice);
   const bool is_composite = shape.kind == TypeKind::tuple || (is_struct(b.program, type) && !b.shapes.has_mover(type));
-  if (is_whole && is_large(b, type) && !is_in_packed(b, place)) {
+  const bool is_reset_in_place = is_whole ? is_large(b, type) && !is_in_packed(b, place)
+                                          : is_composite && has_many_parts(b, type) && !is_view(b.program, type);
+  if (is_reset_in_place) {
     emplace_parts(b, place, default_value(b, type, Defaults::constant), statements);
   } else if (is_whole || is_slice || (shape.kind == TypeKind::optional && b.shapes.is_trivial(type))) {
     statements.push_back(b.assign(place, default_value(b, type, Defaults::constant)));
-  } else if (is_composite && has_many_parts(b, type) && !is_view(b.program, type)) {
-    emplace_parts(b, place, default_value(b, type, Defaults::constant), statements);
   } else if (shape.kind == TypeKind::tuple) {
     for (uint32_t i = 0; i < shape.args.size(); ++i) reset(b, b.field(place, i), statements);
   } else if (is_composite) {
