@@ -1,6 +1,7 @@
 #include "frontend/check/places.h"
 
 #include "frontend/check/alignment.h"
+#include "frontend/check/spelling.h"
 #include "frontend/check/threads.h"
 #include "frontend/declare/clause_rules.h"
 #include "frontend/declare/written_types.h"
@@ -280,8 +281,8 @@ std::string quoted(const Context& c, ExprId expr) {
   constexpr size_t longest = 48;
   const Span span = c.span_of(expr);
   if (!span.valid() || span.end <= span.begin || span.end - span.begin > longest) return "this value";
-  const llvm::StringRef text = c.program.sources.text_of(span);
-  return text.contains('\n') ? "this value" : "`" + text.str() + "`";
+  const std::string text = spelling_of(c.program, c.body, expr);
+  return text == "…" || text.find('\n') != std::string::npos ? "this value" : "`" + text + "`";
 }
 
 }  // namespace dz::check

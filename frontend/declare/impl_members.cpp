@@ -5,6 +5,7 @@
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/expand/placing.h"
 
 namespace dz::declare {
 namespace {
@@ -95,9 +96,10 @@ void report_missing(Declarer& declarer, ImplId id) {
   for (const auto [declared, written] : llvm::zip(trait.methods, impl.methods)) {
     const Function& method = program.functions[declared];
     if (written != FunctionId::none || method.has_body) continue;
-    const Span whole = method.span.to(signature_of(program, method).span);
-    if (!program.trees[method.file].expansions.invocations.empty()) continue;  // a macro may have made it, with no text
-    const llvm::StringRef signature = program.sources.text_of(whole);
+    const Span rest = signature_of(program, method).span;
+    const syntax::Tree& tree = program.trees[method.file];
+    if (expand::is_template_code(tree, method.span) || expand::is_template_code(tree, rest)) continue;
+    const llvm::StringRef signature = program.sources.text_of(method.span.to(rest));
     error.help(llvm::formatv("add `{0}fn {1} {{ ... }`", method.is_unsafe ? "unsafe " : "", signature));
   }
 }

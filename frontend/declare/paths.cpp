@@ -1,4 +1,6 @@
 // Follows a `::` path through modules, types and traits, and applies the type arguments written along it.
+#include <llvm/ADT/StringExtras.h>
+
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/habits.h"
 #include "frontend/declare/impls.h"
@@ -243,6 +245,13 @@ Entity resolve_type_path(const Site& site, syntax::NodeId path, TypeId self) {
   if (entity.kind != Entity::Kind::other_member) return entity;
   report_no_such_type(site, entity, segments.back().name);
   return {};
+}
+
+std::string path_text(const Site& site, syntax::NodeId path) {
+  const auto written = site.tree().try_as<syntax::Path>(path);
+  if (!written) return "self";
+  const auto text = [&](const PathSegment& segment) { return site.program.names[segment.name.id]; };
+  return llvm::join(llvm::map_range(site.tree()[written->segments], text), "::");
 }
 
 bool names_alias(const Site& site, syntax::NodeId path) {

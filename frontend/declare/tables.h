@@ -83,6 +83,9 @@ Entity resolve_type_path(const Site& site, syntax::NodeId path, TypeId self = Ty
 // Silent. Whether the last segment of a Path is a type alias.
 bool names_alias(const Site& site, syntax::NodeId path);
 
+// How a message quotes a Path: its names, without type arguments. A template's code has no source text to quote.
+std::string path_text(const Site& site, syntax::NodeId path);
+
 // `self::name` for a type whose bounds are `traits`. None if no trait declares it. Several are DZ0561, if `site` is
 // set.
 TypeId project(const Program& program, TypeId self, llvm::ArrayRef<TypeId> traits, syntax::Ident name,

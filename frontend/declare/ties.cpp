@@ -84,7 +84,7 @@ class PathResolver {
     }
     if (entity.kind != Entity::Kind::static_) {
       site_.diagnostics.error(Code::UnknownTiePath, span, "`{0}` is not a parameter or a static",
-                              program_.sources.text_of(span));
+                              path_text(site_, node));
       return StaticId::none;
     }
     const Static& variable = program_.statics[entity.static_id()];
@@ -276,13 +276,7 @@ Clauses resolve_type_clauses(const Site& site, const syntax::Signature& signatur
 
 void resolve_function_clauses(Declarer& declarer, Function& function) {
   Program& program = declarer.program;
-  // An impl's method is reached only through its type, so the paths need be no more visible than that is.
-  Visibility least = function.visibility;
-  if (function.impl != ImplId::none) {
-    if (const Nominal* target = nominal_of(program, program.impls[function.impl].target)) {
-      least = std::min(least, target->visibility);
-    }
-  }
+  const Visibility least = least_visibility(program, function);
   function.clauses = program.clauses.add(
       resolve_clauses(declarer.site(function.scope), signature_of(program, function), function.parameters, least));
 }

@@ -36,7 +36,7 @@ TypeId named_type(const Site& site, NodeId node) {
     site.diagnostics.error(Code::TypeArguments, span, "`{0}` needs its type arguments", program.names[nominal.name])
         .also(nominal.span, llvm::formatv("declared as `{0}`", type_name(program, nominal.self_type)));
   } else {
-    site.diagnostics.error(Code::TypeMismatch, span, "`{0}` is {1}, not a type", program.sources.text_of(span),
+    site.diagnostics.error(Code::TypeMismatch, span, "`{0}` is {1}, not a type", path_text(site, node),
                            describe(program, entity));
   }
   return TypeId::error;
@@ -248,7 +248,7 @@ TypeId resolve_trait(const Site& site, NodeId path, TypeId self) {
   if (entity.kind == Entity::Kind::trait) return entity.type;
   if (entity) {
     const Span span = site.tree().span(path);
-    site.diagnostics.error(Code::NotATrait, span, "`{0}` is {1}, not a trait", site.program.sources.text_of(span),
+    site.diagnostics.error(Code::NotATrait, span, "`{0}` is {1}, not a trait", path_text(site, path),
                            describe(site.program, entity));
   }
   return TypeId::error;

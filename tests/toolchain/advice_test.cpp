@@ -46,6 +46,17 @@ TEST_F(Advice, HabitsFromOtherLanguagesGetTheDazzleSpelling) {
   }
 }
 
+TEST_F(Advice, AnErrorInATemplateQuotesTheTemplatesOwnNames) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"let _a: half = 1", "`half` is a function, not a type"},
+      {"let at = Point{}; at.x = 1", "`at.x`"},
+  };
+  for (const auto& [code, words] : cases) {
+    write_body("macro made -> stmt {\npattern { () }\nexpand { " + code + " }\n}\nmade!()");
+    expect_one_error(words);
+  }
+}
+
 TEST_F(Advice, AMisspeltBoundBaseOrTargetIsOneError) {
   for (const char* item :
        {"fn f<T: Missing>(a: T) { a.go(); let _b: T::Part }", "trait Sub : Missing { fn f(&self) { self.go() } }",
