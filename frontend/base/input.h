@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,16 +12,27 @@
 
 namespace dz {
 
+namespace foreign {
+struct Library;
+}
+
 // `std` is always present, whether or not a module lists it.
 enum class ModuleId : uint32_t { std = 0, none = no_index };
+
+// An entry of a list in a manifest.
+struct ListedName {
+  std::string name;
+  Span span;
+};
 
 struct DependencyInput {
   std::string key;
   ModuleId module = ModuleId::none;
   bool open = false;
   bool is_public = false;
-  bool used_by_manifest = false;  // a `via` goes through it, so it is not reported as unused
-  Span span;                      // the key, in the manifest
+  bool used_by_manifest = false;         // a `via` goes through it, so it is not reported as unused
+  Span span;                             // the key, in the manifest
+  std::vector<ListedName> namespaces{};  // of a `cpp` dependency
 };
 
 // An entry of `[names]`.
@@ -43,6 +55,8 @@ struct ModuleInput {
   std::vector<DependencyInput> dependencies;
   std::vector<NameChoiceInput> names;
   std::vector<FlagInput> flags;  // those it declares, settled for the whole build
+  // Set if the module is a recipe's headers. It then has no files, dependencies or flags.
+  std::shared_ptr<const foreign::Library> library{};
 };
 
 // Which types are in the table of reflection.

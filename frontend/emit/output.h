@@ -26,10 +26,12 @@ struct AllocationSite {
   std::string callee;
 };
 
-// A translation unit for the bundled compiler. It includes only the runtime's headers.
+// A translation unit for the bundled compiler. It includes only the runtime's headers and those of `libraries`.
 struct Unit {
   std::string name;  // unique, stable from build to build, and usable as a file name
   std::string text;
+  std::vector<ModuleId> libraries{};
+  size_t preamble_bytes = 0;  // of the start of `text` that holds only includes; 0 if it uses no library
 };
 
 // A file of `build/cpp`. The runtime's own files are not among them.
