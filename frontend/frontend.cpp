@@ -18,6 +18,9 @@ namespace {
 
 using records::State;
 
+bool has_body(const declare::Function& function) { return function.has_body; }
+bool has_body(const declare::Initializer& /*initializer*/) { return true; }
+
 // Ties can be checked beside a faulty clause, but not beside a faulty type.
 bool leaves_types_sound(const Diagnostic& diagnostic) {
   return diagnostic.severity != Severity::error ||
@@ -38,10 +41,13 @@ struct Analysis::Stages {
 
   bool declare(Diagnostics& diagnostics);
   void keep(FileId file, const ties::Summary& summary);
-  template <class Id, class Declarations>
-  void check_all(const std::vector<Id>& ids, const Declarations& declarations, Diagnostics& diagnostics);
+  std::vector<ties::FileSummary> summaries() const;
+  template <class Id, class Declaration>
+  void check_all(const Store<Id, Declaration>& declarations, llvm::function_ref<bool(FileId)> is_wanted,
+                 Diagnostics& diagnostics);
+  void check_files(llvm::function_ref<bool(FileId)> is_wanted, Diagnostics& diagnostics);
   void check_bodies(Diagnostics& diagnostics);
-  void check_summaries(Diagnostics& diagnostics);
+
   void check_whole_program(Diagnostics& diagnostics);
 
   const Host& host;
@@ -70,9 +76,13 @@ void Analysis::Stages::keep(FileId file, const ties::Summary& summary) {
   findings[file].summary += summary.records;
 }
 
-template <class Id, class Declarations>
-void Analysis::Stages::check_all(const std::vector<Id>& ids, const Declarations& declarations,
+template <class Id, class Declaration>
+void Analysis::Stages::check_all(const Store<Id, Declaration>& declarations, llvm::function_ref<bool(FileId)> is_wanted,
                                  Diagnostics& diagnostics) {
+  std::vector<Id> ids;
+  for (const Id id : declarations.ids()) {
+    if (has_body(declarations[id]) && is_wanted(declarations[id].file)) ids.push_back(id);
+  }
   constexpr size_t bodies_per_batch = 32;
   std::vector<ties::Summary> summaries(ids.size());
   in_parallel(host, ids.size(), bodies_per_batch, diagnostics, [&](size_t i, Diagnostics& found) {
@@ -88,23 +98,25 @@ void Analysis::Stages::check_all(const std::vector<Id>& ids, const Declarations&
   for (const auto [id, summary] : llvm::zip_equal(ids, summaries)) keep(declarations[id].file, summary);
 }
 
+void Analysis::Stages::check_files(llvm::function_ref<bool(FileId)> is_wanted, Diagnostics& diagnostics) {
+  check_all(program.functions, is_wanted, diagnostics);
+  check_all(program.initializers, is_wanted, diagnostics);
+  for (const declare::NominalId id : program.nominals.ids()) {
+    if (ties && is_wanted(program.nominals[id].file)) keep(program.nominals[id].file, ties->summarise(id));
+  }
+}
+
 void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
   bodies.emplace(program);
   if (llvm::all_of(diagnostics.all(), leaves_types_sound)) ties.emplace(program, *bodies);
-  std::vector<declare::FunctionId> functions;
-  for (const declare::FunctionId id : program.functions.ids()) {
-    if (program.functions[id].has_body && is_checked(program.functions[id].file)) functions.push_back(id);
-  }
-  std::vector<declare::InitializerId> initializers;
-  for (const declare::InitializerId id : program.initializers.ids()) {
-    if (is_checked(program.initializers[id].file)) initializers.push_back(id);
-  }
+  // `std` was checked when it was installed. Without records to fill, it is wanted only for its summaries.
+  const bool defers_std = !reuse && program.input.root() != ModuleId::std;
+  const auto is_of_std = [&](FileId file) {
+    return llvm::binary_search(program.input.modules[ModuleId::std].files, file);
+  };
   Diagnostics found;
-  check_all(functions, program.functions, found);
-  check_all(initializers, program.initializers, found);
-  for (const declare::NominalId id : program.nominals.ids()) {
-    if (ties && is_checked(program.nominals[id].file)) keep(program.nominals[id].file, ties->summarise(id));
-  }
+  check_files([&](FileId file) { return is_checked(file) && !(defers_std && is_of_std(file)); }, found);
+  if (defers_std && ties::reads_call_graph(summaries())) check_files(is_of_std, found);
   expand::place_diagnostics(found, program.sources, trees, names);
 
   if (reuse && !found.has_errors()) {
@@ -121,11 +133,11 @@ void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
   }
 }
 
-void Analysis::Stages::check_summaries(Diagnostics& diagnostics) {
+std::vector<ties::FileSummary> Analysis::Stages::summaries() const {
   std::vector<ties::FileSummary> files;
   for (const FileId file : findings.ids())
     files.push_back({&program.sources[file], findings[file].summary_topics, findings[file].summary});
-  ties::check_program(files, diagnostics);
+  return files;
 }
 
 void Analysis::Stages::check_whole_program(Diagnostics& diagnostics) {
@@ -160,7 +172,7 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
   if (!has_failed() && stages_->declare(diagnostics)) {
     host.phase_done("declare");
     stages_->check_bodies(diagnostics);
-    stages_->check_summaries(diagnostics);
+    ties::check_program(stages_->summaries(), diagnostics);
     if (!diagnostics.has_errors()) stages_->check_whole_program(diagnostics);
     host.phase_done("check bodies");
   }

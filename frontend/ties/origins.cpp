@@ -5,8 +5,6 @@ namespace {
 
 using Fit = Origin::Fit;
 
-constexpr size_t max_precise_origins = 64;
-
 bool insert(Origins& set, const Origin& origin) {
   if (llvm::is_contained(set, origin)) return false;
   set.push_back(origin);
@@ -15,14 +13,24 @@ bool insert(Origins& set, const Origin& origin) {
 
 }  // namespace
 
+uint32_t Origin::manner() const {
+  uint32_t bits = pass_depth;
+  for (const bool flag : {is_mut, is_untied, is_vouched, is_fresh, is_shadow, is_optional, is_sink})
+    bits = (bits << 1U) | uint32_t{flag};
+  return bits;
+}
+
+Origin coarsened(const Places& places, Origin origin) {
+  origin.place = places[origin.place].root;
+  origin.charge = PlaceId::none;
+  origin.part = Part::any;
+  origin.fit = Fit::broad;
+  return origin;
+}
+
 bool add_origin(const Places& places, Origins& set, Origin origin) {
-  if (set.size() >= max_precise_origins && origin.points() && !llvm::is_contained(set, origin)) {
-    origin.place = places[origin.place].root;
-    origin.charge = PlaceId::none;
-    origin.part = Part::any;
-    origin.fit = Fit::broad;
-  }
-  return insert(set, origin);
+  const bool is_full = set.size() >= max_precise_origins && origin.points() && !llvm::is_contained(set, origin);
+  return insert(set, is_full ? coarsened(places, origin) : origin);
 }
 
 bool add_origins(const Places& places, Origins& set, llvm::ArrayRef<Origin> origins) {

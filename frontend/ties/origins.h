@@ -36,12 +36,18 @@ struct Origin {
 
   bool points() const { return fit < Fit::unknown; }
   bool is_wide() const { return fit >= Fit::broad && fit <= Fit::viewed; }
+  // All but its places, part and fit, as one number.
+  uint32_t manner() const;
   friend bool operator==(const Origin&, const Origin&) = default;
 };
 
 using Origins = llvm::SmallVector<Origin, 2>;
 
-// Both say whether the set grew. A large one takes only whole roots, which bounds its size.
+// A set that has this many takes only whole roots, which bounds its size.
+inline constexpr size_t max_precise_origins = 64;
+Origin coarsened(const Places& places, Origin origin);
+
+// Both say whether the set grew.
 bool add_origin(const Places& places, Origins& set, Origin origin);
 bool add_origins(const Places& places, Origins& set, llvm::ArrayRef<Origin> origins);
 

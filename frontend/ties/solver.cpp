@@ -1,5 +1,7 @@
 // Works out the origins of each value from those of its operands, again and again until nothing changes. Sets only
 // grow.
+#include <llvm/ADT/DenseSet.h>
+
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/analysis.h"
 #include "frontend/ties/handles.h"
@@ -45,9 +47,28 @@ class Solver {
     if (ran_at_[id] != 0 && !cells_changed_ && llvm::none_of(trace_.operands(op), is_newer)) return;
     ran_at_[id] = ++clock_;
     const Origins origins = evaluate(op);
-    if (op.result != ValueId::none && add_origins(memory_.places, trace_.values[op.result].origins, origins)) {
-      changed_at_[op.result] = last_change_ = clock_;
+    for (const Origin& origin : op.result == ValueId::none ? llvm::ArrayRef<Origin>() : origins) {
+      if (add(op.result, origin)) changed_at_[op.result] = last_change_ = clock_;
     }
+  }
+
+  // A large set is searched through an index.
+  bool add(ValueId value, const Origin& origin) {
+    Origins& set = trace_.values[value].origins;
+    if (set.size() < max_precise_origins || !origin.points()) return add_origin(memory_.places, set, origin);
+    const Origin coarse = coarsened(memory_.places, origin);
+    if (llvm::is_contained(llvm::ArrayRef(set).take_front(max_precise_origins), origin) ||
+        !in_large_sets_.insert({value, coarse.place, coarse.manner()}).second)
+      return false;
+    set.push_back(coarse);
+    return true;
+  }
+
+  // Those that an operand has gained since this was last asked. Sets grow only at their ends.
+  llvm::ArrayRef<Origin> news(const Op& op, size_t index = 0) {
+    const llvm::ArrayRef<Origin> all = trace_.origins(trace_.operands(op)[index]);
+    if (seen_.size() <= op.operands.first + index) seen_.resize(2 * (op.operands.first + index + 1));
+    return all.drop_front(std::exchange(seen_[op.operands.first + index], all.size()));
   }
 
   Origins operand(const Op& op, size_t index = 0) const { return Origins(trace_.origins(trace_.operands(op)[index])); }
@@ -66,7 +87,7 @@ class Solver {
     switch (op.kind) {
       case Do::input: return input(op);
       case Do::store: return store(op);
-      case Do::load: return operand(op);
+      case Do::load: return Origins(news(op));
       case Do::merge: return merge(op);
       case Do::pick: return pick(operand(op), trace_.slots[op.slot]);
       case Do::gather: return gather(op);
@@ -124,7 +145,7 @@ class Solver {
 
   Origins store(const Op& op) {
     const Slot& slot = trace_.slots[op.slot];
-    Origins origins = operand(op);
+    Origins origins(news(op));
     const bool leaves_unsafe = op.in_unsafe && !slot.variable && !is_view(program_, slot.type);
     for (Origin& origin : origins) {
       origin.is_vouched = origin.is_vouched || leaves_unsafe;
@@ -146,10 +167,10 @@ class Solver {
       return trace_.locals[static_cast<LocalId>(local)].bound_at >= block.first;
     };
     Origins origins;
-    for (const auto [value, before] : llvm::zip_equal(trace_.operands(op), block.predecessors)) {
+    for (const auto [index, before] : llvm::enumerate(block.predecessors)) {
       const bool closes_loop = trace_.blocks[before].rank >= block.rank;
-      for (const Origin& origin : trace_.origins(value)) {
-        add_origin(memory_.places, origins, closes_loop ? memory_.carried_around(origin, is_bound_inside) : origin);
+      for (const Origin& origin : news(op, index)) {
+        origins.push_back(closes_loop ? memory_.carried_around(origin, is_bound_inside) : origin);
       }
     }
     return origins;
@@ -404,6 +425,8 @@ class Solver {
   Memory& memory_;
   Store<ValueId, uint32_t> changed_at_;
   Store<OpId, uint32_t> ran_at_;
+  std::vector<uint32_t> seen_;  // for each operand of each operation
+  llvm::DenseSet<std::tuple<ValueId, PlaceId, uint32_t>> in_large_sets_;
   uint32_t clock_ = 0;
   uint32_t last_change_ = 0;
   bool cells_changed_ = false;

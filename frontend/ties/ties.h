@@ -35,6 +35,9 @@ struct FileSummary {
   llvm::StringRef records;
 };
 
+// Whether `check_program` has anything to follow through calls.
+bool reads_call_graph(llvm::ArrayRef<FileSummary> files);
+
 // The few rules that no body can check alone.
 void check_program(llvm::ArrayRef<FileSummary> files, Diagnostics& diagnostics);
 

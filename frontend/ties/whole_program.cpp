@@ -204,19 +204,30 @@ class Examiner {
   llvm::DenseSet<uint32_t> answered_;  // by position: one place gets one error
 };
 
-}  // namespace
-
-void check_program(llvm::ArrayRef<FileSummary> files, Diagnostics& diagnostics) {
+struct Agenda {
   uint32_t topics = 0;
-  for (const FileSummary& file : files) topics |= file.topics;
-  uint32_t asked = 0;
-  uint32_t wanted = 0;
+  uint32_t asked = 0;   // the kinds of question that some fact could answer
+  uint32_t wanted = 0;  // those kinds of fact
+};
+
+Agenda agenda_of(llvm::ArrayRef<FileSummary> files) {
+  Agenda agenda;
+  for (const FileSummary& file : files) agenda.topics |= file.topics;
   for (const Asks kind :
        {Asks::view_across, Asks::argument, Asks::killed_argument, Asks::runs_beside, Asks::overlap, Asks::tangle}) {
-    if ((topics & Topics::of(kind)) == 0 || (topics & facts_that_answer(kind)) == 0) continue;
-    asked |= Topics::of(kind);
-    wanted |= facts_that_answer(kind);
+    if ((agenda.topics & Topics::of(kind)) == 0 || (agenda.topics & facts_that_answer(kind)) == 0) continue;
+    agenda.asked |= Topics::of(kind);
+    agenda.wanted |= facts_that_answer(kind);
   }
+  return agenda;
+}
+
+}  // namespace
+
+bool reads_call_graph(llvm::ArrayRef<FileSummary> files) { return agenda_of(files).asked != 0; }
+
+void check_program(llvm::ArrayRef<FileSummary> files, Diagnostics& diagnostics) {
+  const auto [topics, asked, wanted] = agenda_of(files);
   const bool has_waiting_errors = (topics & Topics::concurrent) != 0 && (topics & Topics::if_concurrent) != 0;
   if (asked == 0 && !has_waiting_errors) return;
 
