@@ -66,7 +66,13 @@ const declare::Nominal* tangled_struct(Analysis& a, const Op& op) {
   if (nominal == nullptr) return nullptr;
   llvm::SmallVector<Origins, 4> parts;
   for (const auto [index, value] : llvm::enumerate(a.trace.operands(op))) {
-    if (op.kind != Op::Kind::call || index % 2 == 0) parts.push_back(a.reach(value));
+    if (value == ValueId::none || (op.kind == Op::Kind::call && index % 2 == 1)) continue;
+    const TypeKind kind = a.program.types[a.trace.values[value].type].kind;
+    if (kind != TypeKind::tuple && kind != TypeKind::array) {
+      parts.push_back(a.reach(value));
+      continue;
+    }
+    for (const Origin& origin : a.reach(value)) parts.push_back({origin});
   }
   return any_two_tangle(a.places(), parts) ? nominal : nullptr;
 }
