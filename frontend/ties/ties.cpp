@@ -1,5 +1,6 @@
 #include "frontend/ties/ties.h"
 
+#include "frontend/check/hidden_drops.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/bounds.h"
 #include "frontend/ties/checks.h"
@@ -77,6 +78,8 @@ struct Checker::Shared {
     check_clauses(a, diagnostics);
     check_main_thread(a, summary, diagnostics);
     check_function_conversions(facts, body, diagnostics);
+    const Diagnostics hidden_drops = check::find_hidden_drops(facts.program, body);
+    for (const Diagnostic& error : hidden_drops.all()) summary.add_if_concurrent(error);
     return std::move(summary).finish(diagnostics.error_count() != earlier_errors);
   }
 };
