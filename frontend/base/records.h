@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "frontend/base/bytes.h"
+
 namespace dz {
 
 struct RecordReader {
@@ -15,6 +17,9 @@ struct RecordReader {
   std::string context;
   // Called from several threads. Records that are missing, damaged or from another context count as none.
   std::function<std::optional<std::string>(llvm::StringRef name)> read;
+  // The records of `std` alone, as `bundle` packs them. They serve a program that has none of its own, if they were
+  // made for the same context and files.
+  std::string of_std{};
 };
 
 struct Record {
@@ -26,5 +31,14 @@ struct RecordUpdate {
   std::vector<Record> changed;     // to be stored in this order
   std::vector<std::string> names;  // of all that are still wanted
 };
+
+// All the records of an analysis that had none before, as one.
+inline std::string bundle(const RecordUpdate& update) {
+  std::string bytes;
+  for (const Record& record : update.changed) ByteWriter(bytes).put_text(record.name).put_text(record.bytes);
+  std::string checked;
+  ByteWriter(checked).put(hash_of(bytes));
+  return checked + bytes;
+}
 
 }  // namespace dz

@@ -35,7 +35,8 @@ FileId place(Speller& speller, Draft& draft) {
   if (latest == nullptr || latest->module == ModuleId::std) latest = own;
   draft.module =
       std::max(latest != nullptr ? latest->module : ModuleId::std, own != nullptr ? own->module : ModuleId::std);
-  if (draft.module == ModuleId::std) draft.module = program.input.root();
+  // `std`'s records serve every program, so they cannot say which module is the root.
+  if (draft.module == ModuleId::std) draft.module = ModuleId::none;
   draft.is_abroad = own != nullptr && own->module != ModuleId::std && latest->file != own->file;
   return latest != nullptr ? latest->file : FileId::none;
 }

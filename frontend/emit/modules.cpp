@@ -35,7 +35,7 @@ ModuleFiles::ModuleFiles(const Graph& graph, const Store<ModuleId, std::string>&
     if (is_of_type_table(vertex.piece.form)) {
       type_table_.push_back(id);
     } else if (vertex.piece.is_root || has_home(vertex.piece.form)) {
-      pieces_[vertex.module()].push_back(id);
+      pieces_[vertex.module() == ModuleId::none ? graph.emission.program.input.root() : vertex.module()].push_back(id);
     }
     if (!vertex.piece.is_root) shared_ += vertex.piece.header_hash + (vertex.is_recursive ? 1 : 0);
     // A class of `std` lists all its methods, used or not, and any other class those that the program uses.

@@ -38,7 +38,7 @@ struct PieceFacts {
   PieceKey key = PieceKey::none;
   PieceKey owner = PieceKey::none;   // the class that declares it
   ModuleId space = ModuleId::none;   // its namespace, or none for `dz`
-  ModuleId module = ModuleId::none;  // whose readable files define it
+  ModuleId module = ModuleId::none;  // whose readable files define it, or none for the root's
   uint32_t rank = 0;                 // among its class's methods
 
   uint32_t declaration_use_count = 0;  // how many of its first uses `declaration` needs

@@ -89,6 +89,34 @@ NodeId store(Builder& b, NodeId place, NodeId value) {
   return b.add_slotted(Op::helper, TypeId::void_, operands, 0, static_cast<uint8_t>(helper));
 }
 
+// Whether evaluating it may run code of the program's. It errs towards yes.
+bool may_kill(const Frame& f, hir::ExprId expr) {
+  const hir::Node& node = f.body[expr].node;
+  switch (node.kind()) {
+    case Kind::scalar:
+    case Kind::local_use:
+    case Kind::static_use:
+    case Kind::const_use: return false;
+    case Kind::field: return may_kill(f, node.as<hir::Field>().base);
+    case Kind::base_part: return may_kill(f, node.as<hir::BasePart>().derived);
+    case Kind::deref: return may_kill(f, node.as<hir::Deref>().address);
+    case Kind::borrow: return may_kill(f, node.as<hir::Borrow>().place);
+    case Kind::convert: return may_kill(f, node.as<hir::Convert>().value);
+    case Kind::cast: return may_kill(f, node.as<hir::Cast>().value);
+    case Kind::element: return may_kill(f, node.as<hir::Element>().base) || may_kill(f, node.as<hir::Element>().index);
+    case Kind::binary: return may_kill(f, node.as<hir::Binary>().left) || may_kill(f, node.as<hir::Binary>().right);
+    case Kind::call: {
+      const auto call = node.as<hir::Call>();
+      const bool is_list_index = f.b.program.functions[call.callee.function].trait == f.b.program.lang.index_mut &&
+                                 nominal_of(f.b.program, f.concrete(call.callee.type_args).front()) ==
+                                     &f.b.program.nominals[f.b.program.lang.list];
+      return !is_list_index || llvm::any_of(f.body.operands[call.operands],
+                                            [&](const hir::Operand& it) { return may_kill(f, it.value); });
+    }
+    default: return true;
+  }
+}
+
 NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
   Builder& b = f.b;
   NodeId value = lower_value(f, assign.value);
@@ -138,8 +166,14 @@ NodeId lower_statement(Frame& f, hir::ExprId expr) {
     }
     case Kind::assign: {
       const auto assign = node.as<hir::Assign>();
-      const NodeId value = lower_value(f, assign.value);
-      return store(b, lower_written_place(f, assign.place), value);
+      NodeId value = lower_value(f, assign.value);
+      if (b[value].op != Op::copy || !may_kill(f, assign.place))
+        return store(b, lower_written_place(f, assign.place), value);
+      // A clone is made in place, by which time finding that place may have freed the original.
+      Nodes statements;
+      value = b.move(b.keep(value, statements));
+      statements.push_back(store(b, lower_written_place(f, assign.place), value));
+      return b.sequence(statements);
     }
     case Kind::compound_assign: return lower_compound_assign(f, node.as<hir::CompoundAssign>());
     case Kind::block: return lower_block(f, expr);

@@ -10,11 +10,12 @@ namespace {
 constexpr llvm::StringLiteral index_name = "index";
 
 // All of the manifests that can change what a name means, and `std`. Flags are left to the files that test them.
-Hash key_of(llvm::StringRef context, const Sources& sources, const ProgramInput& input) {
+Hash key_of(llvm::StringRef context, const Sources& sources, const ProgramInput& input, size_t module_count) {
   std::string bytes;
   ByteWriter out(bytes);
   out.put_text(context).put(input.pointer_bits);
-  for (const ModuleInput& module : input.modules) {
+  for (const ModuleInput& module :
+       llvm::make_range(input.modules.begin(), input.modules.begin() + static_cast<ptrdiff_t>(module_count))) {
     out.put_text(module.name).put(module.is_library).put(module.dependencies.size()).put(module.names.size());
     for (const DependencyInput& each : module.dependencies)
       out.put_text(each.key).put(each.module).put(each.open).put(each.is_public);
@@ -28,6 +29,17 @@ Hash key_of(llvm::StringRef context, const Sources& sources, const ProgramInput&
   return hash_of(bytes);
 }
 
+llvm::StringMap<llvm::StringRef> unbundled(llvm::StringRef bundle) {
+  llvm::StringMap<llvm::StringRef> records;
+  ByteReader in(bundle);
+  if (bundle.size() < sizeof(Hash) || in.get<Hash>() != hash_of(bundle.drop_front(sizeof(Hash)))) return records;
+  while (!in.rest().empty()) {
+    const llvm::StringRef name = in.get_text();
+    records[name] = in.get_text();
+  }
+  return records;
+}
+
 Sections decode(llvm::StringRef bytes) {
   ByteReader in(bytes);
   return {in.get<Hash>(), in.get<Hash>(), in.get_text(), in.get_text(), in.get_text(), in.get_text(), in.rest()};
@@ -38,9 +50,12 @@ Sections decode(llvm::StringRef bytes) {
 Archive::Archive(const RecordReader& reader, const Sources& sources, const ProgramInput& input, const Host& host)
     : sources_(sources),
       input_(input),
-      key_(key_of(reader.context, sources, input)),
+      key_(key_of(reader.context, sources, input, input.modules.size())),
+      index_(reader.read(index_name).value_or("")),
+      of_std_(unbundled(reader.of_std)),
       by_file_(sources.size(), nullptr) {
-  if (!load(reader, host)) {
+  if (!load(index_, key_, reader, host) &&
+      !load(of_std_.lookup(index_name), key_of(reader.context, sources, input, 1), reader, host)) {
     stored_.clear();
     rest_ = {};
   }
@@ -55,20 +70,28 @@ Archive::Archive(const RecordReader& reader, const Sources& sources, const Progr
   }
 }
 
-bool Archive::load(const RecordReader& reader, const Host& host) {
-  index_ = reader.read(index_name).value_or("");
-  if (index_.size() < 2 * sizeof(Hash)) return false;
-  ByteReader in(index_);
+// A record of `std` that is still as it came is not stored again.
+bool Archive::load(llvm::StringRef index, Hash key, const RecordReader& reader, const Host& host) {
+  stored_.clear();
+  if (index.size() < 2 * sizeof(Hash)) return false;
+  ByteReader in(index);
   const auto checksum = in.get<Hash>();
-  if (checksum != hash_of(in.rest()) || in.get<Hash>() != key_) return false;
+  if (checksum != hash_of(in.rest()) || in.get<Hash>() != key) return false;
   rest_ = in.get_text();
   while (!in.rest().empty()) stored_.push_back({in.get_text().str(), in.get<ModuleId>(), in.get<Hash>()});
 
   std::atomic<bool> are_whole = true;
+  own_bytes_.resize(stored_.size());
   host.for_each(stored_.size(), [&](size_t i) {
     Stored& stored = stored_[i];
-    stored.bytes = reader.read(stored.name).value_or("");
-    if (hash_of(stored.bytes) == stored.checksum) {
+    stored.bytes = of_std_.lookup(stored.name);
+    bool is_whole = !stored.bytes.empty() && hash_of(stored.bytes) == stored.checksum;
+    if (!is_whole) {
+      own_bytes_[i] = reader.read(stored.name).value_or("");
+      stored.bytes = own_bytes_[i];
+      is_whole = hash_of(stored.bytes) == stored.checksum;
+    }
+    if (is_whole) {
       stored.sections = decode(stored.bytes);
     } else {
       are_whole = false;

@@ -26,13 +26,13 @@ struct Stored {
   ModuleId module = ModuleId::none;
   Hash checksum = 0;
   FileId file = FileId::none;  // none if it has left the program
-  std::string bytes{};
+  llvm::StringRef bytes{};
   Sections sections{};
 };
 
 class Archive {
  public:
-  // Empty unless every record is whole and was made for the same context and modules.
+  // Unless every record is whole and was made for the same context and modules, it has only those that come with `std`.
   Archive(const RecordReader& reader, const Sources& sources, const ProgramInput& input, const Host& host);
 
   llvm::ArrayRef<Stored> stored() const { return stored_; }
@@ -45,13 +45,15 @@ class Archive {
   static std::string encode(const Sections& sections);
 
  private:
-  bool load(const RecordReader& reader, const Host& host);
+  bool load(llvm::StringRef index, Hash key, const RecordReader& reader, const Host& host);
   std::string name_of(ModuleId module, FileId file) const;
 
   const Sources& sources_;
   const ProgramInput& input_;
   Hash key_;
   std::string index_;
+  llvm::StringMap<llvm::StringRef> of_std_;  // by name
+  std::vector<std::string> own_bytes_;
   llvm::StringRef rest_;
   std::vector<Stored> stored_;
   Store<FileId, const Stored*> by_file_;

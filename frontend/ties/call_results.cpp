@@ -87,15 +87,21 @@ Origins narrowed_to_array(Analysis& a, const Origins& iterator) {
 
 // An iterator of `std` keeps only a container, or a slice or text that it moves along.
 Origins narrowed_iterator(Analysis& a, const Origins& origins, TypeId iterator) {
-  const auto is_foreign = [&](TypeId part) { return is_view(a.program, part) && !a.program.types[part].is_address() && !a.facts.is_of_std(part); };
+  const auto is_foreign = [&](TypeId part) {
+    return is_view(a.program, part) && !a.program.types[part].is_address() && !a.facts.is_of_std(part);
+  };
   if (!a.facts.is_of_std(iterator) || a.facts.reaches(iterator, false, is_foreign)) return origins;
-  if (a.facts.reaches(iterator, false, [&](TypeId part) { return is_true_reference(a.program, part); })) return narrowed_to_array(a, origins);
+  if (a.facts.reaches(iterator, false, [&](TypeId part) { return is_true_reference(a.program, part); }))
+    return narrowed_to_array(a, origins);
   Origins narrowed;
   for (Origin origin : origins) {
-    const bool is_whole = origin.fit == Fit::broad && origin.charge == PlaceId::none && a.places()[origin.place].step.kind != Step::Kind::element;
+    const bool is_whole = origin.fit == Fit::broad && origin.charge == PlaceId::none &&
+                          a.places()[origin.place].step.kind != Step::Kind::element;
     Origin start = origin;
     if (is_whole && !a.facts.is_of_std(a.places()[origin.place].type)) start.charge = origin.place;
-    const bool is_indexable = origin.fit == Fit::broad && (!is_whole || element_of(a.program, a.places()[origin.place].type).value_or(TypeId::none) != TypeId::none);
+    const bool is_indexable =
+        origin.fit == Fit::broad &&
+        (!is_whole || element_of(a.program, a.places()[origin.place].type).value_or(TypeId::none) != TypeId::none);
     if (!is_indexable || !narrow_value(a.memory, start, iterator, narrowed)) narrowed.push_back(origin);
   }
   return narrowed;

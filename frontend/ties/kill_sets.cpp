@@ -108,9 +108,10 @@ bool is_killed(Memory& memory, llvm::ArrayRef<Kill> kills, PlaceId place, Extent
   if (is_lenient && is_recursive(memory, place)) return true;
   const llvm::SmallVector<PlaceId, 8> children = children_with_leaves(memory, place);
   // Only `@value` names what a box holds.
-  const bool is_refilled =
-      is_lenient && is_box_block(memory, place) && !children.empty() &&
-      (is_recursive(memory, children.front()) || llvm::any_of(kills, [&](const Kill& kill) { return places.encloses(kill.place, children.front()); }));
+  const bool is_refilled = is_lenient && is_box_block(memory, place) && !children.empty() &&
+                           (is_recursive(memory, children.front()) || llvm::any_of(kills, [&](const Kill& kill) {
+                              return places.encloses(kill.place, children.front());
+                            }));
   if (places[place].step.is_anchor() ? !has_anchor && !is_refilled : children.empty()) return false;
   return llvm::all_of(children,
                       [&](PlaceId child) { return is_killed(memory, kills, child, Extent::beneath, is_lenient); });
