@@ -10,6 +10,10 @@ std::string prebuilt_archive(const Install& install, const Target& target, Mode 
   return (install.target_folder(target) + "/std-" + mode_names[static_cast<size_t>(mode)] + ".a").str();
 }
 
+std::string prebuilt_records(const Install& install, const Target& target, Mode mode) {
+  return (install.target_folder(target) + "/std-" + mode_names[static_cast<size_t>(mode)] + ".records").str();
+}
+
 std::vector<CompileStep> std_and_runtime_steps(const emit::Output& output, llvm::ArrayRef<emit::File> runtime) {
   std::vector<CompileStep> steps;
   for (emit::Unit& unit : output.std_units()) steps.push_back(step_for(std::move(unit)));

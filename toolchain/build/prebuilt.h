@@ -7,6 +7,9 @@ namespace dz::tool {
 
 std::string prebuilt_archive(const Install& install, const Target& target, Mode mode);
 
+// The frontend's records of `std`. They name the install's folder, so an install that is moved goes without.
+std::string prebuilt_records(const Install& install, const Target& target, Mode mode);
+
 // What an archive holds. A build that no archive suits compiles these itself.
 std::vector<CompileStep> std_and_runtime_steps(const emit::Output& output, llvm::ArrayRef<emit::File> runtime);
 

@@ -23,9 +23,10 @@ void keep_latest_contexts(const std::string& folder) {
 
 }  // namespace
 
-RecordStore::RecordStore(const BuildFolder& build, const Digest& context)
+RecordStore::RecordStore(const BuildFolder& build, const Digest& context, const std::string& of_std)
     : all_(join_path(build.objects(), folder_name)), folder_(join_path(all_, context)) {
   reader_.context = context;
+  if (llvm::ErrorOr<host::FileContent> file = host::read_file(of_std)) reader_.of_std = std::move(file->bytes);
   reader_.read = [folder = folder_](llvm::StringRef name) -> std::optional<std::string> {
     llvm::ErrorOr<host::FileContent> file = host::read_file(join_path(folder, name));
     if (!file) return std::nullopt;

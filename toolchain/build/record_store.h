@@ -12,7 +12,8 @@ class RecordStore {
   // The folder that holds all of them, inside `build/obj/dz`.
   static constexpr llvm::StringLiteral folder_name = "records";
 
-  RecordStore(const BuildFolder& build, const Digest& context);
+  // `of_std` is the path of the records that come with the install.
+  RecordStore(const BuildFolder& build, const Digest& context, const std::string& of_std);
 
   const RecordReader& reader() const { return reader_; }
   // For the toolchain's own notes about this context.

@@ -8,6 +8,23 @@
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
+namespace {
+
+// As a program's build would make them, with the paths that it sees.
+llvm::Error record_std(Mode mode, const Install& install, const host::Environment& environment) {
+  Options options;
+  options.path = install.std_manifest();
+  options.mode = mode;
+  llvm::Expected<Session&> session = Session::open(options, environment);
+  if (!session) return session.takeError();
+  const RecordReader none{session->output_context(), [](llvm::StringRef) { return std::nullopt; }};
+  if (!session->analyse(&none)) return llvm::createStringError("`std` has errors");
+  const std::string records = bundle(session->generate().records());
+  session->workshop().progress.clear();
+  return write_if_changed(prebuilt_records(install, session->workshop().target, mode), records).takeError();
+}
+
+}  // namespace
 
 llvm::Expected<int> command_cpp(const Options& options, const host::Environment& environment) {
   return with_locked_project(options, environment, [](Session& session, host::FolderLock&) -> llvm::Expected<int> {
@@ -74,6 +91,7 @@ llvm::Expected<int> command_prebuild(const Options& options, const host::Environ
   session->workshop().progress.clear();
   if (!warnings) return warnings.takeError();
   llvm::errs() << *warnings;
+  if (llvm::Error error = record_std(mode, session->workshop().install, environment)) return error;
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "toolchain/commands/product.h"
 
 #include "toolchain/build/build.h"
+#include "toolchain/build/prebuilt.h"
 #include "toolchain/build/stamp.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
@@ -69,7 +70,9 @@ llvm::Expected<bool> update_product(Session& session, const Options& options) {
     return true;
   }
 
-  const RecordStore records(BuildFolder(project), session.output_context());
+  const RecordStore records(
+      BuildFolder(project), session.output_context(),
+      prebuilt_records(session.workshop().install, session.workshop().target, project.build.mode));
   const bool passed = session.analyse(&records.reader());
   const std::string warnings = session.report();
   if (!passed) return false;
