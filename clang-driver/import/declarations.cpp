@@ -1,0 +1,370 @@
+// Functions, variables, constants and the names of types, in namespaces and in classes.
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
+
+#include <bit>
+
+#include "clang-driver/import/describer.h"
+
+namespace dz::driver {
+namespace {
+
+using clang::QualType;
+using foreign::Constant;
+using foreign::Function;
+
+// Those that Dazzle has too.
+bool is_imported_operator(const clang::FunctionDecl& function) {
+  const size_t operands = function.getNumParams() + (function.isCXXInstanceMember() ? 1 : 0);
+  const llvm::StringRef spelling = clang::getOperatorSpelling(function.getOverloadedOperator());
+  if (operands == 1) return llvm::is_contained({"-", "~", "!"}, spelling);
+  return llvm::is_contained({"+", "-",  "*",  "/",  "%",  "&",  "|",  "^",  "<<", ">>", "==", "!=",  "<",  "<=",
+                             ">", ">=", "[]", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="},
+                            spelling);
+}
+
+// `format(printf, N, N + 1)`, with the format as the last fixed parameter.
+bool takes_text(const clang::FunctionDecl& function) {
+  const size_t count = function.getNumParams() + (function.isCXXInstanceMember() ? 1 : 0);
+  return llvm::any_of(function.specific_attrs<clang::FormatAttr>(), [&](const clang::FormatAttr* format) {
+    return format->getType()->getName().contains("printf") && std::cmp_equal(format->getFormatIdx(), count) &&
+           std::cmp_equal(format->getFirstArg(), count + 1);
+  });
+}
+
+const char* why_not_callable(const clang::FunctionDecl& function) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (function.isDeleted() || function.isUnavailable()) return "it is deleted";
+  if (function.isVariadic() && !takes_text(function)) return "it is variadic, and not declared to be like `printf`";
+  if (function.hasAttr<clang::TargetAttr>()) return "it needs instructions that the target may not have";
+  if (function.hasAttr<clang::ReturnsTwiceAttr>()) return "it can return twice";
+  if (function.getReturnType()->isUndeducedType()) return "its result type is not written";
+  if (method != nullptr && method->getRefQualifier() == clang::RQ_RValue) return "it is only for temporaries";
+  return nullptr;
+}
+
+bool add_signature(Describer& d, const clang::FunctionDecl& declared, Function& function) {
+  for (const clang::ParmVarDecl* parameter : declared.parameters()) {
+    const std::optional<foreign::Slot> slot = slot_of(d, *parameter);
+    if (!slot) return false;
+    function.parameters.push_back({parameter->getName().str(), *slot});
+  }
+  // A later declaration may add defaults.
+  const size_t defaults = declared.getNumParams() - declared.getMostRecentDecl()->getMinRequiredArguments();
+  function.required = function.parameters.size() - defaults;
+  const std::optional<foreign::Slot> result = slot_of(d, declared.getReturnType());
+  if (result) function.result = *result;
+  return result.has_value();
+}
+
+void add_function(Describer& d, Function function) {
+  const bool has_no_name = function.is_operator || function.form == Function::Form::constructor;
+  if (has_no_name || d.take_name(function.scope, function.name, true)) d.out.functions.push_back(std::move(function));
+}
+
+// `function` has its form, scope, name and spelling, and a method has its receiver.
+void describe_callable(Describer& d, const clang::FunctionDecl& declared, Function function) {
+  const clang::FunctionDecl& latest = *declared.getMostRecentDecl();
+  const char* refusal = why_not_callable(latest);
+  if (refusal != nullptr || !add_signature(d, declared, function)) {
+    d.leave_out(function.scope, function.name, refusal != nullptr ? refusal : d.refusal, true);
+    return;
+  }
+  function.takes_text = latest.isVariadic();
+  function.is_operator = declared.isOverloadedOperator();
+  function.is_overloaded |=
+      function.is_operator ||
+      !declared.getDeclContext()->getRedeclContext()->lookup(declared.getDeclName()).isSingleResult();
+  add_function(d, std::move(function));
+}
+
+bool has_usable_name(const clang::FunctionDecl& function) {
+  return function.isOverloadedOperator() ? is_imported_operator(function) : function.getIdentifier() != nullptr;
+}
+
+void describe_function(Describer& d, const clang::FunctionDecl& declared, ScopeId scope) {
+  if (!has_usable_name(declared) || declared.getPrimaryTemplate() != nullptr) return;
+  if (!d.described.insert(declared.getCanonicalDecl()).second) return;
+  if (!declared.isDefined()) (declared.isExternC() ? d.has_c_function : d.has_cpp_function) = true;
+  const std::string name = declared.getNameAsString();
+  // Only look-up through its arguments finds a function that is declared as a friend.
+  const bool is_friend = declared.getFriendObjectKind() != clang::Decl::FOK_None;
+  describe_callable(d, declared,
+                    {.scope = scope,
+                     .name = name,
+                     .spelling = (is_friend ? "" : qualifier_of(d, *declared.getDeclContext())) + name});
+}
+
+void describe_method(Describer& d, const clang::CXXMethodDecl& declared, TypeId owner, bool is_borrowed) {
+  const ScopeId scope = d.out.types[owner].inside;
+  const ShapeId self = add_shape(d, {foreign::Shape::Kind::named, false, index_of(owner)});
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declared)) {
+    if (is_borrowed || constructor->isCopyOrMoveConstructor() ||
+        d.out.types[owner].freedom == foreign::Type::Freedom::none)
+      return;
+    describe_callable(d, declared,
+                      {.form = Function::Form::constructor,
+                       .scope = scope,
+                       .name = declared.getParent()->getName().str(),
+                       .owner = owner,
+                       .is_overloaded = true,
+                       .is_pure = declared.isConstexpr()});
+  } else if (declared.isStatic()) {
+    describe_function(d, declared, scope);
+  } else if (has_usable_name(declared)) {
+    const std::string name = declared.getNameAsString();
+    const ShapeId receiver = add_shape(d, {foreign::Shape::Kind::reference, !declared.isConst(), 0, {self}});
+    describe_callable(d, declared,
+                      {.form = Function::Form::method,
+                       .scope = scope,
+                       .name = name,
+                       .spelling = name,
+                       .owner = owner,
+                       .parameters = {{"self", {receiver, true}}},
+                       .is_overloaded = is_borrowed});
+  }
+}
+
+// A global or a macro that gives a function pointer is called as a function is.
+void describe_pointed_function(Describer& d, QualType pointer, Function function) {
+  const auto* type = pointer->getPointeeType()->castAs<clang::FunctionProtoType>();
+  for (const QualType parameter : type->param_types()) function.parameters.push_back({"", *slot_of(d, parameter)});
+  function.required = function.parameters.size();
+  function.result = *slot_of(d, type->getReturnType());
+  add_function(d, std::move(function));
+}
+
+void add_constant(Describer& d, Constant constant) {
+  if (d.take_name(constant.scope, constant.name)) d.out.constants.push_back(std::move(constant));
+}
+
+// A name that stands for a value which C++ works out at each use.
+void describe_computed(Describer& d, QualType type, Function function) {
+  const std::optional<foreign::Slot> slot = slot_of(d, type);
+  if (!slot) {
+    d.leave_out(function.scope, function.name, d.refusal);
+  } else if (const QualType value = type.getNonReferenceType(); value->isFunctionPointerType()) {
+    function.form =
+        function.form == Function::Form::macro ? Function::Form::through_macro : Function::Form::through_variable;
+    function.is_pure = false;
+    describe_pointed_function(d, value, std::move(function));
+  } else if (!d.is_taken(function.scope, function.name)) {
+    function.result = *slot;
+    add_constant(d,
+                 {Constant::Form::computed, function.scope, function.name, slot->shape, false, d.out.functions.size()});
+    d.out.functions.push_back(std::move(function));
+  }
+}
+
+Constant untyped_integer(ScopeId scope, llvm::StringRef name, const llvm::APSInt& value, ShapeId enumeration) {
+  const uint64_t bits = value.extOrTrunc(64).getZExtValue();
+  return {Constant::Form::integer,
+          scope,
+          name.str(),
+          enumeration,
+          value.isNegative(),
+          value.isNegative() ? 0 - bits : bits};
+}
+
+uint64_t bits_of(const clang::APValue& number) {
+  return number.isInt() ? number.getInt().extOrTrunc(64).getZExtValue()
+                        : std::bit_cast<uint64_t>(number.getFloat().convertToDouble());
+}
+
+void describe_variable(Describer& d, const clang::VarDecl& variable, ScopeId scope) {
+  if (variable.getIdentifier() == nullptr || llvm::isa<clang::VarTemplateSpecializationDecl>(variable)) return;
+  if (!d.described.insert(variable.getCanonicalDecl()).second) return;
+  const std::string name = variable.getName().str();
+  const QualType type = variable.getMostRecentDecl()->getType().getNonReferenceType();
+  const bool is_const = d.ast.getBaseElementType(type).isConstQualified();
+  const clang::VarDecl* initialized = nullptr;
+  if (is_const && type->isScalarType() && variable.getAnyInitializer(initialized) != nullptr) {
+    const clang::APValue* value = initialized->evaluateValue();
+    const ShapeId shape = shape_of(d, type, Position::value);
+    if (value != nullptr && (value->isInt() || value->isFloat()) && shape != ShapeId::none) {
+      add_constant(d, {Constant::Form::typed, scope, name, shape, false, bits_of(*value)});
+      return;
+    }
+  }
+  describe_computed(
+      d, type->isIncompleteArrayType() ? d.ast.getArrayDecayedType(type) : d.ast.getLValueReferenceType(type),
+      {.form = Function::Form::variable,
+       .scope = scope,
+       .name = name,
+       .spelling = qualifier_of(d, *variable.getDeclContext()) + name,
+       .is_pure = is_const});
+}
+
+void describe_tag(Describer& d, const clang::TagDecl& tag, ScopeId scope) {
+  const TypeId type = is_imported(d, tag) ? type_of(d, tag) : TypeId::none;
+  const auto* enumeration = llvm::dyn_cast<clang::EnumDecl>(&tag);
+  if (enumeration == nullptr || enumeration->isScoped() || !enumeration->isThisDeclarationADefinition()) return;
+  const ShapeId shape =
+      type == TypeId::none ? ShapeId::none : add_shape(d, {foreign::Shape::Kind::named, false, index_of(type)});
+  for (const clang::EnumConstantDecl* each : enumeration->enumerators()) {
+    if (each->getInitVal().getBitWidth() <= 64)
+      add_constant(d, untyped_integer(scope, each->getName(), each->getInitVal(), shape));
+  }
+}
+
+void describe_alias(Describer& d, const clang::TypedefNameDecl& alias, ScopeId scope) {
+  const QualType type = alias.getUnderlyingType();
+  const clang::TagDecl* tag = type->getAsTagDecl();
+  if (tag != nullptr && is_imported(d, *tag)) {
+    add_type_name(d, scope, alias.getName(), type_of(d, *tag));
+    return;
+  }
+  const bool has_form = shape_of(d, type, Position::value) != ShapeId::none;
+  d.leave_out(scope, alias.getName(),
+              has_form
+                  ? "it is only another name for `" + type.getCanonicalType().getAsString(d.ast.getPrintingPolicy()) +
+                        "`: write that type's Dazzle form"
+                  : d.refusal);
+}
+
+// What namespaces and classes can both declare.
+void describe_declaration(Describer& d, const clang::NamedDecl& declaration, ScopeId scope) {
+  if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+    describe_function(d, *function, scope);
+  } else if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
+    describe_variable(d, *variable, scope);
+  } else if (const auto* tag = llvm::dyn_cast<clang::TagDecl>(&declaration)) {
+    describe_tag(d, *tag, scope);
+  } else if (const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration)) {
+    describe_alias(d, *alias, scope);
+  } else if (llvm::isa<clang::ClassTemplateDecl>(declaration)) {
+    d.leave_out(scope, declaration.getName(), "it is a template: list each instance under `[cpp.instantiate]`");
+  } else if (llvm::isa<clang::TemplateDecl>(declaration)) {
+    d.leave_out(scope, declaration.getNameAsString(), "it is a template", declaration.getAsFunction() != nullptr);
+  }
+}
+
+void describe_namespace(Describer& d, const clang::DeclContext& context) {
+  for (const clang::Decl* each : context.decls()) {
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(each)) {
+      describe_namespace(d, *llvm::cast<clang::DeclContext>(each));
+      continue;
+    }
+    const auto* named = llvm::dyn_cast<clang::NamedDecl>(each);
+    if (named == nullptr || named->isImplicit() || named->isInvalidDecl() || named->isCXXClassMember() ||
+        !d.is_wanted(named->getLocation())) {
+      continue;
+    }
+    const ScopeId scope = scope_of(d, *named->getDeclContext());
+    if (named->isInAnonymousNamespace()) {
+      d.leave_out(scope, named->getNameAsString(), "it is in an anonymous namespace",
+                  named->getAsFunction() != nullptr);
+    } else {
+      describe_declaration(d, *named, scope);
+    }
+  }
+}
+
+void describe_member(Describer& d, const clang::Decl& member, TypeId owner) {
+  if (const auto* befriended = llvm::dyn_cast<clang::FriendDecl>(&member)) {
+    const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(befriended->getFriendDecl());
+    if (function != nullptr && function->isOverloadedOperator() && !function->isCXXClassMember())
+      describe_function(d, *function, scope_of(d, *function->getDeclContext()));
+    return;
+  }
+  const auto* named = llvm::dyn_cast<clang::NamedDecl>(&member);
+  if (named == nullptr || named->isImplicit() || named->isInvalidDecl() || !named->isCXXClassMember() ||
+      llvm::isa<clang::FieldDecl>(named)) {
+    return;
+  }
+  const ScopeId scope = d.out.types[owner].inside;
+  if (named->getAccess() != clang::AS_public) {
+    if (named->getIdentifier() != nullptr) d.leave_out(scope, named->getName(), "it is not public");
+  } else if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(named)) {
+    describe_method(d, *method, owner, false);
+  } else if (const auto* borrowed = llvm::dyn_cast<clang::UsingDecl>(named)) {
+    for (const clang::UsingShadowDecl* shadow : borrowed->shadows()) {
+      const auto* target = llvm::dyn_cast<clang::CXXMethodDecl>(shadow->getTargetDecl());
+      if (target != nullptr && !target->isStatic()) describe_method(d, *target, owner, true);
+    }
+  } else {
+    describe_declaration(d, *named, scope);
+  }
+}
+
+void add_implicit_constructor(Describer& d, const clang::CXXRecordDecl& record, TypeId id) {
+  const foreign::Type& type = d.out.types[id];
+  const bool is_written = llvm::any_of(record.ctors(), [](const clang::CXXConstructorDecl* constructor) {
+    return !constructor->isImplicit() && constructor->isDefaultConstructor();
+  });
+  const bool is_called = type.default_value == foreign::Type::Default::constructor ||
+                         (type.default_value != foreign::Type::Default::none && !record.isAggregate());
+  if (is_written || !is_called) return;
+  d.out.functions.push_back(
+      {.form = Function::Form::constructor,
+       .scope = type.inside,
+       .name = type.name,
+       .owner = id,
+       .result = {add_shape(d, {})},
+       .is_pure = record.hasTrivialDefaultConstructor() || record.hasConstexprDefaultConstructor()});
+}
+
+bool has_compound_literal(const clang::Stmt* node) {
+  return node != nullptr &&
+         (llvm::isa<clang::CompoundLiteralExpr>(node) || llvm::any_of(node->children(), has_compound_literal));
+}
+
+// False if it is no number.
+bool describe_folded_macro(Describer& d, llvm::StringRef name, QualType type, const clang::APValue& value) {
+  if (!value.isInt() && !value.isFloat()) return false;
+  const ShapeId shape = shape_of(d, type, Position::value);
+  const bool is_untyped = value.isInt() && !type->isBooleanType() && !type->isScopedEnumeralType();
+  if (is_untyped && value.getInt().getBitWidth() <= 64) {
+    add_constant(d,
+                 untyped_integer(ScopeId::top, name, value.getInt(), type->isEnumeralType() ? shape : ShapeId::none));
+  } else if (shape == ShapeId::none) {
+    d.leave_out(ScopeId::top, name, d.refusal);
+  } else {
+    const bool is_double = type->isSpecificBuiltinType(clang::BuiltinType::Double);
+    add_constant(d, {is_double ? Constant::Form::real : Constant::Form::typed, ScopeId::top, name.str(), shape, false,
+                     bits_of(value)});
+  }
+  return true;
+}
+
+}  // namespace
+
+void describe_headers(Describer& d) { describe_namespace(d, *d.ast.getTranslationUnitDecl()); }
+
+void describe_members(Describer& d) {
+  for (; !d.unread_classes.empty(); d.unread_classes.pop_front()) {
+    const clang::CXXRecordDecl& record = *d.unread_classes.front();
+    const TypeId id = type_of(d, record);
+    describe_bases_and_fields(d, record, id);
+    for (const clang::Decl* member : record.decls()) describe_member(d, *member, id);
+    add_implicit_constructor(d, record, id);
+  }
+}
+
+void describe_macro(Describer& d, llvm::StringRef name, const clang::Expr& value) {
+  if (d.is_taken(ScopeId::top, name)) return;
+  const clang::Expr& bare = *value.IgnoreParenImpCasts();
+  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&bare);
+  const auto* function = reference == nullptr ? nullptr : llvm::dyn_cast<clang::FunctionDecl>(reference->getDecl());
+  const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&bare);
+  const QualType type = value.getType().getUnqualifiedType();
+  if (function != nullptr && function->getIdentifier() != nullptr && function->getPrimaryTemplate() == nullptr) {
+    describe_callable(
+        d, *function,
+        {.name = name.str(), .spelling = qualifier_of(d, *function->getDeclContext()) + function->getName().str()});
+  } else if (type->isVoidType() || (binary != nullptr && binary->isCommaOp())) {
+    d.leave_out(ScopeId::top, name, "it is a macro that does not stand for one value");
+  } else if (type->isPointerType() && has_compound_literal(&value)) {
+    d.leave_out(ScopeId::top, name, "it is a macro that points at a temporary");
+  } else {
+    clang::Expr::EvalResult folded;
+    const bool is_constant = value.EvaluateAsRValue(folded, d.ast) && !folded.HasSideEffects;
+    if (is_constant && describe_folded_macro(d, name, type, folded.Val)) return;
+    describe_computed(
+        d, type, {.form = Function::Form::macro, .name = name.str(), .spelling = name.str(), .is_pure = is_constant});
+  }
+}
+
+}  // namespace dz::driver
