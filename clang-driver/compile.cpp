@@ -2,8 +2,10 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -12,6 +14,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "clang-driver/jobs.h"
+#include "clang-driver/lookups.h"
 
 namespace dz::driver {
 namespace {
@@ -41,16 +44,41 @@ void add_debug_passes(llvm::PassBuilder& builder) {
       });
 }
 
+// Clang's own action writes to a file.
+class PrecompileToMemory : public clang::ASTFrontendAction {
+ public:
+  llvm::StringRef bytes() const { return {buffer_->Data.data(), buffer_->Data.size()}; }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
+                                                        llvm::StringRef /*file*/) override {
+    return std::make_unique<clang::PCHGenerator>(clang.getPreprocessor(), clang.getModuleCache(), /*OutputFile=*/"",
+                                                 /*isysroot=*/"", buffer_, clang.getCodeGenOpts(),
+                                                 clang.getFrontendOpts().ModuleFileExtensions,
+                                                 /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+  }
+  clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
+
+  std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();
+};
+
 void run_clang(std::shared_ptr<clang::CompilerInvocation> invocation, Compilation& result) {
   llvm::raw_string_ostream messages(result.outcome.messages);
   llvm::SmallString<0> object;
   clang::CompilerInstance clang(std::move(invocation));
-  clang.createVirtualFileSystem();
+  const auto lookups = llvm::makeIntrusiveRefCnt<LookupLog>();
+  clang.createVirtualFileSystem(lookups);
   clang.createDiagnostics(new clang::TextDiagnosticPrinter(messages, clang.getDiagnosticOpts()));
   clang.setVerboseOutputStream(messages);
   clang.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(object));
 
   const bool succeeded = [&] {
+    if (clang.getLangOpts().CompilingPCH) {
+      PrecompileToMemory action;
+      const bool is_whole = clang.ExecuteAction(action);
+      object = action.bytes();
+      return is_whole;
+    }
     if (clang.getFrontendOpts().ProgramAction == clang::frontend::EmitBC) {
       clang::EmitBCAction action;
       return clang.ExecuteAction(action);
@@ -58,6 +86,7 @@ void run_clang(std::shared_ptr<clang::CompilerInvocation> invocation, Compilatio
     clang::EmitObjAction action;
     return clang.ExecuteAction(action);
   }();
+  result.files_missing = lookups->missing();
   if (!succeeded) return;
 
   const clang::SourceManager& sources = clang.getSourceManager();
@@ -67,6 +96,15 @@ void run_clang(std::shared_ptr<clang::CompilerInvocation> invocation, Compilatio
   llvm::sort(result.files_read);
   result.object = object.str();
   result.outcome.status = Outcome::Status::succeeded;
+}
+
+Compilation run_safely(std::shared_ptr<clang::CompilerInvocation> invocation) {
+  Compilation result;
+  llvm::CrashRecoveryContext recovery;
+  if (!recovery.RunSafely([&] { run_clang(std::move(invocation), result); })) {
+    result.outcome.status = Outcome::Status::crashed;
+  }
+  return result;
 }
 
 }  // namespace
@@ -94,7 +132,8 @@ llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
   return Compiler(std::move(settings));
 }
 
-Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRef> text) const {
+Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRef> text,
+                              llvm::StringRef precompiled) const {
   auto invocation = std::make_shared<clang::CompilerInvocation>(*settings_);
   clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
   // To instrument a function Clang looks up its file, and crashes if that is only a buffer. The folder does not exist,
@@ -110,14 +149,23 @@ Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRe
     input = clang::FrontendInputFile(virtual_path, input.getKind());
   }
   invocation->getCodeGenOpts().MainFileName = llvm::sys::path::filename(path);
-
-  Compilation result;
-  llvm::CrashRecoveryContext recovery;
-  if (!recovery.RunSafely([&] { run_clang(std::move(invocation), result); })) {
-    result.outcome.status = Outcome::Status::crashed;
+  if (!precompiled.empty()) {
+    invocation->getPreprocessorOpts().ImplicitPCHInclude = precompiled;
+    invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   }
+
+  Compilation result = run_safely(std::move(invocation));
   std::erase(result.files_read, virtual_path);
   return result;
+}
+
+Compilation Compiler::precompile(llvm::StringRef path) const {
+  auto invocation = std::make_shared<clang::CompilerInvocation>(*settings_);
+  clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
+  input = clang::FrontendInputFile(path, input.getKind());
+  invocation->getLangOpts().CompilingPCH = true;
+  invocation->getLangOpts().PCHInstantiateTemplates = true;
+  return run_safely(std::move(invocation));
 }
 
 }  // namespace dz::driver

@@ -33,16 +33,22 @@ struct Compilation {
   Outcome outcome;
   std::string object;  // machine code, or bitcode under `-flto`
   std::vector<std::string> files_read;
+  std::vector<std::string> files_missing;  // looked for, and not there
 };
 
-// Compiles any number of C++ sources with one set of flags, from any number of threads.
+// Compiles any number of sources with one set of flags, from any number of threads.
 class Compiler {
  public:
-  // `flags` names no input and no output.
+  // `flags` names no input and no output. The sources are C++ unless it has `-x`.
   static llvm::Expected<Compiler> create(CommandLine flags);
 
   // With `text`, which a zero byte must follow, `path` is only a name and is not read.
-  Compilation compile(llvm::StringRef path, std::optional<llvm::StringRef> text) const;
+  // `precompiled` is a file that holds a result of `precompile`. The caller vouches that what it was made from is
+  // unchanged.
+  Compilation compile(llvm::StringRef path, std::optional<llvm::StringRef> text,
+                      llvm::StringRef precompiled = "") const;
+  // Its `object` is a precompiled header.
+  Compilation precompile(llvm::StringRef path) const;
 
  private:
   explicit Compiler(std::shared_ptr<const clang::CompilerInvocation> settings) : settings_(std::move(settings)) {}

@@ -72,6 +72,11 @@ std::vector<const char*> to_argv(llvm::ArrayRef<std::string> arguments) {
   return argv;
 }
 
+int refuse(llvm::StringRef tool, const llvm::Twine& message) {
+  llvm::errs() << tool << ": error: " << message << "\n";
+  return 1;
+}
+
 void initialize_llvm() {
   static std::once_flag once;
   std::call_once(once, [] {

@@ -11,6 +11,12 @@ llvm::Expected<std::vector<std::string>> expand_to_job(const CommandLine& comman
 // The result points into `arguments`.
 std::vector<const char*> to_argv(llvm::ArrayRef<std::string> arguments);
 
+// The job `clang -cc1as`, less those two words. Gives the exit status.
+int assemble(llvm::ArrayRef<const char*> arguments);
+
+// Prints a tool's error, and gives its exit status.
+int refuse(llvm::StringRef tool, const llvm::Twine& message);
+
 // Registers the code generators and turns crash recovery on. Only the first call does anything.
 void initialize_llvm();
 

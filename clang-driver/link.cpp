@@ -5,6 +5,7 @@
 #include <llvm/Support/Path.h>
 
 #include "clang-driver/jobs.h"
+#include "clang-driver/tools.h"
 
 LLD_HAS_DRIVER(elf)
 
@@ -23,6 +24,13 @@ Outcome link(const CommandLine& command) {
   if (result.retCode == 0) outcome.status = Outcome::Status::succeeded;
   if (llvm::CrashRecoveryContext::isCrash(result.retCode)) outcome.status = Outcome::Status::crashed;
   return outcome;
+}
+
+int run_linker(llvm::ArrayRef<std::string> arguments) {
+  initialize_llvm();
+  std::vector<const char*> argv = to_argv(arguments);
+  argv.insert(argv.begin(), "ld.lld");
+  return lld::lldMain(argv, llvm::outs(), llvm::errs(), {{lld::Gnu, &lld::elf::link}}).retCode == 0 ? 0 : 1;
 }
 
 llvm::Expected<std::string> archive(llvm::ArrayRef<std::string> object_paths) {

@@ -27,6 +27,10 @@ foreach(sanitizer asan asan_static tsan ubsan_standalone)
   install(FILES "${archive}" DESTINATION lib/dazzle/clang/lib/linux)
   install(FILES "${archive}.syms" DESTINATION lib/dazzle/clang/lib/linux OPTIONAL)
 endforeach()
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(DazzleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES package/DazzleConfig.cmake package/toolchain.cmake "${CMAKE_CURRENT_BINARY_DIR}/DazzleConfigVersion.cmake"
+        DESTINATION lib/cmake/Dazzle)
 install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs OPTIONAL)
 
 install(FILES ../LICENSE DESTINATION share/dazzle/licenses RENAME dazzle.txt)

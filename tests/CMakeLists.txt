@@ -75,6 +75,8 @@ dz_add_toolchain_test(harness "Tests.*:Benchmarks.*" slow)
 dz_add_toolchain_test(sanitizers "Sanitizers.*" slow)
 dz_add_toolchain_test(builds "Builds.*" slow)
 dz_add_toolchain_test(compilers "Compilers.*" slow)
+dz_add_toolchain_test(recipes "Recipes.*:Imports.*" slow)
+dz_add_toolchain_test(c_tools "CTools.*:Launchers.*:Hosts.*" slow)
 dz_add_toolchain_test(never_stale "NeverStale.*" slow)
 # Whatever is left, so that a new suite is never forgotten.
 dz_add_product_test(toolchain.others toolchain_tests "-${suites}" slow)

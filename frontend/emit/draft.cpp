@@ -151,7 +151,8 @@ void write_function(Speller& speller, const ir::Definition& definition, const Si
   if (function != nullptr && function->is_inline && !function->is_virtual) piece.form = Form::inline_;
   if (function != nullptr && (function->is_test || function->is_bench)) piece.form = Form::test;
   if (item.kind == ItemKind::mover) piece.form = Form::glue;
-  if (item.kind == ItemKind::entry) piece.form = Form::entry;
+  const bool has_main = speller.program.main != FunctionId::none || speller.emission.lowering.cases.any();
+  if (item.kind == ItemKind::entry && has_main) piece.form = Form::entry;
 }
 
 // `prefix name = value;`, after the constants that the value points at.

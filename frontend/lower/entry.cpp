@@ -53,6 +53,11 @@ NodeId run_case(Builder& b, Nodes& statements) {
 
 void define_entry(Builder& b) {
   Nodes statements;
+  if (b.program.main == FunctionId::none && !b.lowering.cases.any()) {  // a library, whose host calls this
+    build_statics(b, statements);
+    b.definition.root = b.block({}, b.sequence(statements, b.return_value(b.scalar(TypeId::i32, 0))));
+    return;
+  }
   const NodeId result = b.lowering.cases.any() ? run_case(b, statements) : run_main(b, statements);
   const NodeId status = b.keep(result, statements);
   statements.push_back(b.helper(Helper::end_program, TypeId::void_));

@@ -47,7 +47,10 @@ Roots find_roots(const Lowering& lowering, llvm::function_ref<bool(FileId)> is_w
   if (program.input.root() == ModuleId::std) return roots;
   roots.of_program.push_back({.kind = ItemKind::drop_statics});
   roots.of_program.push_back({.kind = ItemKind::drop_thread_statics});
-  if (program.main != FunctionId::none || lowering.cases.any()) roots.of_program.push_back({.kind = ItemKind::entry});
+  if (program.main != FunctionId::none || lowering.cases.any() ||
+      program.input.modules[program.input.root()].is_library) {
+    roots.of_program.push_back({.kind = ItemKind::entry});
+  }
   return roots;
 }
 

@@ -115,11 +115,6 @@ TEST_F(Manifests, Cycles) {
   EXPECT_THAT(errors_after("b = { via = \"b::c\" }"), ElementsAre("dazzle.toml:7 DZ0006"));
 }
 
-TEST_F(Manifests, CppSourcesAreRefused) {
-  EXPECT_THAT(errors_after("a = { cpp = \"a\" }\n[cpp.libs.a]\nimport = [\"a.h\"]"),
-              ElementsAre("dazzle.toml:8 DZ0801"));
-}
-
 TEST_F(Manifests, OneManifestByTwoRoutesIsOneModule) {
   write_library("a");
   std::filesystem::create_directory_symlink("a", path("libs/link"));

@@ -73,6 +73,7 @@ constexpr CommandInfo commands[] = {
     {"parse", command_parse, file, nothing, "Print a file's syntax tree"},
     {"hir", command_hir, project, loading, "Print a project's typed tree"},
     {"prebuild", command_prebuild, folder, modes, ""},
+    {"product", command_product, project, loading, ""},
 };
 
 std::string general_usage() {
@@ -81,6 +82,8 @@ std::string general_usage() {
     if (!info.summary.empty()) text += llvm::formatv("  {0,-24}{1}\n", info.synopsis(), info.summary);
   }
   return text +
+         "  cc, c++ <arguments>     Run the bundled Clang as a C or C++ compiler\n"
+         "  ar, ranlib <arguments>  Make and read static libraries\n"
          "\noptions:\n"
          "  -h, --help              Print this, or after a command its options\n"
          "  -V, --version           Print the version\n";
@@ -137,6 +140,7 @@ void add_build_options(CLI::App& app, unsigned takes, Options& options, Pending&
         ->delimiter(',');
     app.add_option("--cxx", options.cxx, "Use this C++ compiler in place of the bundled one")
         ->option_text("<compiler>");
+    app.add_flag("--hermetic", options.is_hermetic, "Fail if a recipe needs a library of this system");
     app.add_flag("--no-line-directives", options.omits_line_directives, "Leave #line out of the generated C++");
   }
   if (takes & git) {

@@ -2,9 +2,12 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 #include "clang-driver/driver.h"
+#include "toolchain/build/compile_database.h"
 #include "toolchain/build/cpp_folder.h"
+#include "toolchain/build/library_interface.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/build/user_cache.h"
 #include "toolchain/host/unfinished.h"
@@ -16,26 +19,29 @@ namespace {
 
 // Folders inside `build/obj/dz`.
 constexpr llvm::StringLiteral lto_cache_name = "lto";
-constexpr llvm::StringLiteral spare_cache_name = "cache";  // for a user who has no writable cache
-constexpr llvm::StringLiteral cpp_versions_name = "cpp";   // among the records
+constexpr llvm::StringLiteral cpp_versions_name = "cpp";  // among the records
 
-CompilerSettings settings_for(const BuildTable& table, const BuildRequest& request,
+CompilerSettings settings_for(const Project& project, const BuildRequest& request,
                               const host::Environment& environment) {
+  const BuildTable& table = project.build;
   llvm::SmallVector<llvm::StringRef> user_flags;
   llvm::SplitString(environment.get("DZ_CXXFLAGS"), user_flags);
   return {.mode = table.mode,
           .output = table.output,
           .cpp20 = table.cpp20,
           .sanitizers = request.sanitizers,
-          .user_flags = {user_flags.begin(), user_flags.end()}};
+          .user_flags = {user_flags.begin(), user_flags.end()},
+          .launcher = request.tools.launcher,
+          .scratch_folder = BuildFolder(project).objects()};
 }
 
 template <class File>
-std::vector<CompileStep> steps_for_files(const std::vector<File>& files, const std::string& folder, bool of_std) {
+std::vector<CompileStep> steps_for_files(const std::vector<File>& files, const std::string& folder, bool of_std,
+                                         const LibraryFlags* flags = nullptr) {
   std::vector<CompileStep> steps;
   for (const File& file : files) {
     if (file.is_std == of_std && file.name.ends_with(".cpp"))
-      steps.push_back({join_path(folder, file.name), std::nullopt});
+      steps.push_back({join_path(folder, file.name), std::nullopt, flags});
   }
   return steps;
 }
@@ -51,9 +57,10 @@ class Build {
         workshop_(workshop),
         runtime_(std::move(runtime)),
         folder_(project),
-        settings_(settings_for(project.build, request, workshop.environment)),
+        settings_(settings_for(project, request, workshop.environment)),
         cache_(workshop.environment.cache_folder()),
-        objects_(folder_.objects(), workshop.log, &cache_) {}
+        objects_(folder_.objects(), Inputs(workshop.log), &cache_),
+        library_objects_(folder_.library_objects(), Inputs(workshop.log, project.folder), &cache_) {}
 
   llvm::Expected<std::string> run() {
     const host::Unfinished product(temporary_beside(join_path(folder_.objects(), "product")));
@@ -61,6 +68,12 @@ class Build {
     const auto write_outputs = [&] { return write_readable_and_records(); };
     llvm::Error error = compiles_units() ? workshop_.workers.beside(make_product, write_outputs) : write_outputs();
     if (!error && !compiles_units()) error = make_product();
+    if (!error && project_.entry == Entry::main) {
+      error = write_compile_database(folder_, *compiler_, request_.libraries, workshop_.log);
+    }
+    if (!error && makes_library()) {
+      error = write_library_interface(project_, output_, request_.libraries.link_arguments, workshop_.log);
+    }
     if (error) {
       remove_path(product.path());
       return error;
@@ -80,17 +93,20 @@ class Build {
     } else {
       workshop_.log.digest(path);
     }
+    if (project_.entry == Entry::main) library_objects_.remove_unused();
     remove_all_except(folder_.objects(), [&](llvm::StringRef name) {
-      return objects_.is_used(name) || llvm::is_contained({lto_cache_name, spare_cache_name, RecordStore::folder_name,
-                                                           BuildFolder::made_list_name, BuildFolder::cpp_name},
-                                                          name);
+      return objects_.is_used(name) || library_objects_.is_used(name) ||
+             llvm::is_contained({lto_cache_name, UserCache::spare_name, RecordStore::folder_name,
+                                 BuildFolder::made_list_name, BuildFolder::cpp_name},
+                                name);
     });
     workshop_.timings.phase_done("write build/cpp");
     return std::move(messages_);
   }
 
  private:
-  bool is_bundled() const { return request_.external_compiler.empty(); }
+  bool makes_library() const { return settings_.output != OutputKind::executable; }
+  bool is_bundled() const { return request_.tools.is_bundled(); }
 
   // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.
   bool compiles_units() const { return is_bundled() && request_.line_directives; }
@@ -115,11 +131,9 @@ class Build {
 
   llvm::Error compile() {
     if (!is_bundled()) {
-      compiler_ = external_compiler(settings_, request_.external_compiler, folder_.objects(), workshop_.environment,
-                                    workshop_.log);
-    } else if (llvm::Error error = bundled_compiler(settings_, workshop_.install, workshop_.target,
-                                                    digest_of_files(runtime_), workshop_.log)
-                                       .moveInto(compiler_)) {
+      compiler_ = external_compiler(settings_, request_.tools.external_compiler, workshop_);
+    } else if (llvm::Error error =
+                   bundled_compiler(settings_, digest_of_files(runtime_), workshop_).moveInto(compiler_)) {
       return error;
     }
     llvm::Error error = compiles_units() ? compile_units() : compile_files();
@@ -129,7 +143,8 @@ class Build {
 
   llvm::Error compile_units() {
     Plan plan(*compiler_, workshop_);
-    plan.add_units(objects_, output_);
+    plan.add_units(objects_, output_, request_.libraries.generated_code);
+    add_other_sources(plan);
     const std::optional<std::string> archive = suitable_archive();
     std::optional<ObjectStore> shared;
     if (!archive) {
@@ -138,7 +153,7 @@ class Build {
       for (const CompileStep& step : steps) contents.add(*step.text);
       llvm::Expected<std::string> entry = cache_entry(contents.finish());
       if (!entry) return entry.takeError();
-      plan.add(shared.emplace(*entry, workshop_.log), std::move(steps));
+      plan.add(shared.emplace(*entry, Inputs(workshop_.log)), std::move(steps));
     }
     workshop_.timings.phase_done("look for objects");
 
@@ -162,15 +177,24 @@ class Build {
       if (llvm::Error error = write_if_changed(join_path(*entry, file.name), file.text).takeError()) return error;
     }
 
-    ObjectStore shared(*entry, workshop_.log);
+    ObjectStore shared(*entry, Inputs(workshop_.log));
     Plan plan(*compiler_, workshop_);
-    plan.add(objects_, steps_for_files(files, folder_.cpp(), /*of_std=*/false));
+    plan.add(objects_, steps_for_files(files, folder_.cpp(), /*of_std=*/false, request_.libraries.generated_code));
+    add_other_sources(plan);
     plan.add(shared, steps_for_files(std_files, *entry, /*of_std=*/true));
     workshop_.timings.phase_done("look for objects");
 
     if (llvm::Error error = plan.run()) return error;
     take_results(plan);
     return llvm::Error::success();
+  }
+
+  // Those that are not generated from Dazzle code.
+  void add_other_sources(Plan& plan) {
+    plan.add(library_objects_, request_.libraries.steps);
+    if (!makes_library()) return;
+    emit::File entry_points = library_entry_points(project_);
+    plan.add(objects_, {{std::move(entry_points.name), std::move(entry_points.text)}});
   }
 
   void take_results(const Plan& plan) {
@@ -188,12 +212,7 @@ class Build {
   }
 
   llvm::Expected<std::string> cache_entry(const Digest& sources) const {
-    const Digest contents = Hasher().add(compiler_->identity()).add(sources).finish();
-    if (auto entry = cache_.open_folder(contents)) return std::move(*entry);
-    const std::string spare = join_path(folder_.objects(), spare_cache_name);
-    if (llvm::Error error = claim_folder(spare)) return error;
-    if (auto entry = UserCache(spare).open_folder(contents)) return std::move(*entry);
-    return file_error("write in", spare, std::make_error_code(std::errc::permission_denied));
+    return cache_.open_folder_or_spare(Hasher().add(compiler_->identity()).add(sources).finish(), folder_.objects());
   }
 
   llvm::Error link(const std::string& product) {
@@ -201,8 +220,14 @@ class Build {
       llvm::Expected<std::string> archive = driver::archive(link_inputs_);
       return archive ? write_file(product, *archive) : archive.takeError();
     }
-    llvm::Expected<std::string> warnings = compiler_->link(
-        {link_inputs_, product, join_path(folder_.objects(), lto_cache_name), workshop_.workers.jobs()});
+    std::vector<std::string> arguments = request_.libraries.link_arguments;
+    if (settings_.output == OutputKind::shared_library) {
+      const std::string name = llvm::sys::path::filename(product_path(project_, workshop_.target)).str();
+      llvm::append_values(arguments, "-shared", "-Wl,-soname," + name);
+    }
+    llvm::Expected<std::string> warnings =
+        compiler_->link({link_inputs_, std::move(arguments), product, join_path(folder_.objects(), lto_cache_name),
+                         workshop_.workers.jobs()});
     if (!warnings) return warnings.takeError();
     messages_ += *warnings;
     return llvm::Error::success();
@@ -227,6 +252,7 @@ class Build {
   CompilerSettings settings_;
   UserCache cache_;
   ObjectStore objects_;
+  ObjectStore library_objects_;
 
   std::unique_ptr<Compiler> compiler_;
   std::vector<std::string> link_inputs_;

@@ -1,15 +1,17 @@
 // From generated C++ to the program or library in `build/bin`.
 #pragma once
 
+#include "toolchain/build/compiler.h"
 #include "toolchain/build/record_store.h"
-#include "toolchain/build/sanitizers.h"
+#include "toolchain/build/tools.h"
 
 namespace dz::tool {
 
 struct BuildRequest {
-  std::string external_compiler;  // a path; empty for the bundled compiler
+  Tools tools;
   bool line_directives = true;
   Sanitizers sanitizers;
+  LibraryWork libraries{};
 };
 
 // The caller holds the folder's lock. The product is replaced only by a whole new one.

@@ -56,10 +56,14 @@ llvm::Error BuildFolder::note_made(llvm::ArrayRef<std::string> paths) const {
   return write_file(join_path(objects(), made_list_name), list);
 }
 
-std::string product_path(const Project& project, const Target& target) {
+std::string file_stem(const Project& project) {
   llvm::SmallVector<llvm::StringRef> segments;
   llvm::StringRef(project.name()).split(segments, "::");
-  const std::string name = llvm::join(segments, "_") + suffix_of(project.entry);
+  return llvm::join(segments, "_");
+}
+
+std::string product_path(const Project& project, const Target& target) {
+  const std::string name = file_stem(project) + suffix_of(project.entry);
   const std::string bin = BuildFolder(project).bin();
   if (project.build.output == OutputKind::executable) return join_path(bin, name + target.executable_suffix);
   const bool is_static = project.build.output == OutputKind::static_library;

@@ -13,6 +13,8 @@ class BuildFolder {
   // Both inside `objects()`; the second only for a harness.
   static constexpr llvm::StringLiteral made_list_name = "made";
   static constexpr llvm::StringLiteral cpp_name = "cpp";
+  // CMake's own folder, inside that of one configuration of a recipe.
+  static constexpr llvm::StringLiteral cmake_tree_name = "dz-tree";
 
   BuildFolder(const std::string& project_folder, Entry entry) : root_(project_folder + "/build"), entry_(entry) {}
   explicit BuildFolder(const Project& project) : BuildFolder(project.folder, project.entry) {}
@@ -20,6 +22,11 @@ class BuildFolder {
   const std::string& root() const { return root_; }
   std::string cpp() const { return (entry_ == Entry::main ? root_ : objects()) + "/" + cpp_name.str(); }
   std::string objects() const;
+  // The objects of libraries' sources.
+  std::string library_objects() const { return entry_ == Entry::main ? root_ + "/obj" : objects(); }
+  std::string cmake() const { return root_ + "/cmake"; }
+  std::string compile_database() const { return root_ + "/compile_commands.json"; }
+  std::string include() const { return root_ + "/include"; }
   std::string bin() const { return root_ + "/bin"; }
   std::string reference() const { return root_ + "/doc"; }
   // The folder whose lock a build holds.
@@ -39,6 +46,9 @@ class BuildFolder {
   std::string root_;
   Entry entry_;
 };
+
+// The root module's name as files and C have it.
+std::string file_stem(const Project& project);
 
 // The program or library that a build leaves.
 std::string product_path(const Project& project, const Target& target);

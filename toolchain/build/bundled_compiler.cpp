@@ -5,7 +5,8 @@
 #include <mutex>
 
 #include "clang-driver/driver.h"
-#include "toolchain/build/compiler.h"
+#include "toolchain/build/compile_command.h"
+#include "toolchain/build/preambles.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
@@ -23,24 +24,38 @@ llvm::Error crashed(const llvm::Twine& doing, std::string output) {
 
 class BundledCompiler : public Compiler {
  public:
-  BundledCompiler(CompilerSettings settings, const Install& install, const Target& target, llvm::StringRef contents)
-      : settings_(std::move(settings)), install_(install), target_(target), flags_(compile_flags()) {
-    identity_ = Hasher().add(dz_version).add(driver::llvm_version()).add(contents).add_all(flags_).finish();
+  BundledCompiler(CompilerSettings settings, const Workshop& workshop, llvm::StringRef sysroot, const Digest& runtime)
+      : settings_(std::move(settings)),
+        workshop_(workshop),
+        install_(workshop.install),
+        target_(workshop.target),
+        preambles_(workshop, settings_.scratch_folder) {
+    Hasher tool;
+    tool.add(dz_version).add(driver::llvm_version()).add(sysroot).add_all(settings_.launcher);
+    library_identity_ = Hasher(tool).add_all(target_.flags).add_all(library_flags(settings_, Language::cpp)).finish();
+    identity_ = tool.add(runtime).add_all(flags_for(nullptr)).add_all(settings_.user_flags).finish();
   }
 
   Digest identity() const override { return identity_; }
+  Digest library_identity() const override { return library_identity_; }
+
+  std::vector<std::string> command(const LibraryFlags* flags) const override {
+    std::vector<std::string> words = flags_for(flags);
+    words.insert(words.begin(), install_.cpp_compiler());
+    return words;
+  }
 
   llvm::Expected<CompiledObject> compile(const CompileStep& step) override {
-    std::call_once(clang_started_, [&] { start_clang(); });
-    if (!clang_) return failure(Code::CompilerFailed, "the bundled compiler does not take DZ_CXXFLAGS", {refusal_});
-
-    driver::Compilation result = clang_->compile(step.path, step.text);
-    std::string& messages = result.outcome.messages;
-    if (result.outcome.status == Status::crashed) return crashed("compiling `" + step.path + "`", messages);
-    if (result.outcome.status == Status::failed) return rejected_code(shown_name, step, messages, settings_);
-    const std::string installed = install_.library_folder() + "/";
-    std::erase_if(result.files_read, [&](const std::string& path) { return path.starts_with(installed); });
-    return CompiledObject{std::move(result.object), std::move(result.files_read), std::move(messages)};
+    // A unit that includes no library needs none of their flags.
+    const bool is_plain_unit = step.text && !step.is_of_library() && step.preamble_bytes == 0;
+    const LibraryFlags* flags = is_plain_unit ? nullptr : step.flags;
+    llvm::Expected<CompiledObject> object =
+        settings_.launcher.empty() ? compile_here(step, flags)
+                                   : run_compiler(command(flags), shown_name, step, settings_, workshop_.environment);
+    if (!object) return object;
+    object->forget_inputs_in(install_.library_folder());
+    if (flags == nullptr) object->missing.clear();
+    return object;
   }
 
   llvm::Expected<std::string> link(const LinkStep& step) override {
@@ -52,20 +67,67 @@ class BundledCompiler : public Compiler {
     std::error_code error = llvm::sys::fs::current_path(working_folder);
     if (!error) error = llvm::sys::fs::set_current_path(folder);
     if (error) return file_error("enter", folder, error);
-    llvm::Expected<std::string> result =
-        run_lld({step.inputs, shortened(step.output, folder), shortened(step.lto_cache, folder), step.jobs});
+    llvm::Expected<std::string> result = run_lld(
+        {step.inputs, step.arguments, shortened(step.output, folder), shortened(step.lto_cache, folder), step.jobs});
     error = llvm::sys::fs::set_current_path(working_folder);
     if (error) return llvm::joinErrors(result.takeError(), file_error("enter", working_folder, error));
     return result;
   }
 
  private:
+  struct Clang {
+    std::once_flag started;
+    std::optional<driver::Compiler> compiler;
+    std::string refusal;  // why there is no `compiler`
+  };
+
+  const Clang& clang_for(const CompileStep& step, const LibraryFlags* flags) {
+    std::unique_lock lock(mutex_);
+    Clang& clang = clangs_[flags];
+    lock.unlock();
+    std::call_once(clang.started, [&] {
+      std::vector<std::string> arguments = flags_for(flags);
+      if (!step.is_of_library()) llvm::append_range(arguments, settings_.user_flags);
+      clang.refusal = llvm::toString(
+          driver::Compiler::create({install_.library_folder(), std::move(arguments)}).moveInto(clang.compiler));
+    });
+    return clang;
+  }
+
+  llvm::Expected<CompiledObject> compile_here(const CompileStep& step, const LibraryFlags* flags) {
+    const Clang& clang = clang_for(step, flags);
+    if (!clang.compiler) {
+      if (step.is_of_library()) return rejected_code(shown_name, step, clang.refusal, settings_);
+      return failure(Code::CompilerFailed, "the bundled compiler does not take DZ_CXXFLAGS", {clang.refusal});
+    }
+    const llvm::StringRef preamble = step.text ? llvm::StringRef(*step.text).take_front(step.preamble_bytes) : "";
+    const Preambles::Precompiled* header =
+        preamble.empty() || flags == nullptr
+            ? nullptr
+            : preambles_.find_or_make(preamble, *clang.compiler, identity_ + flags->key);
+    driver::Compilation result =
+        header == nullptr ? clang.compiler->compile(step.path, step.text)
+                          : clang.compiler->compile(
+                                step.path, std::string(preamble.count('\n'), '\n') + step.text->substr(preamble.size()),
+                                header->path);
+
+    std::string& messages = result.outcome.messages;
+    if (result.outcome.status == Status::crashed) return crashed("compiling `" + step.path + "`", messages);
+    if (result.outcome.status == Status::failed) return rejected_code(shown_name, step, messages, settings_);
+    CompiledObject object{std::move(result.object), std::move(result.files_read), std::move(messages),
+                          std::move(result.files_missing)};
+    if (header != nullptr) {
+      object.forget_inputs_in(llvm::sys::path::parent_path(header->path));
+      object.inherited_inputs = header->inputs;
+    }
+    return object;
+  }
+
   llvm::Expected<std::string> run_lld(const LinkStep& step) const {
     std::vector<std::string> arguments = common_flags();
     // Clang insists that the linker it is told of exists, though it will not be asked to run it.
     llvm::append_values(arguments, "-fuse-ld=lld", "--ld-path=" + install_.executable, "-o", step.output);
-    append_for_target(arguments, target_.link_flags);
-    if (settings_.output == OutputKind::shared_library) arguments.emplace_back("-shared");
+    llvm::append_range(arguments, install_.in_sysroot(target_, target_.link_flags));
     if (settings_.sanitizers.any()) arguments.emplace_back("-fno-sanitize-link-c++-runtime");
     if (settings_.uses_lto()) {
       llvm::append_values(arguments, "-flto-jobs=" + std::to_string(step.jobs), "-Xlinker",
@@ -78,6 +140,7 @@ class BundledCompiler : public Compiler {
       arguments.push_back("-Wl,-O0,--build-id=fast,--threads=" + std::to_string(threads));
     }
     llvm::append_range(arguments, step.inputs);
+    llvm::append_range(arguments, step.arguments);
     llvm::append_range(arguments, settings_.user_flags);
 
     driver::Outcome outcome = driver::link({install_.library_folder(), std::move(arguments)});
@@ -86,68 +149,61 @@ class BundledCompiler : public Compiler {
     return std::move(outcome.messages);
   }
 
-  void append_for_target(std::vector<std::string>& flags, llvm::ArrayRef<std::string> templates) const {
-    constexpr llvm::StringLiteral placeholder = "{sysroot}";
-    for (std::string flag : templates) {
-      if (const size_t at = flag.find(placeholder); at != std::string::npos) {
-        flag.replace(at, placeholder.size(), install_.target_folder(target_) + "/sysroot");
-      }
-      flags.push_back(std::move(flag));
-    }
-  }
-
   std::vector<std::string> common_flags() const {
     std::vector<std::string> flags = pinned_flags(settings_);
-    append_for_target(flags, target_.flags);
-    llvm::append_values(flags, "-resource-dir", install_.clang_folder());
+    llvm::append_range(flags, install_.clang_flags(target_));
     // A section for each function makes a program smaller and its link slower.
     if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");
     if (settings_.uses_lto()) flags.emplace_back("-flto=thin");
     return flags;
   }
 
-  std::vector<std::string> compile_flags() const {
+  std::vector<std::string> flags_for(const LibraryFlags* added) const {
+    const bool is_of_library = added != nullptr && added->language;
+    std::vector<std::string> flags =
+        is_of_library ? library_flags(settings_, *added->language) : generated_code_flags(added != nullptr);
+    if (is_of_library) llvm::append_range(flags, install_.clang_flags(target_));
+    llvm::append_values(flags, "-ffile-compilation-dir=.", "-fno-color-diagnostics");
+    if (added != nullptr) llvm::append_range(flags, added->arguments);
+    return flags;
+  }
+
+  std::vector<std::string> generated_code_flags(bool includes_libraries) const {
     std::vector<std::string> flags = common_flags();
-    llvm::append_values(flags, "-iquote", install_.runtime_folder(), "-ffile-compilation-dir=.",
-                        "-fno-color-diagnostics");
+    llvm::append_values(flags, "-iquote", install_.runtime_folder());
     // A type's debug information must not depend on which unit has its constructor.
     flags.emplace_back("-fstandalone-debug");
     flags.emplace_back("-gno-column-info");  // a column would be the C++'s, beside a line of the Dazzle source
     if (settings_.user_flags.empty()) {
       flags.emplace_back("-w");  // generated code has no warning, and looking for one takes time
-      flags.emplace_back("-fdelayed-template-parsing");  // a unit uses few of the runtime's templates
+                                 // A unit uses few of the runtime's templates. A library's might change their meaning.
+      if (!includes_libraries) flags.emplace_back("-fdelayed-template-parsing");
     } else {
       flags.emplace_back("-idirafter.");  // where `-include` would look by itself if the source were a file
     }
-    llvm::append_range(flags, settings_.user_flags);
     return flags;
   }
 
-  void start_clang() {
-    if (llvm::Error error = driver::Compiler::create({install_.library_folder(), flags_}).moveInto(clang_)) {
-      refusal_ = llvm::toString(std::move(error));
-    }
-  }
-
   CompilerSettings settings_;
+  const Workshop& workshop_;
   const Install& install_;
   const Target& target_;
-  std::vector<std::string> flags_;
   Digest identity_;
+  Digest library_identity_;
 
-  std::once_flag clang_started_;
-  std::optional<driver::Compiler> clang_;
-  std::string refusal_;  // why there is no `clang_`
+  std::mutex mutex_;
+  std::map<const LibraryFlags*, Clang> clangs_;
+  Preambles preambles_;
 };
 
 }  // namespace
 
-llvm::Expected<std::unique_ptr<Compiler>> bundled_compiler(const CompilerSettings& settings, const Install& install,
-                                                           const Target& target, const Digest& runtime, FileLog& log) {
-  const std::string id_file = install.target_folder(target) + "/sysroot.id";
-  const llvm::ErrorOr<std::string> sysroot_id = log.read(id_file);
+llvm::Expected<std::unique_ptr<Compiler>> bundled_compiler(const CompilerSettings& settings, const Digest& runtime,
+                                                           const Workshop& workshop) {
+  const std::string id_file = workshop.install.sysroot_id(workshop.target);
+  const llvm::ErrorOr<std::string> sysroot_id = workshop.log.read(id_file);
   if (!sysroot_id) return file_error("read", id_file, sysroot_id.getError());
-  return std::make_unique<BundledCompiler>(settings, install, target, runtime + *sysroot_id);
+  return std::make_unique<BundledCompiler>(settings, workshop, *sysroot_id, runtime);
 }
 
 }  // namespace dz::tool

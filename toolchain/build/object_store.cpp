@@ -1,6 +1,7 @@
 #include "toolchain/build/object_store.h"
 
-#include "frontend/base/bytes.h"
+#include <llvm/ADT/StringExtras.h>
+
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
@@ -12,8 +13,8 @@ Digest checksum(llvm::StringRef object, llvm::StringRef inputs) {
 
 }  // namespace
 
-ObjectStore::ObjectStore(std::string folder, FileLog& log, const UserCache* cache)
-    : folder_(std::move(folder)), log_(log), cache_(cache) {
+ObjectStore::ObjectStore(std::string folder, Inputs inputs, const UserCache* cache)
+    : folder_(std::move(folder)), inputs_(std::move(inputs)), cache_(cache) {
   for (const std::string& name : names_in(folder_)) {
     if (llvm::StringRef stem = name; stem.consume_back(".o")) stems_[stem.split('-').first].push_back(stem.str());
     if (name.ends_with(".inputs")) keys_with_inputs_.insert(llvm::StringRef(name).split('-').first);
@@ -29,34 +30,20 @@ std::optional<std::string> ObjectStore::find(const Digest& key) {
   if (candidates == stems_.end()) return std::nullopt;
   for (const std::string& stem : candidates->second) {
     const llvm::ErrorOr<host::FileContent> object = host::read_file(join_path(folder_, stem + ".o"));
-    const llvm::ErrorOr<host::FileContent> list = host::read_file(join_path(folder_, stem + ".inputs"));
-    const llvm::StringRef inputs = list ? llvm::StringRef(list->bytes) : "";
-    if (object && stem.ends_with(checksum(object->bytes, inputs)) && are_current(inputs)) return use(stem);
+    const std::string inputs = inputs_of(join_path(folder_, stem + ".o"));
+    if (object && stem.ends_with(checksum(object->bytes, inputs)) && inputs_.are_current(inputs)) return use(stem);
   }
   return std::nullopt;
 }
 
-// In the cache an object is one file: the digest of the rest, its key, its inputs and its bytes.
 std::optional<std::string> ObjectStore::fetch(const Digest& key) {
-  const std::optional<std::string> entry = cache_ != nullptr ? cache_->read(key) : std::nullopt;
-  if (!entry) return std::nullopt;
-  const llvm::StringRef contents = llvm::StringRef(*entry).substr(key.size());
-  if (!entry->starts_with(digest_of(contents)) || !contents.starts_with(key)) return std::nullopt;
-  ByteReader in(contents.drop_front(key.size()));
-  const llvm::StringRef inputs = in.get_text();
-  if (!are_current(inputs)) return std::nullopt;
-  return llvm::expectedToOptional(store(key, in.rest(), inputs));
+  const std::optional<Inputs::Result> entry = cache_ != nullptr ? inputs_.fetch(*cache_, key) : std::nullopt;
+  return entry ? llvm::expectedToOptional(store(key, entry->bytes, entry->list)) : std::nullopt;
 }
 
 llvm::Expected<std::string> ObjectStore::add(const Digest& key, const CompiledObject& object) {
-  std::string inputs;  // a path and a digest for each, both ended by a zero byte
-  for (const std::string& path : object.inputs) inputs += path + '\0' + log_.digest(path).value_or("") + '\0';
-  if (cache_ != nullptr) {
-    std::string contents = key;
-    ByteWriter(contents).put_text(inputs);
-    contents += object.bytes;
-    cache_->write(key, digest_of(contents) + contents);
-  }
+  const std::string inputs = inputs_.list(object.inputs, object.missing) + object.inherited_inputs;
+  if (cache_ != nullptr) Inputs::keep(*cache_, key, inputs, object.bytes);
   return store(key, object.bytes, inputs);
 }
 
@@ -71,14 +58,19 @@ llvm::Expected<std::string> ObjectStore::store(const Digest& key, llvm::StringRe
 
 bool ObjectStore::is_used(llvm::StringRef name) const { return used_stems_.contains(name.rsplit('.').first); }
 
-bool ObjectStore::are_current(llvm::StringRef inputs) {
-  while (!inputs.empty()) {
-    const auto [path, rest] = inputs.split('\0');
-    const auto [digest, next] = rest.split('\0');
-    if (log_.digest(path.str()) != digest.str()) return false;
-    inputs = next;
-  }
-  return true;
+void ObjectStore::remove_unused() const {
+  remove_all_except(folder_, [&](llvm::StringRef name) { return is_used(name) || !is_stored_name(name); });
+}
+
+bool ObjectStore::is_stored_name(llvm::StringRef name) {
+  const auto is_digest = [](llvm::StringRef text) { return text.size() == 32 && llvm::all_of(text, llvm::isHexDigit); };
+  if (!name.consume_back(".o") && !name.consume_back(".inputs")) return false;
+  return is_digest(name.split('-').first) && is_digest(name.split('-').second);
+}
+
+std::string ObjectStore::inputs_of(llvm::StringRef path) {
+  llvm::ErrorOr<host::FileContent> list = host::read_file(path.rsplit('.').first.str() + ".inputs");
+  return list ? std::move(list->bytes) : "";
 }
 
 std::string ObjectStore::use(const std::string& stem) {

@@ -11,7 +11,7 @@
 #include <mutex>
 
 #include "toolchain/build/compiler.h"
-#include "toolchain/build/user_cache.h"
+#include "toolchain/build/inputs.h"
 
 namespace dz::tool {
 
@@ -19,7 +19,13 @@ namespace dz::tool {
 class ObjectStore {
  public:
   // The folder must exist. Each object that is added goes into `cache` too, if there is one.
-  ObjectStore(std::string folder, FileLog& log, const UserCache* cache = nullptr);
+  ObjectStore(std::string folder, Inputs inputs, const UserCache* cache = nullptr);
+
+  // Whether a store may have made a file of this name.
+  static bool is_stored_name(llvm::StringRef name);
+  // The list of inputs of the object at `path`.
+  static std::string inputs_of(llvm::StringRef path);
+  const Inputs& inputs() const { return inputs_; }
 
   // Whether the folder listed an object with no inputs, so that only damage can make `find` miss. Reads nothing.
   bool is_likely_whole(const Digest& key) const;
@@ -32,14 +38,15 @@ class ObjectStore {
 
   // Whether this file of the folder belongs to an object that was found or added.
   bool is_used(llvm::StringRef name) const;
+  // Removes the other objects, and nothing else.
+  void remove_unused() const;
 
  private:
-  bool are_current(llvm::StringRef inputs);
   llvm::Expected<std::string> store(const Digest& key, llvm::StringRef object, llvm::StringRef inputs);
   std::string use(const std::string& stem);
 
   std::string folder_;
-  FileLog& log_;
+  Inputs inputs_;
   const UserCache* cache_;
   llvm::StringMap<std::vector<std::string>> stems_;  // by key, as the folder was at the start
   llvm::StringSet<> keys_with_inputs_;

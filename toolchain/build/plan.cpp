@@ -20,11 +20,12 @@ void Plan::add(ObjectStore& store, std::vector<CompileStep> steps) {
   });
 }
 
-void Plan::add_units(ObjectStore& store, const emit::Output& output) {
+void Plan::add_units(ObjectStore& store, const emit::Output& output, const LibraryFlags* flags) {
   add_jobs(output.unit_count(), [&](size_t i, Job& job) {
     emit::UnitVersion version = output.unit_version(i);
     job.step = step_for({std::move(version.name), ""});
-    job.make_text = [&output, i] { return output.unit(i).text; };
+    job.step.flags = flags;
+    job.make_unit = [&output, i] { return output.unit(i); };
     job.reason =
         version.reason.empty() ? "its object is missing, damaged or for other flags" : std::move(version.reason);
     look_up(job, store, version.digest);
@@ -33,7 +34,11 @@ void Plan::add_units(ObjectStore& store, const emit::Output& output) {
 
 void Plan::look_up(Job& job, ObjectStore& store, const Digest& source) const {
   job.store = &store;
-  job.key = Hasher().add(compiler_.identity()).add(job.step.path).add(source).finish();
+  const CompileStep& step = job.step;
+  Hasher key;
+  key.add(step.is_of_library() ? compiler_.library_identity() : compiler_.identity());
+  key.add(step.text ? step.path : store.inputs().portable(step.path)).add(source);
+  job.key = key.add(step.flags != nullptr ? step.flags->key : "").finish();
   job.is_unverified = store.is_likely_whole(job.key);
   if (!job.is_unverified) find_or_prepare(job);
 }
@@ -44,7 +49,11 @@ void Plan::find_or_prepare(Job& job) {
   job.object = job.store->fetch(job.key);
   job.is_fetched = job.object.has_value();
   if (job.object) return;
-  if (job.make_text) job.step.text = job.make_text();
+  if (job.make_unit) {
+    emit::Unit unit = job.make_unit();
+    job.step.text = std::move(unit.text);
+    job.step.preamble_bytes = unit.preamble_bytes;
+  }
   if (job.step.text) {
     job.source_bytes = job.step.text->size();
   } else if (const llvm::ErrorOr<host::FileIdentity> file = host::identify(job.step.path)) {

@@ -16,7 +16,7 @@ class Plan {
   // Each adds steps whose objects belong in `store`, and looks them up there in parallel.
   void add(ObjectStore& store, std::vector<CompileStep> steps);
   // A unit's text is made only if it has to be compiled, so `output` must outlast `run`.
-  void add_units(ObjectStore& store, const emit::Output& output);
+  void add_units(ObjectStore& store, const emit::Output& output, const LibraryFlags* flags);
 
   // Compiles what was not found, largest first.
   llvm::Error run();
@@ -28,7 +28,7 @@ class Plan {
  private:
   struct Job {
     CompileStep step;
-    std::function<std::string()> make_text;  // of a unit
+    std::function<emit::Unit()> make_unit;
     ObjectStore* store = nullptr;
     Digest key;
     std::string reason;  // why it is not as the last build left it

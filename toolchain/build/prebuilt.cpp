@@ -28,12 +28,11 @@ llvm::Expected<std::string> prebuild(const emit::Output& output, Mode mode, cons
   llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
   if (!runtime) return runtime.takeError();
   const CompilerSettings settings{.mode = mode, .user_flags = {"-ffile-prefix-map=" + workshop.install.root + "/="}};
-  llvm::Expected<std::unique_ptr<Compiler>> compiler =
-      bundled_compiler(settings, workshop.install, workshop.target, digest_of_files(*runtime), workshop.log);
+  llvm::Expected<std::unique_ptr<Compiler>> compiler = bundled_compiler(settings, digest_of_files(*runtime), workshop);
   if (!compiler) return compiler.takeError();
   if (llvm::Error error = make_folders(objects_folder)) return error;
 
-  ObjectStore store(objects_folder, workshop.log);
+  ObjectStore store(objects_folder, Inputs(workshop.log));
   Plan plan(**compiler, workshop);
   plan.add(store, std_and_runtime_steps(output, *runtime));
   if (llvm::Error error = plan.run()) return error;

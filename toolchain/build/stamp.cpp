@@ -15,7 +15,7 @@ llvm::StringRef take_field(llvm::StringRef& text) {
 
 }  // namespace
 
-std::optional<std::string> check_stamp(const std::string& path) {
+std::optional<std::string> check_stamp(const std::string& path, FileLog* log) {
   const llvm::ErrorOr<host::FileContent> stamp = host::read_file(path);
   if (!stamp) return std::nullopt;
   llvm::StringRef rest = stamp->bytes;
@@ -26,6 +26,10 @@ std::optional<std::string> check_stamp(const std::string& path) {
   for (std::string file; !(file = take_field(rest)).empty();) {
     const llvm::StringRef identity = take_field(rest);
     const llvm::StringRef content = take_field(rest);
+    if (content == FileLog::absent) {
+      if (!now.is_absent(file)) return std::nullopt;
+      continue;
+    }
     if (content.empty()) {
       now.watch(file);
     } else if (now.digest(file) != content.str()) {
@@ -37,6 +41,7 @@ std::optional<std::string> check_stamp(const std::string& path) {
   }
   // Files that were too new for their times to be trusted need not be read next time. It is no loss if this fails.
   if (has_aged) llvm::consumeError(write_stamp(path, now, rest));
+  if (log != nullptr) log->add_all(now);
   return rest.str();
 }
 

@@ -10,7 +10,8 @@
 namespace dz::tool {
 
 // The build's warnings, if the stamp is whole and every file in it is as the build saw it.
-std::optional<std::string> check_stamp(const std::string& path);
+// Those files are then added to `log`, unless it is null.
+std::optional<std::string> check_stamp(const std::string& path, FileLog* log = nullptr);
 
 llvm::Error write_stamp(const std::string& path, const FileLog& log, llvm::StringRef warnings);
 

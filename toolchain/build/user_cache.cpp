@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "toolchain/host/files.h"
+#include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
@@ -70,6 +71,14 @@ std::optional<std::string> UserCache::open_folder(const Digest& key) const {
   if (llvm::errorToBool(claim_folder(folder)) || !fs::can_write(folder)) return std::nullopt;
   host::touch(folder);
   return folder;
+}
+
+llvm::Expected<std::string> UserCache::open_folder_or_spare(const Digest& key, llvm::StringRef parent) const {
+  if (auto entry = open_folder(key)) return std::move(*entry);
+  const std::string spare = join_path(parent, spare_name);
+  if (llvm::Error error = claim_folder(spare)) return error;
+  if (auto entry = UserCache(spare).open_folder(key)) return std::move(*entry);
+  return file_error("write in", spare, std::make_error_code(std::errc::permission_denied));
 }
 
 UserCache::Usage UserCache::usage() const {

@@ -2,6 +2,8 @@
 // published whole by a rename, and its readers check it, so builds share the cache without a lock.
 #pragma once
 
+#include <llvm/Support/Error.h>
+
 #include <optional>
 
 #include "toolchain/support/digest.h"
@@ -12,6 +14,7 @@ namespace dz::tool {
 class UserCache {
  public:
   static constexpr uint64_t default_limit_bytes = uint64_t{1} << 30U;
+  static constexpr llvm::StringLiteral spare_name = "cache";
 
   // `folder` may be empty, for a user who has no cache.
   explicit UserCache(llvm::StringRef folder, uint64_t limit_bytes = default_limit_bytes);
@@ -21,6 +24,8 @@ class UserCache {
   void write(const Digest& key, llvm::StringRef bytes) const;
   // The entry's folder, made if need be. Nothing if the cache cannot be written.
   std::optional<std::string> open_folder(const Digest& key) const;
+  // The same, but then the entry is made in `spare_name` inside `parent`.
+  llvm::Expected<std::string> open_folder_or_spare(const Digest& key, llvm::StringRef parent) const;
 
   struct Usage {
     size_t entries = 0;

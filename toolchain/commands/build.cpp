@@ -80,6 +80,15 @@ llvm::Expected<int> command_run(const Options& options, const host::Environment&
       });
 }
 
+llvm::Expected<int> command_product(const Options& options, const host::Environment& environment) {
+  llvm::Expected<Session&> session = Session::open(options, environment);
+  if (!session) return session.takeError();
+  session->report();
+  if (!session->project()) return 1;
+  llvm::outs() << product_path(*session->project(), session->workshop().target) << "\n";
+  return 0;
+}
+
 llvm::Expected<int> command_prebuild(const Options& options, const host::Environment& environment) {
   const Mode mode = options.mode.value_or(Mode::debug);
   llvm::Expected<Session&> session = Session::open_std(mode, environment);

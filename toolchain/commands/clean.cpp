@@ -4,6 +4,7 @@
 
 #include "toolchain/build/build_folder.h"
 #include "toolchain/build/cpp_folder.h"
+#include "toolchain/build/object_store.h"
 #include "toolchain/commands/session.h"
 #include "toolchain/project/module_graph.h"
 #include "toolchain/support/files.h"
@@ -17,8 +18,13 @@ std::vector<std::string> made_in(const BuildFolder& folder) {
   std::vector<std::string> paths = folder.made();
   std::erase_if(paths, [&](const std::string& path) {
     const llvm::StringRef parent = llvm::sys::path::parent_path(path);
-    return (parent != folder.bin() && parent != folder.reference()) || !is_plain_folder(parent);
+    if (path == folder.compile_database()) return false;
+    return !llvm::is_contained({folder.bin(), folder.reference(), folder.include()}, parent) ||
+           !is_plain_folder(parent);
   });
+  for (const std::string& name : names_in(folder.library_objects())) {
+    if (ObjectStore::is_stored_name(name)) paths.push_back(join_path(folder.library_objects(), name));
+  }
   paths.push_back(folder.objects());
   return paths;
 }
@@ -30,6 +36,19 @@ std::vector<std::string> generated_in(const std::string& cpp) {
     if (is_generated(name)) paths.push_back(join_path(cpp, name));
   }
   return paths;
+}
+
+// Removes each `<recipe>/<configuration>` that has the mark of `dz` in it.
+void clean_cmake_recipes(const std::string& cmake) {
+  if (!is_plain_folder(cmake)) return;
+  for (const std::string& name : names_in(cmake)) {
+    const std::string recipe = join_path(cmake, name);
+    if (!is_plain_folder(recipe)) continue;
+    remove_all_except(recipe, [&](llvm::StringRef configuration) {
+      return !llvm::sys::fs::exists(join_path(join_path(recipe, configuration), BuildFolder::cmake_tree_name));
+    });
+    remove_if_empty(recipe);
+  }
 }
 
 llvm::Error remove_all(llvm::ArrayRef<std::string> paths) {
@@ -47,8 +66,9 @@ llvm::Error clean(const std::string& project_folder) {
     if (llvm::Error error = remove_all(made_in(folder))) return error;
     if (entry != Entry::main) continue;
     if (llvm::Error error = remove_all(generated_in(folder.cpp()))) return error;
-    for (const std::string& path :
-         {folder.cpp(), folder.bin(), folder.reference(), folder.root() + "/obj", folder.root()})
+    clean_cmake_recipes(folder.cmake());
+    for (const std::string& path : {folder.cpp(), folder.cmake(), folder.include(), folder.bin(), folder.reference(),
+                                    folder.root() + "/obj", folder.root()})
       remove_if_empty(path);
   }
   return llvm::Error::success();

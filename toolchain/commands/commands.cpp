@@ -6,6 +6,7 @@
 
 #include "clang-driver/symboliser.h"
 #include "toolchain/arguments/arguments.h"
+#include "toolchain/commands/c_tools.h"
 #include "toolchain/host/crash.h"
 #include "toolchain/host/unfinished.h"
 #include "toolchain/report/report.h"
@@ -39,14 +40,14 @@ bool read_line(std::string& line) {
 
 }  // namespace
 
-void print_error(llvm::Error error, const Options& options, const host::Environment& environment) {
+void print_error(llvm::Error error, const Options& options, const host::Environment& environment,
+                 const Sources& sources) {
   llvm::handleAllErrors(
       std::move(error),
       [&](const Failure& failure) {
-        const Diagnostic& failed = failure.diagnostic();
         Diagnostics diagnostics;
-        diagnostics.add(failed.code, failed.severity, {}, {}) = failed;
-        print_diagnostics(diagnostics, Sources(), options, environment);
+        failure.add_to(diagnostics);
+        print_diagnostics(diagnostics, sources, options, environment);
       },
       [](const llvm::ErrorInfoBase& other) { llvm::errs() << "error: " << other.message() << "\n"; });
 }
@@ -60,6 +61,7 @@ std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sou
 
 int run_command_line(std::vector<std::string> arguments, const host::Environment& environment) {
   if (!arguments.empty()) {
+    if (const std::optional<int> status = run_as_c_tool(arguments, environment)) return *status;
     if (llvm::sys::path::filename(arguments.front()) == symboliser_name) {
       driver::Symboliser().serve(read_line, llvm::outs());
       return 0;

@@ -24,6 +24,7 @@ struct Options {
   Sanitizers sanitizers;
   GitPolicy git;
   std::string cxx;
+  bool is_hermetic = false;
   bool omits_line_directives = false;
   unsigned jobs = 0;  // one for each processor
 
@@ -69,12 +70,15 @@ Command command_hir;
 Command command_cache;
 // Hidden: the last step of making an install. `path` is a folder in which objects are kept.
 Command command_prebuild;
+// Hidden: prints the path of what a build would make, for the CMake package.
+Command command_product;
 
 // Prints them in the form, and on the stream, that the options ask for. Gives what was printed.
 std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,
                               const host::Environment& environment);
 
-void print_error(llvm::Error error, const Options& options, const host::Environment& environment);
+void print_error(llvm::Error error, const Options& options, const host::Environment& environment,
+                 const Sources& sources = Sources());
 
 // Parses the arguments, of which the first is the name of `dz`, runs the command, reports its error, and gives the exit
 // status.

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/BuryPointer.h>
 
+#include "toolchain/libraries/prepare.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
@@ -73,6 +74,7 @@ bool Session::read() {
   if (!is_read_) {
     is_read_ = project_ && read_sources(*project_, load_context());
     timings_.phase_done("read sources");
+    is_read_ = *is_read_ && prepare_libraries(*project_, {options_.cxx, options_.is_hermetic}, workshop_, diagnostics_);
   }
   return *is_read_;
 }

@@ -22,7 +22,8 @@ class Session {
 
   // Null if the manifests have errors.
   const Project* project() const { return project_ ? &*project_ : nullptr; }
-  // Reads the sources, unless that has been done. False if it cannot, or the manifests have errors.
+  // Reads the sources and prepares the libraries, unless that has been done. False if it cannot, or the manifests have
+  // errors.
   bool read();
   // Reads and checks the sources, or with `records` those that it must. False if they or the manifests have errors.
   bool analyse(const RecordReader* records = nullptr);

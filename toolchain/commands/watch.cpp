@@ -35,6 +35,7 @@ Digest contents_of(const Session& session) {
   }
   if (const Project* project = session.project()) {
     for (const Checkout& checkout : project->checkouts) contents.add(checkout.folder);
+    for (const Library& library : project->libraries.recipes) contents.add(library.description);
   }
   for (const Diagnostic& diagnostic : session.diagnostics().all()) contents.add(diagnostic.message);
   return contents.finish();

@@ -33,6 +33,10 @@ void Environment::unset(llvm::StringRef name) {
   std::erase_if(entries_, [&](llvm::StringRef entry) { return entry.split('=').first == name; });
 }
 
+void Environment::restore(llvm::StringRef name) const {
+  if (!get(name).empty()) setenv(name.str().c_str(), get(name).str().c_str(), 1);
+}
+
 std::string Environment::find_program(llvm::StringRef name) const {
   if (name.contains('/')) return llvm::sys::fs::can_execute(name) ? name.str() : "";
   for (const llvm::StringRef folder : llvm::split(get("PATH"), ':')) {

@@ -23,6 +23,9 @@ class Environment {
   void set(llvm::StringRef name, llvm::StringRef value);
   void unset(llvm::StringRef name);
 
+  // Puts one variable back into the process, for Clang to read. No other thread may be running.
+  void restore(llvm::StringRef name) const;
+
   // The file that a shell would run for `name`, or nothing.
   std::string find_program(llvm::StringRef name) const;
   // The per-user cache, or nothing if the user has no home.

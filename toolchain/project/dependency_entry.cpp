@@ -30,48 +30,31 @@ const TomlValue* find_source(const TomlValue& entry, Diagnostics& diagnostics) {
   return source;
 }
 
+}  // namespace
+
 void require_companion(const TomlValue& entry, llvm::StringRef key, llvm::StringRef source, Diagnostics& diagnostics) {
   const TomlValue* field = entry.find(key);
   if (!field || entry.find(source)) return;
   diagnostics.error(Code::ManifestBadValue, field->key_span, "`{0}` goes only with `{1}`", key, source);
 }
 
-void read_pin(const TomlValue& entry, Dependency& dependency, Diagnostics& diagnostics) {
+std::optional<Pin> read_pin(const TomlValue& entry, Span url, Diagnostics& diagnostics) {
   const TomlValue* version = entry.find("version");
   const TomlValue* rev = entry.find("rev");
   if (!version && !rev) {
-    diagnostics.error(Code::ManifestMissingKey, dependency.location.span,
-                      "a `git` source needs a `version` or a `rev`");
+    diagnostics.error(Code::ManifestMissingKey, url, "a `git` source needs a `version` or a `rev`");
   } else if (version && rev) {
     diagnostics.error(Code::ManifestBadValue, rev->key_span, "`version` and `rev` exclude each other")
         .also(version->key_span, "");
   } else if (rev && !is_commit_hash(rev->string)) {
     diagnostics.error(Code::ManifestBadValue, rev->span, "`rev` must be a full commit hash, of 40 or 64 hex digits");
   } else {
-    dependency.source = Dependency::Source::git;
-    dependency.pin = {.is_rev = rev != nullptr, .text = (rev ? rev : version)->string};
+    return Pin{.is_rev = rev != nullptr, .text = (rev ? rev : version)->string};
   }
+  return std::nullopt;
 }
 
-// A recipe that is in order is refused where `[cpp]` is read.
-void check_recipe(const Written& name, const TomlValue& document, Diagnostics& diagnostics) {
-  const TomlValue* recipe = &document;
-  for (const llvm::StringRef key : {llvm::StringRef("cpp"), llvm::StringRef("libs"), llvm::StringRef(name.text)}) {
-    if (recipe) recipe = recipe->find(key);
-  }
-  if (!recipe) {
-    diagnostics.error(Code::ManifestBadValue, name.span, "there is no recipe `[cpp.libs.{0}]`", name.text);
-    return;
-  }
-  const auto imports = [](const TomlValue& table) { return table.find("import") != nullptr; };
-  const TomlValue* targets = recipe->find("target");
-  if (imports(*recipe) || (targets && llvm::any_of(targets->items, imports))) return;
-  diagnostics.error(Code::ManifestBadValue, name.span, "the recipe `{0}` has no `import` headers", name.text);
-}
-
-}  // namespace
-
-Dependency read_dependency(const TomlValue& entry, const TomlValue& document, Diagnostics& diagnostics) {
+Dependency read_dependency(const TomlValue& entry, Diagnostics& diagnostics) {
   Dependency dependency;
   dependency.key = {entry.key, entry.key_span};
   if (!is_name(entry.key)) {
@@ -92,7 +75,7 @@ Dependency read_dependency(const TomlValue& entry, const TomlValue& document, Di
   dependency.open = fields.boolean("open");
   dependency.is_public = fields.boolean("pub");
   dependency.flags = fields.strings("flags").value_or(std::vector<Written>());
-  fields.strings("namespaces");
+  dependency.namespaces = fields.strings("namespaces").value_or(std::vector<Written>());
   fields.report_unknown_keys();
   require_companion(entry, "version", "git", diagnostics);
   require_companion(entry, "rev", "git", diagnostics);
@@ -104,8 +87,12 @@ Dependency read_dependency(const TomlValue& entry, const TomlValue& document, Di
   dependency.location = {source->string, source->span};
   if (source->key == "path") dependency.source = Dependency::Source::path;
   if (source->key == "via") dependency.source = Dependency::Source::via;
-  if (source->key == "git") read_pin(entry, dependency, diagnostics);
-  if (source->key == "cpp") check_recipe(dependency.location, document, diagnostics);
+  if (source->key == "cpp") dependency.source = Dependency::Source::cpp;
+  if (source->key != "git") return dependency;
+  if (std::optional<Pin> pin = read_pin(entry, source->span, diagnostics)) {
+    dependency.source = Dependency::Source::git;
+    dependency.pin = std::move(*pin);
+  }
   return dependency;
 }
 

@@ -6,7 +6,11 @@
 
 namespace dz::tool {
 
-// `document` is the whole manifest, in which a `cpp` source's recipe is looked up.
-Dependency read_dependency(const TomlValue& entry, const TomlValue& document, Diagnostics& diagnostics);
+Dependency read_dependency(const TomlValue& entry, Diagnostics& diagnostics);
+
+// These serve a recipe too. The first reports `key` if the entry has it without `source`.
+void require_companion(const TomlValue& entry, llvm::StringRef key, llvm::StringRef source, Diagnostics& diagnostics);
+// The `version` or the `rev` of an entry that has `git`. Nothing after an error.
+std::optional<Pin> read_pin(const TomlValue& entry, Span url, Diagnostics& diagnostics);
 
 }  // namespace dz::tool

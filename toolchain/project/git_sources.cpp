@@ -29,7 +29,10 @@ std::string repository_name(llvm::StringRef url) {
   return name.empty() ? "repository" : name;
 }
 
-bool holds_manifest(const std::string& folder) { return fs::exists(join_path(folder, manifest_name)); }
+bool is_checkout(const std::string& folder, GitSources::Holds holds) {
+  return holds == GitSources::Holds::anything ? !names_in(folder).empty()
+                                              : fs::exists(join_path(folder, manifest_name));
+}
 
 // What a fetch that was killed has left.
 void remove_abandoned(const std::string& scratch_folders) {
@@ -42,9 +45,9 @@ void remove_abandoned(const std::string& scratch_folders) {
 }
 
 // Another process may be doing the same, and may already be reading what it has put there.
-llvm::Error publish_checkout(const std::string& tree, const std::string& folder) {
+llvm::Error publish_checkout(const std::string& tree, const std::string& folder, GitSources::Holds holds) {
   if (llvm::Error error = make_folders(llvm::sys::path::parent_path(folder))) return error;
-  if (!fs::rename(tree, folder) || holds_manifest(folder)) return llvm::Error::success();
+  if (!fs::rename(tree, folder) || is_checkout(folder, holds)) return llvm::Error::success();
   remove_path(folder);
   return publish(tree, folder);
 }
@@ -71,15 +74,16 @@ GitSources::GitSources(std::string root_folder, const GitPolicy& policy, const L
   is_lock_readable_ = context.diagnostics.error_count() == errors_before;
 }
 
-std::optional<std::string> GitSources::folder_of(const Dependency& dependency, const std::string& module_folder) {
+std::optional<std::string> GitSources::folder_of(const Written& url, const Pin& pin, Holds holds,
+                                                 const std::string& module_folder) {
   if (!is_lock_readable_) return std::nullopt;
-  GitSource source{dependency.location.text, dependency.pin};
+  GitSource source{url.text, pin};
   // In the lock file a relative path starts from the root, whichever manifest has it.
   if (is_local_repository(source.url) && llvm::sys::path::is_relative(source.url) && module_folder != root_folder_) {
     const auto holds_module = [&](const Checkout& each) { return is_inside(module_folder + "/", each.folder); };
     if (llvm::any_of(checkouts(), holds_module)) {
       context_.diagnostics
-          .error(Code::GitFetch, dependency.location.span,
+          .error(Code::GitFetch, url.span,
                  "a module that is itself fetched cannot name a repository by a relative path")
           .help("write its URL; or use `path`, for a module inside this repository");
       return std::nullopt;
@@ -89,11 +93,11 @@ std::optional<std::string> GitSources::folder_of(const Dependency& dependency, c
     if (!is_local_repository(source.url)) source.url.insert(0, "./");
   }
   const auto [entry, is_new] = used_.try_emplace(source);
-  if (is_new) entry->second = find(source, dependency.location.span);
+  if (is_new) entry->second = find(source, holds, url.span);
   return entry->second ? std::optional(entry->second->checkout.folder) : std::nullopt;
 }
 
-std::optional<GitSources::Found> GitSources::find(const GitSource& source, Span span) const {
+std::optional<GitSources::Found> GitSources::find(const GitSource& source, Holds holds, Span span) const {
   const auto locked = locked_.find(source);
   if (locked == locked_.end() && policy_.is_locked) {
     context_.diagnostics.error(Code::LockOutdated, span, "`{0}` has no entry for {1}", lock_name, source.text())
@@ -102,9 +106,9 @@ std::optional<GitSources::Found> GitSources::find(const GitSource& source, Span 
   }
   std::string commit = source.pin.is_rev ? llvm::StringRef(source.pin.text).lower() : "";
   if (locked != locked_.end()) commit = locked->second;
-  if (std::optional<Found> found = at_hand(source, commit)) return found;
+  if (std::optional<Found> found = at_hand(source, holds, commit)) return found;
 
-  llvm::Expected<Found> fetched = fetch(source, commit);
+  llvm::Expected<Found> fetched = fetch(source, holds, commit);
   if (fetched) return std::move(*fetched);
   const std::string message = llvm::toString(fetched.takeError());
   const auto [cause, details] = llvm::StringRef(message).split('\n');
@@ -116,7 +120,7 @@ std::optional<GitSources::Found> GitSources::find(const GitSource& source, Span 
 }
 
 // `commit` is empty if the repository has to be asked for it.
-llvm::Expected<GitSources::Found> GitSources::fetch(const GitSource& source, std::string commit) const {
+llvm::Expected<GitSources::Found> GitSources::fetch(const GitSource& source, Holds holds, std::string commit) const {
   if (policy_.is_offline) {
     return llvm::createStringError(commit.empty()
                                        ? "it has no entry in the lock file, and `--offline` was given"
@@ -138,22 +142,26 @@ llvm::Expected<GitSources::Found> GitSources::fetch(const GitSource& source, std
   context_.progress.show("fetching " + repository_name(source.url));
   if (commit.empty()) {
     if (llvm::Error error = git->commit_of(location_of(source), source.pin.text).moveInto(commit)) return error;
-    if (std::optional<Found> found = at_hand(source, commit)) return std::move(*found);
+    if (std::optional<Found> found = at_hand(source, holds, commit)) return std::move(*found);
   }
   llvm::Expected<std::string> tree = git->check_out(location_of(source), commit);
   if (!tree) return tree.takeError();
-  if (!holds_manifest(*tree)) return llvm::createStringError("it has no `" + manifest_name + "` at its top");
-  if (llvm::Error error = publish_checkout(*tree, cached_folder(source, commit))) return error;
-  if (std::optional<Found> found = at_hand(source, commit)) return std::move(*found);
+  if (!is_checkout(*tree, holds)) {
+    return llvm::createStringError(holds == Holds::anything ? "it holds no file"
+                                                            : "it has no `" + manifest_name.str() + "` at its top");
+  }
+  if (llvm::Error error = publish_checkout(*tree, cached_folder(source, commit), holds)) return error;
+  if (std::optional<Found> found = at_hand(source, holds, commit)) return std::move(*found);
   return llvm::createStringError("it was removed from the cache as soon as it was fetched");
 }
 
-std::optional<GitSources::Found> GitSources::at_hand(const GitSource& source, const std::string& commit) const {
+std::optional<GitSources::Found> GitSources::at_hand(const GitSource& source, Holds holds,
+                                                     const std::string& commit) const {
   if (commit.empty()) return std::nullopt;
   const std::string name = repository_name(source.url) + "-" + commit;
   for (const std::string& folder : {join_path(vendor_folder(root_folder_), name), cached_folder(source, commit)}) {
     const llvm::ErrorOr<std::string> real = canonical(folder);
-    if (real && holds_manifest(*real)) return Found{commit, {name, *real}};
+    if (real && is_checkout(*real, holds)) return Found{commit, {name, *real}};
   }
   return std::nullopt;
 }

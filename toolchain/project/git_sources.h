@@ -15,11 +15,15 @@ std::string vendor_folder(llvm::StringRef folder);
 
 class GitSources {
  public:
+  // What must be at the top of a checkout.
+  enum class Holds : uint8_t { a_manifest, anything };
+
   // Reads the lock file, if the root has one.
   GitSources(std::string root_folder, const GitPolicy& policy, const LoadContext& context);
 
-  // For a dependency of the module in `module_folder`. Nothing after an error, which is reported once for a source.
-  std::optional<std::string> folder_of(const Dependency& dependency, const std::string& module_folder);
+  // For a source of the module in `module_folder`. Nothing after an error, which is reported once for a source.
+  std::optional<std::string> folder_of(const Written& url, const Pin& pin, Holds holds,
+                                       const std::string& module_folder);
 
   // Once all are found: makes the lock file hold these sources and no others.
   void update_lock() const;
@@ -31,9 +35,9 @@ class GitSources {
     Checkout checkout;
   };
 
-  std::optional<Found> find(const GitSource& source, Span span) const;
-  llvm::Expected<Found> fetch(const GitSource& source, std::string commit) const;
-  std::optional<Found> at_hand(const GitSource& source, const std::string& commit) const;
+  std::optional<Found> find(const GitSource& source, Holds holds, Span span) const;
+  llvm::Expected<Found> fetch(const GitSource& source, Holds holds, std::string commit) const;
+  std::optional<Found> at_hand(const GitSource& source, Holds holds, const std::string& commit) const;
   std::string location_of(const GitSource& source) const;
   std::string cached_folder(const GitSource& source, const std::string& commit) const;
   std::string lock_path() const;

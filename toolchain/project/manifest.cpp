@@ -41,18 +41,6 @@ void read_module(const TomlValue& table, Manifest& manifest, Diagnostics& diagno
   module.report_unknown_keys();
 }
 
-void read_build_target(const TomlValue& table, const Target& target, BuildTable& build, Diagnostics& diagnostics) {
-  if (!llvm::is_contained({"windows", "linux", "macos", "web"}, table.key)) {
-    diagnostics.error(Code::ManifestBadValue, table.key_span, "there is no platform `{0}`", table.key)
-        .help("write one of `windows`, `linux`, `macos` and `web`");
-    return;
-  }
-  if (!expect_kind(table, Kind::table, diagnostics)) return;
-  TableReader platform(table, diagnostics);
-  if (const std::optional<Written> cxx = platform.string("cxx"); cxx && table.key == target.os) build.cxx = cxx->text;
-  platform.report_unknown_keys();
-}
-
 BuildTable read_build(const TomlValue& table, const Target& target, Diagnostics& diagnostics) {
   TableReader reader(table, diagnostics);
   BuildTable build;
@@ -66,9 +54,11 @@ BuildTable read_build(const TomlValue& table, const Target& target, Diagnostics&
   build.check_trusted = reader.boolean("check_trusted");
   build.track_memory = reader.boolean("track_memory") || build.check_trusted;
   build.cxx = reader.string("cxx").value_or(Written()).text;
-  if (const TomlValue* platforms = reader.table("target")) {
-    for (const TomlValue& platform : platforms->items) read_build_target(platform, target, build, diagnostics);
-  }
+  build.launcher = reader.string("launcher").value_or(Written()).text;
+  reader.for_each_platform([&](const TomlValue& section, TableReader& platform) {
+    if (const std::optional<Written> cxx = platform.string("cxx"); cxx && section.key == target.os)
+      build.cxx = cxx->text;
+  });
   reader.report_unknown_keys();
   return build;
 }
@@ -95,10 +85,6 @@ void read_flag(const TomlValue& entry, Manifest& manifest, Diagnostics& diagnost
   }
 }
 
-llvm::ArrayRef<TomlValue> members_of(const TomlValue* table) {
-  return table ? llvm::ArrayRef(table->items) : llvm::ArrayRef<TomlValue>();
-}
-
 }  // namespace
 
 bool is_commit_hash(llvm::StringRef text) {
@@ -114,17 +100,15 @@ std::optional<Manifest> read_manifest(const SourceFile& file, const Target& targ
   top.require("module", "`[module]`, with a `name` and `sources`");
   if (const TomlValue* module = top.table("module")) read_module(*module, manifest, diagnostics);
   if (const TomlValue* build = top.table("build")) manifest.build = read_build(*build, target, diagnostics);
-  for (const TomlValue& entry : members_of(top.table("dependencies"))) {
-    manifest.dependencies.push_back(read_dependency(entry, *document, diagnostics));
+  for (const TomlValue& entry : top.members_of("dependencies")) {
+    manifest.dependencies.push_back(read_dependency(entry, diagnostics));
   }
-  for (const TomlValue& entry : members_of(top.table("names"))) {
+  for (const TomlValue& entry : top.members_of("names")) {
     if (!expect_kind(entry, Kind::string, diagnostics)) continue;
     manifest.names.push_back({entry.key, entry.string, entry.key_span, entry.span});
   }
-  for (const TomlValue& entry : members_of(top.table("flags"))) read_flag(entry, manifest, diagnostics);
-  if (const TomlValue* cpp = top.table("cpp"); cpp && !cpp->items.empty()) {
-    diagnostics.error(Code::Unsupported, cpp->key_span, "this release of `dz` does not support C and C++ libraries");
-  }
+  for (const TomlValue& entry : top.members_of("flags")) read_flag(entry, manifest, diagnostics);
+  if (const TomlValue* cpp = top.table("cpp")) manifest.cpp = read_cpp_table(*cpp, target, diagnostics);
   top.report_unknown_keys();
   return manifest;
 }

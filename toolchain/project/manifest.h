@@ -8,7 +8,7 @@
 
 #include "frontend/base/diagnostics.h"
 #include "frontend/base/input.h"
-#include "toolchain/support/target.h"
+#include "toolchain/project/recipe.h"
 
 namespace dz::tool {
 
@@ -23,33 +23,19 @@ inline constexpr std::array<llvm::StringRef, 3> mode_names = {"debug", "release"
 inline constexpr std::array<llvm::StringRef, 3> mode_flags = {"DEBUG", "RELEASE", "SHIPPING"};
 inline constexpr std::array<llvm::StringRef, 5> os_flags = {"OS_WINDOWS", "OS_LINUX", "OS_MACOS", "OS_WEB", "OS_NONE"};
 
-// A string, and where the manifest has it.
-struct Written {
-  std::string text;
-  Span span;
-};
-
-// Which commit of a git repository is meant.
-struct Pin {
-  bool is_rev = false;  // and otherwise a version
-  std::string text;
-
-  llvm::StringRef key() const { return is_rev ? "rev" : "version"; }
-  friend auto operator<=>(const Pin&, const Pin&) = default;
-};
-
 bool is_commit_hash(llvm::StringRef text);
 
 struct Dependency {
-  enum class Source : uint8_t { std, path, git, via, unusable };
+  enum class Source : uint8_t { std, path, git, cpp, via, unusable };
 
   Written key;
   Source source = Source::unusable;  // an error has been reported for an unusable one
-  Written location;                  // the value of `path`, `git` or `via`
+  Written location;                  // the value of `path`, `git`, `cpp` or `via`
   Pin pin;
   bool open = false;
   bool is_public = false;
   std::vector<Written> flags;
+  std::vector<Written> namespaces;
 };
 
 // The `[build]` table.
@@ -61,6 +47,7 @@ struct BuildTable {
   bool track_memory = false;
   bool check_trusted = false;
   std::string cxx;  // for the target that the manifest was read for
+  std::string launcher;
 };
 
 struct Manifest {
@@ -72,6 +59,7 @@ struct Manifest {
   std::vector<Dependency> dependencies;
   std::vector<NameChoiceInput> names;
   std::vector<FlagInput> flags;
+  std::optional<CppTable> cpp;
 };
 
 // Gives as much as could be read, or nothing if the file is not TOML.

@@ -130,15 +130,31 @@ class Loader {
         .also(first->second, "the other one");
   }
 
+  // A recipe's headers are one module, however many dependencies name it.
+  ModuleId module_of_recipe(const Written& name) {
+    const auto [entry, is_new] = by_recipe_.try_emplace(name.text);
+    if (is_new) {
+      Module module;
+      module.manifest.name = name;
+      entry->second = graph_.add(std::move(module));
+    }
+    return entry->second;
+  }
+
   void load_dependencies(Module& module) {
     for (const Dependency& entry : module.manifest.dependencies) {
-      DependencyInput dependency{
-          .key = entry.key.text, .open = entry.open, .is_public = entry.is_public, .span = entry.key.span};
+      DependencyInput dependency{.key = entry.key.text,
+                                 .open = entry.open,
+                                 .is_public = entry.is_public,
+                                 .span = entry.key.span,
+                                 .namespaces = listed_names(entry.namespaces)};
+      if (entry.source == Dependency::Source::cpp) dependency.module = module_of_recipe(entry.location);
       if (entry.source == Dependency::Source::std && graph_.size() != 0) dependency.module = ModuleId::std;
       if (entry.source == Dependency::Source::path) {
         dependency.module = load(manifest_at(join_path(module.folder, entry.location.text)), entry.location.span);
       } else if (entry.source == Dependency::Source::git) {
-        const std::optional<std::string> folder = git_.folder_of(entry, module.folder);
+        const std::optional<std::string> folder =
+            git_.folder_of(entry.location, entry.pin, GitSources::Holds::a_manifest, module.folder);
         if (folder) dependency.module = load(join_path(*folder, manifest_name), entry.location.span);
       }
       module.dependencies.push_back(std::move(dependency));
@@ -152,6 +168,7 @@ class Loader {
   Diagnostics& diagnostics_;
   ModuleGraph graph_;
   llvm::StringMap<ModuleId> by_path_;
+  llvm::StringMap<ModuleId> by_recipe_;
   llvm::StringMap<Span> names_;
   std::vector<Link> chain_;  // the modules that are being loaded
 };

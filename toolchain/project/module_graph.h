@@ -2,6 +2,7 @@
 #pragma once
 
 #include "toolchain/project/git_sources.h"
+#include "toolchain/project/glob.h"
 
 namespace dz::tool {
 
@@ -27,8 +28,14 @@ std::string manifest_above(llvm::StringRef folder);
 // One module, without its dependencies. `path` is canonical. Gives nothing if it cannot be read at all.
 std::optional<Module> read_module(const std::string& path, Span named_at, const LoadContext& context);
 
+// Nothing if the pattern is malformed, which is reported.
+std::optional<std::vector<GlobMatch>> expand_pattern(const std::string& folder, const Written& pattern,
+                                                     const LoadContext& context);
 // The files that a module's patterns match, sorted.
 std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& context);
+
+// Fetches those that come from git, and finds their sources.
+Libraries find_libraries(const ModuleGraph& graph, GitSources& git, const LoadContext& context);
 
 // Goes on after an error, to report the others too. Gives nothing if `std` or the root cannot be read at all.
 std::optional<ModuleGraph> load_module_graph(const std::string& root_manifest, GitSources& git,

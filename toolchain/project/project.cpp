@@ -10,13 +10,13 @@
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
-namespace {
 
-std::optional<std::vector<GlobMatch>> expand(const Module& module, const Written& pattern, const LoadContext& context) {
+std::optional<std::vector<GlobMatch>> expand_pattern(const std::string& folder, const Written& pattern,
+                                                     const LoadContext& context) {
   llvm::Expected<std::vector<GlobMatch>> matches =
-      expand_glob(module.folder, pattern.text, [&](const std::string& folder) { context.note_seen(folder); });
+      expand_glob(folder, pattern.text, [&](const std::string& entered) { context.note_seen(entered); });
   if (matches) {
-    const std::string vendored = vendor_folder(module.folder);  // which a pattern such as `**/*.dz` does not mean
+    const std::string vendored = vendor_folder(folder);  // which a pattern such as `**/*.dz` does not mean
     std::erase_if(*matches, [&](const GlobMatch& match) { return is_inside(match.real, vendored); });
     return std::move(*matches);
   }
@@ -25,14 +25,12 @@ std::optional<std::vector<GlobMatch>> expand(const Module& module, const Written
   return std::nullopt;
 }
 
-}  // namespace
-
 std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& context) {
   Diagnostics& diagnostics = context.diagnostics;
   const size_t errors_before = diagnostics.error_count();
   llvm::StringSet<> taken;  // or excluded
   for (const Written& pattern : module.manifest.exclude) {
-    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, context);
+    const std::optional<std::vector<GlobMatch>> matches = expand_pattern(module.folder, pattern, context);
     if (!matches) continue;
     for (const GlobMatch& match : *matches) taken.insert(match.real);
   }
@@ -40,7 +38,7 @@ std::vector<SourcePaths> find_sources(const Module& module, const LoadContext& c
   std::vector<SourcePaths> files;
   std::vector<const Written*> idle_patterns;
   for (const Written& pattern : module.manifest.sources) {
-    const std::optional<std::vector<GlobMatch>> matches = expand(module, pattern, context);
+    const std::optional<std::vector<GlobMatch>> matches = expand_pattern(module.folder, pattern, context);
     if (!matches) continue;
     if (matches->empty()) idle_patterns.push_back(&pattern);
     for (const GlobMatch& match : *matches) {
@@ -85,6 +83,7 @@ std::optional<Project> load_project(const ProjectRequest& request, const LoadCon
   GitSources git(llvm::sys::path::parent_path(*manifest).str(), request.git, context);
   std::optional<ModuleGraph> graph = load_module_graph(*manifest, git, context);
   if (!graph) return std::nullopt;
+  Libraries libraries = find_libraries(*graph, git, context);
   if (!context.diagnostics.has_errors()) git.update_lock();
   const std::vector<FlagInput> std_defaults = (*graph)[ModuleId::std].manifest.flags;
   settle_flags(*graph, request, context.diagnostics);
@@ -96,6 +95,7 @@ std::optional<Project> load_project(const ProjectRequest& request, const LoadCon
   project.build.mode = request.mode.value_or(project.build.mode);
   project.entry = request.entry;
   if (request.entry != Entry::main) project.build.output = OutputKind::executable;
+  project.libraries = std::move(libraries);
   project.checkouts = git.checkouts();
   project.input.built_in_flags = built_in_flags(project.build.mode, context.target);
   project.input.type_info = project.build.type_info;

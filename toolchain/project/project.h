@@ -5,6 +5,7 @@
 
 #include "frontend/emit/output.h"
 #include "toolchain/host/environment.h"
+#include "toolchain/project/library.h"
 #include "toolchain/project/manifest.h"
 #include "toolchain/support/file_log.h"
 #include "toolchain/support/progress.h"
@@ -62,6 +63,7 @@ struct Project {
   BuildTable build;    // the root's, with the command line's mode
   Entry entry = Entry::main;
   std::vector<Checkout> checkouts;
+  Libraries libraries;
   ProgramInput input;  // without files until `read_sources`
   Store<ModuleId, std::vector<SourcePaths>> source_paths;
   bool std_has_default_flags = true;

@@ -59,6 +59,24 @@ std::optional<size_t> TableReader::choice(llvm::StringRef key, llvm::ArrayRef<ll
   return std::nullopt;
 }
 
+llvm::ArrayRef<TomlValue> TableReader::members_of(llvm::StringRef key) {
+  const TomlValue* found = table(key);
+  return found ? llvm::ArrayRef(found->items) : llvm::ArrayRef<TomlValue>();
+}
+
+void TableReader::for_each_platform(llvm::function_ref<void(const TomlValue& section, TableReader& reader)> read) {
+  for (const TomlValue& section : members_of("target")) {
+    if (!llvm::is_contained({"windows", "linux", "macos", "web"}, section.key)) {
+      diagnostics_.error(Code::ManifestBadValue, section.key_span, "there is no platform `{0}`", section.key)
+          .help("write one of `windows`, `linux`, `macos` and `web`");
+    } else if (expect_kind(section, Kind::table, diagnostics_)) {
+      TableReader reader(section, diagnostics_);
+      read(section, reader);
+      reader.report_unknown_keys();
+    }
+  }
+}
+
 void TableReader::require(llvm::StringRef key, llvm::StringRef example) {
   if (table_.find(key)) return;
   const std::string message = table_.key.empty() ? llvm::formatv("the manifest has no `[{0}]` table", key).str()

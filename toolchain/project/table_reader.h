@@ -19,11 +19,15 @@ class TableReader {
   const TomlValue* any(llvm::StringRef key);
   const TomlValue* get(llvm::StringRef key, TomlValue::Kind kind);
   const TomlValue* table(llvm::StringRef key) { return get(key, TomlValue::Kind::table); }
+  llvm::ArrayRef<TomlValue> members_of(llvm::StringRef key);
   std::optional<Written> string(llvm::StringRef key);
   std::optional<std::vector<Written>> strings(llvm::StringRef key);
   bool boolean(llvm::StringRef key);
   // The position of the value among `choices`.
   std::optional<size_t> choice(llvm::StringRef key, llvm::ArrayRef<llvm::StringRef> choices);
+
+  // Each `target.<os>` section of the table, whatever the build's target.
+  void for_each_platform(llvm::function_ref<void(const TomlValue& section, TableReader& reader)> read);
 
   void require(llvm::StringRef key, llvm::StringRef example);
   // Warns about each key that no getter was asked for.

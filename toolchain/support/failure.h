@@ -11,15 +11,22 @@ class Failure : public llvm::ErrorInfo<Failure> {
  public:
   static inline char ID = 0;  // the name that llvm::ErrorInfo looks for
 
-  explicit Failure(Diagnostic diagnostic) : diagnostic_(std::move(diagnostic)) {}
+  // There is at least one.
+  explicit Failure(std::vector<Diagnostic> diagnostics) : diagnostics_(std::move(diagnostics)) {}
 
-  const Diagnostic& diagnostic() const { return diagnostic_; }
-  void log(llvm::raw_ostream& out) const override { out << diagnostic_.message; }
+  llvm::ArrayRef<Diagnostic> diagnostics() const { return diagnostics_; }
+  void add_to(Diagnostics& others) const {
+    for (const Diagnostic& each : diagnostics_) others.add(each.code, each.severity, {}, {}) = each;
+  }
+  void log(llvm::raw_ostream& out) const override { out << diagnostics_.front().message; }
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 
  private:
-  Diagnostic diagnostic_;
+  std::vector<Diagnostic> diagnostics_;
 };
+
+// One that has a position must be printed with the sources that the position is in.
+inline llvm::Error failure(const Diagnostic& diagnostic) { return llvm::make_error<Failure>(std::vector{diagnostic}); }
 
 // Notes that are empty are left out.
 inline llvm::Error failure(Code code, std::string message, llvm::ArrayRef<std::string> notes = {}) {
@@ -27,7 +34,7 @@ inline llvm::Error failure(Code code, std::string message, llvm::ArrayRef<std::s
   for (const std::string& note : notes) {
     if (!note.empty()) diagnostic.note(note);
   }
-  return llvm::make_error<Failure>(std::move(diagnostic));
+  return failure(diagnostic);
 }
 
 // "cannot write `path`: No space left on device"

@@ -39,6 +39,23 @@ std::string FileLog::watch(const std::string& path) {
   return text;
 }
 
+bool FileLog::is_absent(const std::string& path) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = entries_.find(path); known != entries_.end()) {
+      if (known->second.content == absent) return true;
+      if (!known->second.identity.empty()) return false;
+    }
+  }
+  if (host::identify(path)) return false;
+  record(path, {"", absent.str()});
+  return true;
+}
+
+void FileLog::add_all(const FileLog& other) {
+  for (const auto& [path, entry] : other.entries()) record(path, entry);
+}
+
 // The first sight of a file is the one kept: if it changes during the build, the next build must notice.
 void FileLog::record(const std::string& path, Entry entry) {
   const std::scoped_lock lock(mutex_);

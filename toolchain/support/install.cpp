@@ -20,4 +20,28 @@ llvm::Expected<Install> Install::locate() {
   return install;
 }
 
+std::vector<std::string> Install::in_sysroot(const Target& target, llvm::ArrayRef<std::string> templates) const {
+  constexpr llvm::StringLiteral placeholder = "{sysroot}";
+  std::vector<std::string> texts = templates;
+  for (std::string& text : texts) {
+    if (const size_t at = text.find(placeholder); at != std::string::npos) {
+      text.replace(at, placeholder.size(), target_folder(target) + "/sysroot");
+    }
+  }
+  return texts;
+}
+
+std::vector<std::string> Install::clang_flags(const Target& target) const {
+  std::vector<std::string> flags = in_sysroot(target, target.flags);
+  flags.push_back("-resource-dir=" + clang_folder());
+  return flags;
+}
+
+std::vector<std::string> Install::host_link_flags(const Target& target) const {
+  std::vector<std::string> flags = in_sysroot(target, target.library_folders);
+  llvm::append_range(flags, target.host_library_folders);
+  for (std::string& folder : flags) folder.insert(0, "-L");
+  return flags;
+}
+
 }  // namespace dz::tool

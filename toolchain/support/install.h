@@ -11,6 +11,7 @@ namespace dz::tool {
 
 inline constexpr llvm::StringLiteral dz_version = DZ_VERSION;
 inline constexpr llvm::StringLiteral symboliser_name = "llvm-symbolizer";
+inline constexpr llvm::StringLiteral linker_name = "ld.lld";
 
 struct Install {
   std::string executable;
@@ -26,6 +27,19 @@ struct Install {
   std::string symboliser() const { return library_folder() + "/" + symboliser_name.str(); }
   std::string error_index() const { return root + "/share/dazzle/docs/errors.md"; }
   std::string target_folder(const Target& target) const { return library_folder() + "/targets/" + target.name; }
+  // A file that names what is in the target's sysroot.
+  std::string sysroot_id(const Target& target) const { return target_folder(target) + "/sysroot.id"; }
+  std::string cmake_toolchain() const { return root + "/lib/cmake/Dazzle/toolchain.cmake"; }
+  // More links to `dz`, for what takes the path of one program.
+  std::string cpp_compiler() const { return root + "/bin/dz-c++"; }
+  std::string linker() const { return library_folder() + "/" + linker_name.str(); }
+
+  // Puts the path of the target's sysroot for each `{sysroot}`.
+  std::vector<std::string> in_sysroot(const Target& target, llvm::ArrayRef<std::string> templates) const;
+  // What the bundled Clang is always given.
+  std::vector<std::string> clang_flags(const Target& target) const;
+  // These put the system's libraries after the sysroot's.
+  std::vector<std::string> host_link_flags(const Target& target) const;
 };
 
 }  // namespace dz::tool

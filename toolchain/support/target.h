@@ -20,6 +20,14 @@ struct Target {
   // The bundled compiler's arguments. `{sysroot}` stands for the target's folder of that name.
   std::vector<std::string> flags;
   std::vector<std::string> link_flags;
+  std::vector<std::string> library_folders;  // of the sysroot
+
+  // Where the system's own libraries are. A target that is not the host has none.
+  std::vector<std::string> host_include_folders;
+  std::vector<std::string> host_library_folders;
+
+  // These put the system's headers after the sysroot's.
+  std::vector<std::string> host_include_flags() const;
 };
 
 // The platform that `dz` itself runs on.

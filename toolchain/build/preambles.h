@@ -1,0 +1,41 @@
+// The includes at the top of a unit that uses a library are parsed once, into a precompiled header.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "clang-driver/driver.h"
+#include "toolchain/build/compiler.h"
+
+namespace dz::tool {
+
+// The precompiled headers are kept in the per-user cache. Safe to use from several threads at once.
+class Preambles {
+ public:
+  struct Precompiled {
+    std::string path;
+    std::string inputs;  // a list, as Inputs makes it
+  };
+
+  Preambles(const Workshop& workshop, std::string scratch_folder)
+      : workshop_(workshop), scratch_folder_(std::move(scratch_folder)) {}
+
+  // `flags` stands for all of `clang`'s settings. Null if the header cannot be made, for whatever reason: the unit is
+  // then compiled whole, which reports any error in it.
+  const Precompiled* find_or_make(llvm::StringRef preamble, const driver::Compiler& clang, const Digest& flags);
+
+ private:
+  struct Slot {
+    std::once_flag once;
+    std::optional<Precompiled> header;
+  };
+
+  std::optional<Precompiled> make(const Digest& key, llvm::StringRef text, const driver::Compiler& clang) const;
+
+  const Workshop& workshop_;
+  std::string scratch_folder_;
+  std::mutex mutex_;
+  std::map<Digest, Slot> slots_;
+};
+
+}  // namespace dz::tool

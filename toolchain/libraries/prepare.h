@@ -1,0 +1,18 @@
+// What must be done with a program's libraries before its sources can be checked.
+#pragma once
+
+#include "toolchain/build/workshop.h"
+#include "toolchain/project/project.h"
+
+namespace dz::tool {
+
+struct LibraryOptions {
+  std::string cxx;  // as the command line has it
+  bool is_hermetic = false;
+};
+
+// Finds the system libraries, builds the CMake recipes and imports the headers. False after an error.
+bool prepare_libraries(Project& project, const LibraryOptions& options, const Workshop& workshop,
+                       Diagnostics& diagnostics);
+
+}  // namespace dz::tool
