@@ -62,7 +62,7 @@ function(dazzle_add_module target)
   add_custom_target(${target}_dazzle
     COMMAND "${dz}" build "${folder}" "--${arg_MODE}" ${arg_OPTIONS}
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${made} "${copies}"
-    BYPRODUCTS ${link_inputs} "${folder}/build/include/${name}.h" "${folder}/build/cpp/${name}.h"
+    BYPRODUCTS ${link_inputs} "${folder}/build/include/${name}.h"
     COMMENT "Building the Dazzle module ${name}"
     VERBATIM)
   add_library(${target} INTERFACE)

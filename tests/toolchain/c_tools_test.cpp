@@ -119,7 +119,7 @@ TEST_F(Launchers, DistccCompilesOnItsServer) {
                       {"PORT", port},
                       {"DISTCC_HOSTS", "127.0.0.1:" + port},
                       {"DISTCC_FALLBACK", "0"},
-                      {"DISTCC_DIR", path("distcc")},
+                      {"DISTCC_DIR", path()},
                       {"DISTCC_CMDLIST", path("allowed")}});
   write_script("farm", R"(
 distccd --daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --port "$PORT" --jobs 2 --log-stderr --log-level info 2>log &

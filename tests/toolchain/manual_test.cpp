@@ -22,6 +22,7 @@ TEST_F(Manual, NamesEveryCommandAndOption) {
     if (!line.consume_front("  ") || line.starts_with("-")) continue;
     const std::string command = line.split(' ').first.str();
     EXPECT_THAT(page, HasSubstr("`dz " + command));
+    if (command == "cc" || command == "c++") continue;  // their options are Clang's
     help += dz({command, "--help"}).out;
   }
   for (llvm::StringRef line : llvm::split(help, '\n')) {

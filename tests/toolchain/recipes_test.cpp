@@ -168,11 +168,15 @@ TEST_F(Recipes, CMakeRunsOnlyWhenSomethingHasChanged) {
   EXPECT_THAT(dz({"run", "--verbose"}).err, Not(HasSubstr("CMake")));
   write("dice/dice.c", "int roll(void) { return SIDES + 1; }\n");
   EXPECT_THAT(dz({"run"}), Prints("7 two\n"));
+  write("dice/dice.c", "int roll(void) { return SIDES + 2; }\n");
+  std::filesystem::last_write_time(path("dice/dice.c"), std::filesystem::last_write_time(path("use.c")));
+  EXPECT_THAT(dz({"run"}), Prints("8 two\n"));
+  EXPECT_THAT(dz({"run", "--cxx=g++"}), Prints("8 two\n"));
 
   write("dice/dice.pc", "libdir=${pcfiledir}/..\nName: dice\nLibs: -L${libdir} -ldice\nLibs.private: -lz\n");
   write("dice/CMakeLists.txt", read("dice/CMakeLists.txt") + "install(FILES dice.pc DESTINATION lib/pkgconfig)\n");
   write_manifest(recipes + "options = { SIDES = 20 }");
-  EXPECT_THAT(dz({"run"}), Prints("21 two\n"));
+  EXPECT_THAT(dz({"run"}), Prints("22 two\n"));
   EXPECT_THAT(dz({"check", "--hermetic"}), FailsWith("the recipe `dice` needs the system's `z`"));
 
   write("dice/dice.c", "broken\n");

@@ -82,8 +82,10 @@ std::string general_usage() {
     if (!info.summary.empty()) text += llvm::formatv("  {0,-24}{1}\n", info.synopsis(), info.summary);
   }
   return text +
-         "  cc, c++ <arguments>     Run the bundled Clang as a C or C++ compiler\n"
-         "  ar, ranlib <arguments>  Make and read static libraries\n"
+         "  cc <arguments>          Run the bundled Clang as a C compiler\n"
+         "  c++ <arguments>         Run it as a C++ compiler\n"
+         "  ar <arguments>          Make, change or read a static library\n"
+         "  ranlib <file>...        Index static libraries\n"
          "\noptions:\n"
          "  -h, --help              Print this, or after a command its options\n"
          "  -V, --version           Print the version\n";

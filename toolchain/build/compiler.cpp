@@ -64,9 +64,9 @@ void CompiledObject::forget_inputs_in(llvm::StringRef folder) {
 llvm::Error rejected_code(llvm::StringRef compiler, const CompileStep& step, std::string output,
                           const CompilerSettings& settings) {
   if (step.is_of_library()) return rejected_library(step, std::move(output));
-  const std::string blame =
-      llvm::formatv("the program passed Dazzle's checks, so this is a bug in `dz`, unless the C++ compiler {0}at fault",
-                    settings.user_flags.empty() ? "is " : "or DZ_CXXFLAGS is ");
+  const std::string blame = llvm::formatv(
+      "the program passed Dazzle's checks, so this is a bug in `dz`, unless the C++ compiler {0}{1}is at fault",
+      settings.launcher.empty() ? "" : "or its launcher ", settings.user_flags.empty() ? "" : "or DZ_CXXFLAGS ");
   return failure(
       Code::CompilerFailed,
       llvm::formatv("{0} rejected the generated code of `{1}`", compiler, llvm::sys::path::filename(step.path)),

@@ -35,13 +35,23 @@ void hash_tree(const std::string& folder, const std::string& skipped, FileLog& l
   }
 }
 
-// CMake hands its lists of flags to a shell.
+// Whether a file has changed since that time without its own time showing it, so that a build tool would miss it.
+bool has_backdated_change(const FileLog& files, int64_t since_ns) {
+  return llvm::any_of(llvm::make_first_range(files.entries()), [&](const std::string& path) {
+    const llvm::ErrorOr<host::FileIdentity> file = host::identify(path);
+    return file && file->changed_ns > since_ns && file->modified_ns < since_ns;
+  });
+}
+
+// CMake hands its lists of flags to a shell. It would take single quotes off the ends of the list.
 std::string for_shell(llvm::ArrayRef<std::string> words) {
   std::string text;
   for (const std::string& word : words) {
-    text += text.empty() ? "'" : " '";
-    for (const char byte : word) text += byte == '\'' ? std::string("'\\''") : std::string(1, byte);
-    text += '\'';
+    if (!text.empty()) text += ' ';
+    for (const char byte : word) {
+      if (llvm::StringRef(" \t\"'\\$`&|;<>()*?[]{}#~!").contains(byte)) text += '\\';
+      text += byte;
+    }
   }
   return text;
 }
@@ -81,7 +91,7 @@ class CMakeRecipe {
 
   // `used` stands for the installs of the CMake recipes that it uses. Gives what stands for its own.
   llvm::Expected<Digest> update(const Digest& used) const {
-    if (llvm::Error error = make_folders(folder_)) return error;
+    if (llvm::Error error = make_folders(join_path(folder_, BuildFolder::cmake_tree_name))) return error;
     const host::FolderLock lock(folder_);  // a check holds no other
     const std::vector<std::string> arguments = configure_arguments();
     const Digest settings = Hasher().add_all(arguments).add(workshop_.log.watch(compiler())).finish();
@@ -98,8 +108,8 @@ class CMakeRecipe {
     };
     const llvm::ErrorOr<host::FileContent> earlier = host::read_file(stamp);
     if (FileLog before; !earlier || !earlier->bytes.ends_with(note_for(before))) {
-      remove_path(stamp);
-      if (llvm::Error error = run_cmake(arguments, settings)) return error;
+      const bool starts_afresh = earlier && has_backdated_change(before, earlier->identity.modified_ns);
+      if (llvm::Error error = run_cmake(arguments, settings, starts_afresh)) return error;
     }
     // A project may write among its own sources, so they are taken as it has left them.
     FileLog now;
@@ -175,12 +185,19 @@ class CMakeRecipe {
     return arguments;
   }
 
-  llvm::Error run_cmake(const std::vector<std::string>& arguments, const Digest& settings) const {
+  llvm::Error run_cmake(const std::vector<std::string>& arguments, const Digest& settings, bool starts_afresh) const {
+    if (workshop_.environment.find_program("cmake").empty()) {
+      Diagnostics report;
+      return failure(report
+                         .error(Code::LibraryFailed, recipe_.cmake.span,
+                                "the recipe `{0}` needs CMake, and there is no `cmake` in PATH", recipe_.name.text)
+                         .help("install CMake, or list the library's files under `sources` in place of `cmake`"));
+    }
     const std::string tree = join_path(folder_, BuildFolder::cmake_tree_name);
     const std::string settings_note = folder_ + "/settings";
     // CMake remembers an option that is no longer given, and never removes a file that it once installed.
     const llvm::ErrorOr<host::FileContent> earlier = host::read_file(settings_note);
-    if (!earlier || earlier->bytes != settings) remove_path(tree);
+    if (starts_afresh || !earlier || earlier->bytes != settings) remove_path(tree);
     remove_path(settings_note);
     remove_path(prefix());
 
@@ -203,12 +220,6 @@ class CMakeRecipe {
     constexpr size_t most_bytes_shown = 6000;
     Diagnostics report;
     command.insert(command.begin(), workshop_.environment.find_program("cmake"));
-    if (command.front().empty()) {
-      return failure(report
-                         .error(Code::LibraryFailed, recipe_.cmake.span,
-                                "the recipe `{0}` needs CMake, and there is no `cmake` in PATH", recipe_.name.text)
-                         .help("install CMake, or list the library's files under `sources` in place of `cmake`"));
-    }
     host::Environment environment = workshop_.environment;
     for (const llvm::StringRef name : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "DESTDIR", "MAKEFLAGS",
                                        "CMAKE_GENERATOR", "CMAKE_TOOLCHAIN_FILE", "CMAKE_PREFIX_PATH"}) {
