@@ -29,7 +29,8 @@ Outcome link(const CommandLine& command) {
 int run_linker(llvm::ArrayRef<std::string> arguments) {
   initialize_llvm();
   std::vector<const char*> argv = to_argv(arguments);
-  argv.insert(argv.begin(), "ld.lld");
+  // Projects are written for GNU ld, which lets a version script name a symbol that is not there. zlib's does.
+  argv.insert(argv.begin(), {"ld.lld", "--undefined-version"});
   return lld::lldMain(argv, llvm::outs(), llvm::errs(), {{lld::Gnu, &lld::elf::link}}).retCode == 0 ? 0 : 1;
 }
 

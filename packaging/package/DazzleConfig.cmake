@@ -54,6 +54,10 @@ function(dazzle_add_module target)
     list(APPEND link_inputs "${copies}/${name}.link")
     # CMake takes an item for a flag only if it starts with a dash.
     list(APPEND link_items "-lm \"@${copies}/${name}.link\"")
+  else()
+    add_library(${target}_shared SHARED IMPORTED GLOBAL)
+    set_target_properties(${target}_shared PROPERTIES IMPORTED_LOCATION "${copies}/${file}" IMPORTED_NO_SONAME TRUE)
+    set(link_items ${target}_shared)
   endif()
   file(MAKE_DIRECTORY "${copies}" "${folder}/build/include")
 

@@ -32,6 +32,11 @@ TEST_F(CTools, AMakefileNeedsNoChange) {
   EXPECT_THAT(run({path("a.out")}), Prints("6\n"));
 }
 
+TEST_F(CTools, AVersionScriptMayNameWhatIsNotThere) {
+  write("parts.map", "PARTS { global: three; local: absent; };\n");
+  EXPECT_THAT(dz({"cc", "-shared", "three.S", "-Wl,--version-script,parts.map"}), Succeeds());
+}
+
 TEST_F(CTools, TheSystemIsSearchedOnlyOnRequest) {
   write("z.c", "#include <zlib.h>\nint main(void) { return zlibVersion() == 0; }\n");
   environment["CPATH"] = "/usr/include";

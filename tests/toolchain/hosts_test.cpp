@@ -66,6 +66,9 @@ TEST_F(Hosts, TheCMakePackageRebuildsWhatItMust) {
   write_rules("300");
   ASSERT_THAT(run(build), Succeeds());
   EXPECT_THAT(run({path("out dir/host")}), Prints("built\nstarted\n600\ndropped\nstopped\n"));
+  write_module("shared-lib");
+  ASSERT_THAT(run(build), Succeeds());
+  EXPECT_THAT(run({path("out dir/host")}), Prints("built\nstarted\n600\ndropped\nstopped\n"));
 }
 
 }  // namespace

@@ -142,6 +142,7 @@ TEST_F(Recipes, APrebuiltLibraryIsLinkedAgainWhenItChanges) {
   write("lib/dice.c", "int roll(void) { return 3; }\n");
   ASSERT_THAT(dz({"cc", "-shared", "-fPIC", "dice.c", "-o", "libdice.so"}, "lib"), Succeeds());
   EXPECT_THAT(dz({"run"}), Prints("3 one\n"));
+  EXPECT_THAT(dz({"run", "--shipping"}), Prints("3 one\n"));
 }
 
 TEST_F(Recipes, OneFromGitNeedsNoManifest) {

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 
 #include "clang-driver/driver.h"
 #include "toolchain/build/compile_database.h"
@@ -221,10 +220,7 @@ class Build {
       return archive ? write_file(product, *archive) : archive.takeError();
     }
     std::vector<std::string> arguments = request_.libraries.link_arguments;
-    if (settings_.output == OutputKind::shared_library) {
-      const std::string name = llvm::sys::path::filename(product_path(project_, workshop_.target)).str();
-      llvm::append_values(arguments, "-shared", "-Wl,-soname," + name);
-    }
+    if (settings_.output == OutputKind::shared_library) arguments.emplace_back("-shared");
     llvm::Expected<std::string> warnings =
         compiler_->link({link_inputs_, std::move(arguments), product, join_path(folder_.objects(), lto_cache_name),
                          workshop_.workers.jobs()});

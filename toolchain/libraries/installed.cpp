@@ -95,12 +95,22 @@ void add_package(const Package& package, Library& library) {
   }
 }
 
+// Some projects install both kinds whatever they are told. A program that has the archive needs nothing beside it.
+void prefer_archives(const std::string& folder, const Target& target, Recipe& recipe) {
+  if (llvm::is_contained(recipe.options, "BUILD_SHARED_LIBS=ON")) return;
+  for (Written& name : recipe.settings.link_libs) {
+    const std::string archive = target.library_prefix + name.text + target.static_library_suffix;
+    if (host::identify(join_path(folder, archive))) name.text = ":" + archive;
+  }
+}
+
 void add_every_library(const std::string& folder, const Target& target, Recipe& recipe) {
   std::vector<std::string> files = names_in(folder);
   std::ranges::sort(files);
-  for (const std::string& file : files) {
-    if (file.ends_with(target.static_library_suffix) || file.ends_with(target.shared_library_suffix)) {
-      recipe.settings.link_libs.push_back({":" + file, recipe.cmake.span});
+  for (llvm::StringRef name : files) {
+    if (name.consume_front(target.library_prefix) &&
+        (name.consume_back(target.static_library_suffix) || name.consume_back(target.shared_library_suffix))) {
+      recipe.settings.link_libs.push_back({name.str(), recipe.cmake.span});
     }
   }
 }
@@ -124,6 +134,7 @@ void add_installed(const std::string& prefix, const Target& target, Library& lib
     add_package(*wanted[i], library);
     for (const std::string& word : wanted[i]->words("requires")) llvm::for_each(llvm::split(word, ','), want);
   }
+  prefer_archives(prefix + "/lib", target, recipe);
   recipe.settings.include_dirs.push_back({prefix + "/include", recipe.cmake.span});
 }
 

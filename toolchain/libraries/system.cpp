@@ -104,6 +104,17 @@ void add_once(std::vector<std::string>& list, std::string item) {
   if (!llvm::is_contained(list, item)) list.push_back(std::move(item));
 }
 
+// A program that is shipped holds no path of this machine. It looks beside itself, and then from `build/bin`.
+void add_run_path(std::vector<std::string>& paths, const std::string& folder, const Project& project) {
+  if (project.build.mode != Mode::shipping) {
+    add_once(paths, folder);
+    return;
+  }
+  add_once(paths, "$ORIGIN");
+  if (is_inside(folder + "/", project.folder))
+    add_once(paths, "$ORIGIN/../../" + shortened(folder + "/", project.folder));
+}
+
 }  // namespace
 
 void find_host_uses(Libraries& libraries, bool is_hermetic, bool has_libraries_to_come, const Workshop& workshop,
@@ -142,9 +153,7 @@ llvm::Expected<std::vector<std::string>> link_arguments(const Project& project, 
       add_once(names, "-l" + name.text);
       if (found.origin != Origin::program || !llvm::StringRef(found.path).contains(target.shared_library_suffix))
         continue;
-      // A program that is shipped takes its shared libraries along.
-      const std::string folder = llvm::sys::path::parent_path(found.path).str();
-      add_once(run_paths, project.build.mode == Mode::shipping ? "$ORIGIN" : folder);
+      add_run_path(run_paths, llvm::sys::path::parent_path(found.path).str(), project);
     }
   }
 
