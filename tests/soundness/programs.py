@@ -17,6 +17,7 @@ from world import BASE, HANDLES, TEXT, Type, World
 
 T = TypeVar("T")
 MOST_CALLS_DEEP = 2
+MOST_CHANGES_DEEP = 3
 
 # `{0}` is a writable place, `{new}` a value for it and `{element}` one to put in it.
 CHANGES = {
@@ -76,6 +77,7 @@ class Block:
     indices: tuple[str, ...] = ()  # locals that are 0 or 1
     depth: int = 1
     calls_deep: int = 0
+    changes_deep: int = 0
     jumps: tuple[str, ...] = ("return",)
     result: Type | None = None
 
@@ -96,7 +98,9 @@ class Block:
 
     def after_change(self, expression: str) -> str:
         """Now and then, memory is killed in the middle of a statement."""
-        change = self.change() if self.chance(0.04) else ""
+        if not self.chance(0.04) or self.changes_deep == MOST_CHANGES_DEEP:
+            return expression
+        change = replace(self, changes_deep=self.changes_deep + 1).change()
         return f"{{ {change}; {expression} }}" if change else expression
 
     def index(self) -> str:
