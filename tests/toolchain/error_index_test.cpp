@@ -12,8 +12,13 @@ struct Example {
   std::map<std::string, std::string> files;
   Words scripts;
 
-  // It can be a dependency of another project as it is.
-  bool is_one_source() const { return scripts.empty() && files.size() == 1 && files.contains("src/main.dz"); }
+  // Whether it can be a dependency of another project as it is. The rules of a concurrent program hold in all its
+  // modules, and exempt only the root's `main`.
+  bool can_share_a_build() const {
+    if (!scripts.empty() || files.size() != 1 || !files.contains("src/main.dz")) return false;
+    const StringRef source = files.at("src/main.dz");
+    return !source.contains("join!") && !source.contains("spawn!") && !source.contains(".parallel()");
+  }
 };
 
 struct Section {
@@ -94,15 +99,21 @@ std::string marked_place(const Example& example) {
   return "";
 }
 
-bool is_concurrent(StringRef source) {
-  return source.contains("join!") || source.contains("spawn!") || source.contains(".parallel()");
+TEST(ErrorIndex, HasASectionForEachCode) {
+  const std::vector<int> codes = {
+#define DZ_CODE(name, number, summary) number,
+#include "frontend/base/codes.def"
+  };
+  std::vector<int> explained;
+  for (const Section& section : read_sections()) explained.push_back(std::stoi(section.code.substr(2)));
+  EXPECT_THAT(explained, testing::ContainerEq(codes));
 }
 
 TEST(ErrorIndex, EachWrongProgramGivesItsCodeOnce) {
   for (const Section& section : read_sections()) {
     SCOPED_TRACE(section.code);
     if (section.wrong.files.empty() && section.wrong.scripts.empty()) {
-      EXPECT_THAT(section.text, HasSubstr("it has no example"));
+      EXPECT_THAT(section.text, testing::ContainsRegex("has.no.example"));
       continue;
     }
     const Result result = try_example(section.wrong, {"check"});
@@ -113,7 +124,7 @@ TEST(ErrorIndex, EachWrongProgramGivesItsCodeOnce) {
 
 TEST(ErrorIndex, EachRightProgramIsAccepted) {
   for (const Section& section : read_sections()) {
-    const Result result = try_example(section.right, {section.right.is_one_source() ? "check" : "build"});
+    const Result result = try_example(section.right, {section.right.can_share_a_build() ? "check" : "build"});
     EXPECT_THAT(result, Succeeds()) << section.code;
     EXPECT_THAT(reported_codes(result), IsEmpty()) << section.code << result;
   }
@@ -121,22 +132,17 @@ TEST(ErrorIndex, EachRightProgramIsAccepted) {
 
 // Every function of a dependency is compiled, so one build serves many programs.
 TEST(ErrorIndex, TheRightProgramsBuild) {
-  const std::vector<Section> sections = read_sections();
-  for (const bool concurrent : {false, true}) {  // the rules of a concurrent program hold in all its modules
-    const Sandbox sandbox;
-    std::string dependencies;
-    for (const Section& section : sections) {
-      if (!section.right.is_one_source()) continue;
-      const std::string& source = section.right.files.at("src/main.dz");
-      if (is_concurrent(source) != concurrent) continue;
-      sandbox.write(section.code + "/dazzle.toml", manifest(section.code));
-      sandbox.write(section.code + "/src/main.dz", source);
-      dependencies += section.code + " = { path = \"" + section.code + "\", pub = true }\n";
-    }
-    sandbox.write("dazzle.toml", manifest("game", dependencies));
-    sandbox.write("src/main.dz", program_printing("built"));
-    EXPECT_THAT(sandbox.dz({"run"}), Prints("built\n"));
+  const Sandbox sandbox;
+  std::string dependencies;
+  for (const Section& section : read_sections()) {
+    if (!section.right.can_share_a_build()) continue;
+    sandbox.write(section.code + "/dazzle.toml", manifest(section.code));
+    sandbox.write(section.code + "/src/main.dz", section.right.files.at("src/main.dz"));
+    dependencies += section.code + " = { path = \"" + section.code + "\", pub = true }\n";
   }
+  sandbox.write("dazzle.toml", manifest("game", dependencies));
+  sandbox.write("src/main.dz", program_printing("built"));
+  EXPECT_THAT(sandbox.dz({"run"}), Prints("built\n"));
 }
 
 }  // namespace
