@@ -21,7 +21,7 @@ install(CODE "
   dz_join_native(\"${PROJECT_SOURCE_DIR}/runtime\" \"\${prefix}/lib/dazzle/runtime/dz_native.cpp\")
 ")
 install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/include/" DESTINATION lib/dazzle/clang/include
-        REGEX "cuda|hip|hlsl|opencl|openmp|omp.*\\.h$" EXCLUDE)
+        REGEX "/[^/]*(cuda|hip|hlsl|opencl|openmp)[^/]*$|/omp[^/]*\\.h$" EXCLUDE)
 foreach(sanitizer asan asan_static tsan ubsan_standalone)
   set(archive "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/lib/linux/libclang_rt.${sanitizer}-x86_64.a")
   install(FILES "${archive}" DESTINATION lib/dazzle/clang/lib/linux)

@@ -32,6 +32,11 @@ TEST_F(CTools, AMakefileNeedsNoChange) {
   EXPECT_THAT(run({path("a.out")}), Prints("6\n"));
 }
 
+TEST_F(CTools, TheCompilersOwnHeadersAreWhole) {
+  write("simd.c", "#include <immintrin.h>\n#include <stdatomic.h>\n#include <tgmath.h>\n");
+  EXPECT_THAT(dz({"cc", "-fsyntax-only", "simd.c"}), Succeeds());
+}
+
 TEST_F(CTools, AVersionScriptMayNameWhatIsNotThere) {
   write("parts.map", "PARTS { global: three; local: absent; };\n");
   EXPECT_THAT(dz({"cc", "-shared", "three.S", "-Wl,--version-script,parts.map"}), Succeeds());

@@ -30,6 +30,7 @@ CompilerSettings settings_for(const Project& project, const BuildRequest& reques
           .cpp20 = table.cpp20,
           .sanitizers = request.sanitizers,
           .user_flags = {user_flags.begin(), user_flags.end()},
+          .has_libraries = project.libraries.any(),
           .launcher = request.tools.launcher,
           .scratch_folder = BuildFolder(project).objects()};
 }

@@ -151,6 +151,7 @@ class BundledCompiler : public Compiler {
 
   std::vector<std::string> common_flags() const {
     std::vector<std::string> flags = pinned_flags(settings_);
+    llvm::append_range(flags, clang_only_flags(settings_));
     llvm::append_range(flags, install_.clang_flags(target_));
     // A section for each function makes a program smaller and its link slower.
     if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");

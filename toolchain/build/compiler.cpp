@@ -43,6 +43,12 @@ std::vector<std::string> pinned_flags(const CompilerSettings& settings) {
   return flags;
 }
 
+std::vector<std::string> clang_only_flags(const CompilerSettings& settings) {
+  // A function goes to and from a library through a cast, where the two spell one type differently.
+  if (settings.has_libraries && settings.sanitizers.undefined) return {"-fno-sanitize=function"};
+  return {};
+}
+
 std::vector<std::string> library_flags(const CompilerSettings& settings, Language language) {
   std::vector<std::string> flags = {"-x", "c"};
   if (language == Language::cpp) flags = {"-x", "c++", settings.cpp20 ? "-std=gnu++20" : "-std=gnu++17"};

@@ -18,6 +18,7 @@ struct CompilerSettings {
   bool allows_lto = true;
   Sanitizers sanitizers{};
   std::vector<std::string> user_flags;  // DZ_CXXFLAGS
+  bool has_libraries = false;
   std::vector<std::string> launcher{};
   std::string scratch_folder{};  // for files on their way to somewhere else
 
@@ -30,7 +31,9 @@ struct CompilerSettings {
 // What every compiler is given, before its own flags and then the user's.
 std::vector<std::string> pinned_flags(const CompilerSettings& settings);
 
-// The same for the sources of a C or C++ library.
+// What Clang is given beside them, and GCC would refuse.
+std::vector<std::string> clang_only_flags(const CompilerSettings& settings);
+// Pinned flags for the sources of a C or C++ library.
 std::vector<std::string> library_flags(const CompilerSettings& settings, Language language);
 
 // What recipes add to the flags of some sources.

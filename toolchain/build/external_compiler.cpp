@@ -1,4 +1,6 @@
 // A compiler that the user named, run as a program.
+#include <llvm/Support/Path.h>
+
 #include "toolchain/build/compile_command.h"
 
 namespace dz::tool {
@@ -50,6 +52,7 @@ class ExternalCompiler : public Compiler {
   std::vector<std::string> own_command() const {
     std::vector<std::string> words = {program_};
     llvm::append_range(words, pinned_flags(settings_));
+    if (llvm::sys::path::filename(program_).contains("clang")) llvm::append_range(words, clang_only_flags(settings_));
     if (settings_.uses_lto()) words.emplace_back("-flto=auto");
     return words;
   }
