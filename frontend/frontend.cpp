@@ -4,6 +4,7 @@
 #include "frontend/check/bodies.h"
 #include "frontend/check/check.h"
 #include "frontend/check/placements.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/emit/generate.h"
 #include "frontend/expand/placing.h"
 #include "frontend/flow/flow.h"
@@ -102,7 +103,8 @@ void Analysis::Stages::check_files(llvm::function_ref<bool(FileId)> is_wanted, D
   check_all(program.functions, is_wanted, diagnostics);
   check_all(program.initializers, is_wanted, diagnostics);
   for (const declare::NominalId id : program.nominals.ids()) {
-    if (ties && is_wanted(program.nominals[id].file)) keep(program.nominals[id].file, ties->summarise(id));
+    const declare::Nominal& nominal = program.nominals[id];
+    if (ties && nominal.imported == nullptr && is_wanted(nominal.file)) keep(nominal.file, ties->summarise(id));
   }
 }
 
@@ -152,7 +154,8 @@ void Analysis::Stages::check_whole_program(Diagnostics& diagnostics) {
 
   const auto is_wanted = [&](FileId file) { return is_checked(file); };
   lower::find_growing_files(program, *bodies, is_wanted, [&](FileId file) { findings[file].may_grow = true; });
-  if (llvm::any_of(findings, [](const records::Findings& each) { return each.may_grow; })) {
+  if (llvm::any_of(findings, [](const records::Findings& each) { return each.may_grow; }) ||
+      imports_class_without_default(program)) {
     lower::check_growth(program, *bodies, is_wanted, diagnostics);
   }
 }

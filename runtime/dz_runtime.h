@@ -28,6 +28,7 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 #define DZ_INLINE inline
 #endif
 
+#define DZ_EXPORT __attribute__((visibility("default")))
 #define DZ_COLD __attribute__((cold, noinline))
 #define DZ_ALIGNED(bytes) __attribute__((aligned(bytes)))
 
@@ -63,7 +64,8 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
   DZ_IGNORE("-Wunused-variable") DZ_IGNORE("-Wunused-parameter") DZ_IGNORE("-Wunused-but-set-variable")          \
   DZ_IGNORE("-Wunused-but-set-parameter") DZ_IGNORE("-Wtype-limits") DZ_IGNORE("-Wtautological-compare")         \
   DZ_IGNORE("-Winfinite-recursion") DZ_IGNORE("-Warray-bounds") DZ_IGNORE("-Wdangling-pointer")                  \
-  DZ_IGNORE("-Winvalid-offsetof")
+  DZ_IGNORE("-Winvalid-offsetof") DZ_IGNORE("-Wdeprecated-declarations") DZ_IGNORE("-Wunused-result")           \
+  DZ_IGNORE("-Wnonnull") DZ_IGNORE("-Wmissing-field-initializers") DZ_IGNORE("-Wswitch")
 // clang-format on
 #define DZ_END_CODE DZ_PRAGMA(GCC diagnostic pop)
 
@@ -143,6 +145,26 @@ struct Optional {
   bool has;
 };
 
+// What a move leaves behind owns nothing, and need not be dropped, unless it is or holds an imported class.
+template <class T, class = void>
+inline constexpr bool ends_husks = false;
+template <class T>
+inline constexpr bool ends_husks<T, typename T::dz_holds_class> = true;
+template <class T, size_t N>
+inline constexpr bool ends_husks<Array<T, N>> = ends_husks<T>;
+
+// Leaves the place raw.
+template <class T>
+DZ_HELPER T move_out(T& place) {
+  if constexpr (ends_husks<T>) {
+    T value(dz::move(place));
+    place.T::~T();
+    return value;
+  } else {
+    return dz::move(place);
+  }
+}
+
 // `T?`, for any other `T`. It also holds a temporary that is made on only some paths, or dies before its block ends.
 template <class T>
 struct Maybe {
@@ -155,6 +177,7 @@ struct Maybe {
   DZ_HELPER explicit Maybe(T&& payload) : value(dz::move(payload)), has(true) {}
   DZ_GLUE Maybe(Maybe&& other) : has(other.has) {
     if (has) new (raw_at(&value)) T(dz::move(other.value));
+    if constexpr (ends_husks<T>) other.reset();
     other.has = false;
   }
   DZ_GLUE Maybe(const Maybe& other) : has(other.has) {
@@ -166,10 +189,9 @@ struct Maybe {
     has = true;
     return raw_at(&value);
   }
-  // What a move leaves behind owns nothing, so it is not dropped.
   DZ_HELPER T take() {
     has = false;
-    return dz::move(value);
+    return dz::move_out(value);
   }
   DZ_HELPER void reset() {
     if (!has) return;
@@ -177,6 +199,9 @@ struct Maybe {
     value.T::~T();
   }
 };
+
+template <class T>
+inline constexpr bool ends_husks<Maybe<T>> = ends_husks<T>;
 
 // A reference or pointer to a trait. `Table` is the trait's struct of function pointers.
 template <class Table>
@@ -366,20 +391,17 @@ DZ_HELPER void drop_object(Object<Table> value) {
 }
 
 template <class T>
-DZ_HELPER T move_out(T& place) {
-  return dz::move(place);
-}
-
-template <class T>
 DZ_HELPER void relocate(T& to, T& from) {
   __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(T));
 }
 
 // A value on its way somewhere, that is moved from and never dropped, so that the program's `drop` sees no husk of it.
-template <class T>
+template <class T, bool EndsAsHusk = true>
 union Fresh {
   T value;
-  DZ_HELPER ~Fresh() {}
+  DZ_HELPER ~Fresh() {
+    if constexpr (EndsAsHusk && ends_husks<T>) value.T::~T();
+  }
 };
 
 // Builds `place` again from `source`. If it is the base of a derived struct it stays that struct's.
@@ -388,7 +410,7 @@ DZ_GLUE void rebuild(T& place, Source&& source) {
   if (&place == &source) return;
   [[maybe_unused]] void* table;
   if constexpr (__is_polymorphic(T)) __builtin_memcpy(&table, addr(place), sizeof table);
-  if constexpr (DropsFirst) place.T::~T();
+  if constexpr (DropsFirst || ends_husks<T>) place.T::~T();
   new (raw_at(&place)) T(static_cast<Source&&>(source));
   if constexpr (__is_polymorphic(T)) __builtin_memcpy(addr(place), &table, sizeof table);
 }
@@ -414,7 +436,7 @@ DZ_HELPER void assign_clone_first(T& place, const T& source) {
 template <class T>
 DZ_GLUE void assign_exposed(T& place, T&& value) {
   if (&place == &value) return;
-  Fresh<T> old{dz::move(place)};
+  Fresh<T, false> old{dz::move(place)};
   dz::rebuild<false>(place, dz::move(value));
   old.value.T::~T();
 }
@@ -422,7 +444,7 @@ DZ_GLUE void assign_exposed(T& place, T&& value) {
 template <class T>
 DZ_GLUE void assign_exposed_clone(T& place, const T& source) {
   if (&place == &source) return;
-  Fresh<T> old{dz::move(place)};
+  Fresh<T, false> old{dz::move(place)};
   old.value.T::~T();
   Fresh<T> copy{T(source)};
   dz::rebuild<false>(place, dz::move(copy.value));
@@ -561,6 +583,52 @@ struct SharedStatic {
 extern const bool is_concurrent;  // it has a parallel loop, a `join!` or a `spawn!`
 void drop_statics();
 void drop_thread_statics();  // only those that are `#[thread_local]`
+
+// Imported code
+
+template <class T>
+struct Unqualified {
+  using Type = T;
+};
+template <class T>
+struct Unqualified<T&> : Unqualified<T> {};
+template <class T>
+struct Unqualified<const T> : Unqualified<T> {};
+// These two name types that could not otherwise stand in an expression.
+template <class T>
+using Bare = typename Unqualified<T>::Type;
+template <class T, size_t N>
+using CArray = T[N];
+
+// Between a header's type and the one that generated code has for it, such as `char*` and `int8_t*`.
+template <class To, class From>
+DZ_HELPER To convert(From value) {
+  return (To)value;
+}
+template <class To, class Result, class... Parameters>
+DZ_HELPER To convert(Result (*function)(Parameters...)) {
+  return reinterpret_cast<To>(reinterpret_cast<void (*)()>(function));
+}
+template <class To, class From>
+DZ_HELPER To& member_as(const From& member) {
+  return obj<To>(&member);
+}
+
+template <class T>
+DZ_HELPER T zeroed() {
+  return __builtin_bit_cast(T, Array<uint8_t, sizeof(T)>{});
+}
+template <class T>
+DZ_HELPER T made() {
+  return T{};
+}
+// A constructor of plain data may leave fields as it finds them.
+template <class T>
+DZ_HELPER T made_over_zeros() {
+  T value = zeroed<T>();
+  new (raw_at(&value)) T{};
+  return value;
+}
 
 }  // namespace dz
 

@@ -186,7 +186,7 @@ void describe_class(Describer& d, const CXXRecordDecl& record, foreign::Type& ty
   type.size = layout.getSize().getQuantity();
   type.alignment = layout.getAlignment().getQuantity();
   type.has_destructor = !record.hasTrivialDestructor();
-  type.has_hidden_state = record.isDynamicClass();
+  type.has_hidden_state = type.has_table = record.isDynamicClass();
   std::tie(type.freedom, type.restriction) = freedom_of(d, record);
   type.default_value = default_of(d, record, type.freedom);
 }

@@ -1,5 +1,6 @@
 #include "frontend/check/alignment.h"
 
+#include "frontend/check/foreign.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/packing.h"
 
@@ -23,9 +24,19 @@ const Nominal* misaligning_struct(const Context& c, ExprId expr) {
   }
 }
 
+bool is_bit_field(const Context& c, ExprId expr) {
+  const foreign::Field* field = imported_field(c, expr);
+  return field != nullptr && field->is_bit_field;
+}
+
 }  // namespace
 
 bool require_aligned(const Context& c, ExprId expr) {
+  if (is_bit_field(c, expr)) {
+    c.error(Code::BitFieldReference, c.span_of(expr), "cannot refer to {0}, which is a bit-field", quoted(c, expr))
+        .help("copy it into a local, use that, and assign it back if it changes");
+    return false;
+  }
   const Nominal* packed = misaligning_struct(c, expr);
   if (packed == nullptr) return true;
   c.error(Code::MisalignedReference, c.span_of(expr), "cannot refer to {0}, which may be misaligned", quoted(c, expr))
@@ -35,7 +46,7 @@ bool require_aligned(const Context& c, ExprId expr) {
 }
 
 ExprId aligned(Context& c, ExprId expr) {
-  if (misaligning_struct(c, expr) == nullptr) return expr;
+  if (misaligning_struct(c, expr) == nullptr && !is_bit_field(c, expr)) return expr;
   return c.add(hir::Temporary{expr, false}, c.type_of(expr), c.span_of(expr));
 }
 

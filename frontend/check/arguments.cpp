@@ -5,6 +5,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/mentions.h"
 #include "frontend/declare/written_types.h"
@@ -18,6 +19,7 @@ using declare::Parameter;
 
 // An `override` need not repeat the defaults of what it overrides.
 bool gives_default(const Context& c, const Function& function, uint32_t slot) {
+  if (function.imported != nullptr) return slot >= function.imported->required;
   if (slot < function.parameters.size() && function.parameters[slot].default_value != InitializerId::none) return true;
   return function.overrides != FunctionId::none && gives_default(c, c.program.functions[function.overrides], slot);
 }
@@ -213,7 +215,12 @@ Run<hir::Operand> pass_arguments(Context& c, const Function& function, const Sol
   const auto pass_while = [&](auto is_next) {
     for (; !rest.empty() && is_next(rest.front()); rest = rest.drop_front()) {
       const TypeId type = solution.apply(c, rest.front().declared);
-      operands.push_back({rest.front().slot, convert_argument(c, checked(c, rest.front(), type), type)});
+      const ExprId given = checked(c, rest.front(), type);
+      const bool is_list = function.imported != nullptr && is_list_of_c_strings(c, given, type);
+      operands.push_back(
+          {rest.front().slot,
+           is_list ? c.add(hir::Convert{hir::Convert::Step::weaken, value_of(c, given)}, type, c.span_of(given))
+                   : convert_argument(c, given, type)});
     }
   };
   for (uint32_t slot = 0; slot < function.parameters.size(); ++slot) {
@@ -248,7 +255,12 @@ bool check_callable(const Context& c, const Candidate& candidate, const CallSite
   const Function& function = c.program.functions[candidate.function];
   const bool is_unsafe = function.is_unsafe || (candidate.implementation != FunctionId::none &&
                                                 c.program.functions[candidate.implementation].is_unsafe);
-  if (is_unsafe && !c.in_unsafe) require_unsafe(c, site.span, c.words("calling the `unsafe fn` `{0}`", function.name));
+  if (site.picked_types && function.imported == nullptr) report_misplaced_pick(c, site.span);
+  if (is_unsafe && !c.in_unsafe && function.imported != nullptr) {
+    require_unsafe_import(c, function, site.span);
+  } else if (is_unsafe && !c.in_unsafe) {
+    require_unsafe(c, site.span, c.words("calling the `unsafe fn` `{0}`", function.name));
+  }
   // A path has had its warning.
   if (function.is_constructor || site.receiver != ExprId::none)
     warn_if_deprecated(c.site(), function, site.name.span.valid() ? site.name.span : site.span);

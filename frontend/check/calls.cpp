@@ -3,6 +3,7 @@
 
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
@@ -29,6 +30,7 @@ bool require_nameable(const Context& c, const Function& function, Ident name) {
 
 Candidates function_candidates(const Context& c, const Entity& entity, Ident name) {
   const Function& function = c.program.functions[entity.function()];
+  if (function.imported != nullptr) return imported_candidates(c, entity.function(), {});
   if (!require_nameable(c, function, name)) return {};
   if (function.is_virtual && !function.has_body) {
     c.error(Code::AbstractValue, name.span, "this version of `{0}` has no body", name.id)
@@ -168,8 +170,12 @@ ExprId abandon(Context& c, CallSite& site) {
 }
 
 ExprId check_call(Context& c, NodeId node, TypeId wanted) {
-  const auto call = c.tree.as<syntax::Call>(node);
+  auto call = c.tree.as<syntax::Call>(node);
   CallSite site{.span = c.tree.span(node), .arguments = arguments_from(c, call.args), .wanted = wanted};
+  if (const auto pick = c.tree.try_as<syntax::OverloadPick>(call.callee); pick && c.program.has_imports) {
+    call.callee = pick->function;
+    site.picked_types = pick->types;
+  }
   if (const auto member = c.tree.try_as<syntax::Member>(call.callee)) {
     site.name = member->name;
     site.type_args = member->type_args;
@@ -197,11 +203,13 @@ ExprId check_call(Context& c, NodeId node, TypeId wanted) {
 
 ExprId call_constructor(Context& c, NominalId owner, TypeId type, CallSite& site) {
   const Nominal& nominal = c.program.nominals[owner];
+  if (!require_freedom(c.site(), site.span, nominal.self_type, declare::Freedom::pinned)) return abandon(c, site);
   if (nominal.constructors.empty()) {
-    c.error(Code::NotCallable, site.name.span, "`{0}` has no constructor", nominal.name)
-        .help(c.words(
-            nominal.kind == Nominal::Kind::struct_ ? "write a literal: `{0}{{ ... }`" : "name a variant: `{0}::Name`",
-            nominal.name));
+    Diagnostic& diagnostic = c.error(Code::NotCallable, site.name.span, "`{0}` has no constructor", nominal.name);
+    explain_left_out(diagnostic, c.program, nominal.self_type, nominal.name);
+    diagnostic.help(c.words(
+        nominal.kind == Nominal::Kind::struct_ ? "write a literal: `{0}{{ ... }`" : "name a variant: `{0}::Name`",
+        nominal.name));
     return abandon(c, site);
   }
   const llvm::ArrayRef<TypeId> known = type == TypeId::none ? llvm::ArrayRef<TypeId>() : c.types[type].args;
@@ -214,7 +222,8 @@ ExprId call_constructor(Context& c, NominalId owner, TypeId type, CallSite& site
 
 ExprId call_value(Context& c, ExprId function, CallSite& site) {
   function = look_through(c, function);
-  if (c.is_poisoned(function)) return abandon(c, site);
+  if (site.picked_types) report_misplaced_pick(c, site.span);
+  if (c.is_poisoned(function) || site.picked_types) return abandon(c, site);
   const Type& signature = c.types[c.type_of(function)];
   if (signature.kind != TypeKind::function) {
     Diagnostic& diagnostic =
@@ -247,6 +256,10 @@ ExprId check_function_value(Context& c, NodeId path, const Entity& entity, TypeI
   CallSite site{.span = c.tree.span(path), .name = last.name, .type_args = last.type_args};
   if (is_guided) site.wanted = target;
   Candidates candidates = path_candidates(c, entity, last.name);
+  if (candidates.size() > 1 && c.program.functions[candidates.front().function].imported != nullptr) {
+    const FunctionId chosen = overload_for(c, entity.function(), target, site);
+    llvm::erase_if(candidates, [&](const Candidate& one) { return one.function != chosen; });
+  }
   if (candidates.size() > 1) {
     c.error(Code::AmbiguousCall, site.span, "several implementations have a function `{0}`", last.name.id)
         .help("name the trait with its arguments instead of the type");

@@ -24,7 +24,8 @@ struct CallSite {
   syntax::NodeList type_args{};
   Arguments arguments{};
   TypeId wanted = TypeId::none;
-  std::optional<bool> items_are_written{};  // if the call is the head of a `for`
+  std::optional<syntax::NodeList> picked_types{};  // of `function@(types)`
+  std::optional<bool> items_are_written{};         // if the call is the head of a `for`
 };
 
 // calls.cpp

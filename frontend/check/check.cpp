@@ -1,6 +1,7 @@
 #include "frontend/check/check.h"
 
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/declare/members.h"
 
 namespace dz::check {
@@ -56,6 +57,7 @@ hir::Body check_body(const Program& program, FunctionId id, Diagnostics& diagnos
     find_fields_to_bind(c, function);
   }
   c.body.root = check_block(c, body, TypeId::void_);
+  check_pinned_values(c);
   return std::move(c.body);
 }
 
@@ -79,6 +81,7 @@ hir::Body check_initializer(const Program& program, declare::InitializerId id, D
   c.frame.of = Frame::Of::initializer;
   c.in_parameter_default = initializer.of == declare::Initializer::Of::parameter;
   c.body.root = check_as(c, initializer.node, initializer.type);
+  check_pinned_values(c);
   return std::move(c.body);
 }
 

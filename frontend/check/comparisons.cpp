@@ -3,6 +3,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/operands.h"
 #include "frontend/check/places.h"
 
@@ -88,6 +89,12 @@ ExprId check_comparison(Context& c, NodeId node) {
   if (c.type_of(operands.left) == c.type_of(operands.right)) {
     const auto implementations = implementations_of(c.program, type, trait);
     if (!implementations.empty()) return compare_by_trait(c, binary.op, implementations.front(), operands, span);
+  }
+  Argument both[] = {{.expr = operands.left}, {.expr = operands.right}};
+  if (const auto call = call_imported_operator(c, spelling(binary.op), both, span)) return *call;
+  if (binary.op == BinaryOp::not_equal) {
+    const std::optional<ExprId> call = call_imported_operator(c, "==", both, span);
+    if (call) return negated_for(c, binary.op, convert(c, *call, TypeId::bool_));
   }
   report_operands(c, binary.op, binary.op_span, operands, trait);
   return c.invalid(span);

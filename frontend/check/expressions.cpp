@@ -5,6 +5,7 @@
 
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/check/threads.h"
@@ -33,8 +34,7 @@ ExprId check_misplaced_argument(Context& c, NodeId node) {
 }
 
 ExprId check_overload_pick(Context& c, NodeId node) {
-  c.error(Code::NotCallable, c.tree.span(node), "`@(...)` picks among the overloads of an imported function")
-      .note("Dazzle functions are not overloaded");
+  report_misplaced_pick(c, c.tree.span(node));
   return c.invalid(c.tree.span(node));
 }
 

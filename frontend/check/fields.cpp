@@ -6,6 +6,7 @@
 #include "frontend/check/alignment.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/mentions.h"
@@ -23,6 +24,7 @@ bool is_getter(const Context& c, const declare::Function& function) {
 
 void report_unknown_field(const Context& c, TypeId type, Ident name, const Member& other) {
   Diagnostic& diagnostic = c.error(Code::UnknownField, name.span, "`{0}` has no field `{1}`", type, name.id);
+  if (!other && explain_left_out(diagnostic, c.program, type, name.id)) return;
   if (other.kind == Member::Kind::function || !trait_methods(c.program, c.scope, type, name.id).empty()) {
     diagnostic.help(c.words("`{0}` is a method: call it with `{0}()`", name.id));
     const bool only_reads = other.kind == Member::Kind::function && is_getter(c, c.program.functions[other.function()]);

@@ -3,6 +3,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
 
@@ -110,6 +111,17 @@ ExprId cut_by_trait(Context& c, ExprId object, NodeId index, Span span) {
 
 ExprId index_by_trait(Context& c, ExprId object, NodeId index, Span span) {
   CallSite site{.span = span, .receiver = object, .arguments = {{.node = index}}};
+  if (imported_class(c.program, c.type_of(object)) != nullptr &&
+      trait_candidates(c, c.type_of(object), c.program.lang.index).empty()) {
+    Argument& key = site.arguments.front();
+    if (waiting_of(c, index) == Waiting::no) key.expr = look_through(c, checked(c, key, TypeId::none));
+    Argument operands[] = {{.expr = object}, key};
+    if (const auto call = call_imported_operator(c, "[]", operands, span)) return referent_of(c, *call);
+    if (!c.is_poisoned(checked(c, key, TypeId::none)))
+      c.error(Code::NotIndexable, span, "the headers have no `operator[]` for this `{0}` and `{1}`", c.type_of(object),
+              c.type_of(key.expr));
+    return c.invalid(span);
+  }
   Candidates candidates = bracket_candidates(c, site, c.program.lang.index, c.program.lang.index_mut);
   const ExprId reference = call_best(c, candidates, site);
   if (c.is_poisoned(reference)) return reference;

@@ -4,6 +4,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/habits.h"
 
@@ -42,6 +43,10 @@ ExprId report_associated(Context& c, TypeId owner, CallSite& site) {
 
 ExprId call_own_method(Context& c, const Member& member, CallSite& site) {
   const Function& function = c.program.functions[member.function()];
+  if (function.imported != nullptr) {
+    Candidates overloads = imported_candidates(c, member.function(), site);
+    if (!overloads.empty()) return call_best(c, overloads, site);
+  }
   if (!function.has_receiver) return report_associated(c, member.owner, site);
   if (!require_access(c, member, site.name)) return abandon(c, site);
   Candidate candidate{member.function(), open_solution(function.generics, c.types[member.owner].args),
@@ -117,6 +122,7 @@ void report_unknown_method(const Context& c, TypeId type, const Member& member, 
            !find_trait_methods(c, type, other).empty() ||
            (other == NameId::clone && !is_reference(c, type) && is_cloneable(c.program, type));
   };
+  if (explain_left_out(diagnostic, c.program, type, name.id)) return;
   if (name.id == NameId::drop) {
     diagnostic.help("`drop` runs by itself; to drop a value early, write `let _ = value`");
   } else if (member.kind == Member::Kind::field || (is_sequence && name.id == NameId::len) ||

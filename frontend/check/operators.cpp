@@ -3,6 +3,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/operands.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
@@ -93,6 +94,7 @@ ExprId call_operator(Context& c, Operation& operation) {
     checked(c, right, candidates.size() == 1 ? candidates.front().solution.args[1] : TypeId::none);
   }
   if (right.expr != ExprId::none) look_through_right(c, candidates, right);
+
   CallSite site{.span = operation.span, .receiver = operation.left, .arguments = {right}};
   const bool is_sole = candidates.size() == 1;
   llvm::erase_if(candidates, [&](const Candidate& candidate) {
@@ -104,6 +106,8 @@ ExprId call_operator(Context& c, Operation& operation) {
     return fit_of(c, candidate, site) == Fit::no;
   });
   if (!candidates.empty()) return call_best(c, candidates, site);
+  Argument operands[] = {{.expr = operation.left}, site.arguments.front()};
+  if (const auto call = call_imported_operator(c, cpp_operator(operation.op), operands, operation.span)) return *call;
   const bool has_no_type = c.is_poisoned(operation.left);
   const ExprId operand =
       look_through(c, checked(c, site.arguments.front(), has_no_type ? TypeId::error : TypeId::none));
@@ -126,6 +130,10 @@ ExprId apply_operator(Context& c, Operation& operation) {
 // The types that an untyped number could take before `right`, as in `2.0 * force`. None if it keeps its default.
 TypeList types_before(const Context& c, BinaryOp op, Waiting number, TypeId right) {
   if (is_number(right) || c.is_poisoned(right)) return {right};
+  if (TypeList imported = numbers_before(c, op, right); !imported.empty()) {
+    if (llvm::is_contained(imported, number == Waiting::floating ? TypeId::f64 : TypeId::i32)) imported.clear();
+    return imported;
+  }
   const TraitId trait = trait_of(c, op);
   if (trait == TraitId::none || right == TypeId::never || right == TypeId::void_) return {};
   const TypeId wanted = c.types.trait(trait, {right});
@@ -155,11 +163,32 @@ ExprId check_left(Context& c, syntax::Binary binary, Argument& right, TypeId wan
 // The count has a type of its own, and gives none to the left side.
 ExprId apply_shift(Context& c, Operation& operation) {
   const ExprId left = operation.left;
+  if (nominal_of(c.program, c.type_of(left)) != nullptr && c.program.has_imports) return call_operator(c, operation);
   const ExprId count = check_operand(c, operation.right.node);
   if (is_integer(c.type_of(left)) && is_integer(c.type_of(count))) {
     return c.add(hir::Binary{operation.op, left, count}, c.type_of(left), operation.span);
   }
   report_operands(c, operation.op, operation.op_span, {left, count}, TraitId::none);
+  return c.invalid(operation.span);
+}
+
+// C++ has operators of their own for these. A Dazzle `impl` for the type comes first.
+std::optional<ExprId> assign_by_imported_operator(Context& c, Operation& operation) {
+  const TypeId type = c.type_of(operation.left);
+  const Nominal* nominal = nominal_of(c.program, type);
+  const TraitId trait = trait_of(c, operation.op);
+  if (nominal == nullptr || nominal->imported == nullptr ||
+      (trait != TraitId::none && !trait_candidates(c, type, trait).empty()))
+    return std::nullopt;
+  Argument& right = operation.right;
+  if (waiting_of(c, right.node) == Waiting::no) right.expr = look_through(c, checked(c, right, TypeId::none));
+  Argument operands[] = {{.expr = operation.left}, right};
+  const auto call = call_imported_operator(c, cpp_operator(operation.op).str() + "=", operands, operation.span);
+  if (call) return make_block(c, as_statement(c, *call), operation.span);
+  if (!c.is_poisoned(checked(c, right, TypeId::none)) && is_writable(c, operation.left)) {
+    c.error(Code::BadOperands, operation.op_span, "the headers have no `operator{0}=` for `{1}` and `{2}`",
+            cpp_operator(operation.op), type, c.type_of(right.expr));
+  }
   return c.invalid(operation.span);
 }
 
@@ -202,6 +231,8 @@ ExprId check_unary(Context& c, NodeId node, TypeId wanted) {
     const auto implementations = implementations_of(c.program, type, c.program.lang.neg);
     if (!implementations.empty()) return call_trait_method(c, implementations.front(), operand, {}, span);
   }
+  Argument only{.expr = operand};
+  if (const auto call = call_imported_operator(c, spelling(op), only, span)) return *call;
   return report_unary(c, op, type, span);
 }
 
@@ -223,13 +254,14 @@ ExprId check_compound_assign(Context& c, NodeId node, ExprId place) {
   const auto assign = c.tree.as<syntax::Assign>(node);
   const Span span = c.tree.span(node);
   Operation operation{assign.op, assign.op_span, span, place, {.node = assign.value}};
+  if (const auto call = assign_by_imported_operator(c, operation)) return *call;
   const ExprId result = is_shift(assign.op) ? apply_shift(c, operation) : apply_operator(c, operation);
   if (const auto binary = c.try_as<hir::Binary>(result)) {
     return c.add(hir::CompoundAssign{assign.op, place, binary->right, {}}, TypeId::void_, span);
   }
   if (c.is_poisoned(result) || !require_aligned(c, place)) return c.invalid(span);
   const hir::Call call = *c.try_as<hir::Call>(result);
-  if (c.type_of(result) == c.type_of(place)) {
+  if (c.type_of(result) == c.type_of(place) && c.program.functions[call.callee.function].imported == nullptr) {
     const ExprId value = c.body.operands[call.operands][1].value;
     return c.add(hir::CompoundAssign{assign.op, place, value, call.callee}, TypeId::void_, span);
   }

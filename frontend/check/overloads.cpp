@@ -1,6 +1,7 @@
 // Chooses among constructors, or among the implementations of one trait at several arguments.
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
 
@@ -35,6 +36,19 @@ Fit fit_of(Context& c, Solution solution, Argument& argument) {
   return own == type || own == TypeId::none ? Fit::exact : Fit::converts;
 }
 
+// `ImplicitAs` plays no part among imported overloads, and the default type of a string literal is C's.
+Fit imported_fit_of(Context& c, Argument& argument) {
+  const TypeId own = own_type(c, argument);
+  const TypeId type = argument.declared;
+  if (c.is_poisoned(own)) return Fit::converts;
+  if (argument.expr != ExprId::none) {
+    if (own == type) return Fit::exact;
+    return converts(c, argument.expr, type) || is_list_of_c_strings(c, argument.expr, type) ? Fit::converts : Fit::no;
+  }
+  if (!could_be(c, argument.node, type)) return Fit::no;
+  return own == type || own == TypeId::none || own == TypeId::text ? Fit::exact : Fit::converts;
+}
+
 std::string parameter_list(const Context& c, const Candidate& candidate) {
   const declare::Function& function = c.program.functions[candidate.function];
   std::string text;
@@ -50,8 +64,11 @@ void report_choice(const Context& c, Code code, const char* message, llvm::Array
                    const CallSite& site) {
   constexpr size_t most_listed = 8;
   const declare::Function& first = c.program.functions[candidates.front()->function];
-  Diagnostic& diagnostic =
-      c.error(code, site.span, message, first.is_constructor ? "constructor" : "implementation", first.name);
+  Diagnostic& diagnostic = c.error(code, site.span, message,
+                                   first.is_constructor        ? "constructor"
+                                   : first.imported != nullptr ? "overload"
+                                                               : "implementation",
+                                   first.name);
   for (const Candidate* candidate : candidates.take_front(most_listed)) {
     diagnostic.note(c.words("one takes `({0})`", parameter_list(c, *candidate)));
   }
@@ -102,12 +119,14 @@ Fit fit_of(Context& c, const Candidate& candidate, CallSite& site) {
   Diagnostics unheard;
   if (!match_parameters(c, candidate, site, unheard)) return Fit::no;
   Fit worst = Fit::exact;
-  for (Argument& argument : site.arguments) worst = std::min(worst, fit_of(c, candidate.solution, argument));
+  const bool is_imported = c.program.functions[candidate.function].imported != nullptr;
+  for (Argument& argument : site.arguments)
+    worst = std::min(worst, is_imported ? imported_fit_of(c, argument) : fit_of(c, candidate.solution, argument));
   return worst;
 }
 
 ExprId call_best(Context& c, Candidates& candidates, CallSite& site) {
-  if (candidates.empty()) return abandon(c, site);
+  if (candidates.empty() || (site.picked_types && !apply_pick(c, candidates, site))) return abandon(c, site);
   Candidate* best = candidates.size() == 1 ? &candidates.front() : choose(c, candidates, site);
   return best ? call_candidate(c, *best, site) : abandon(c, site);
 }

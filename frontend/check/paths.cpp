@@ -2,6 +2,7 @@
 
 #include "frontend/check/calls.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/members.h"
 
@@ -37,6 +38,9 @@ ExprId constant_place(Context& c, hir::ConstUse use, TypeId type, Span span) {
 
 ExprId use_constant(Context& c, const Entity& entity, TypeId wanted, Span span) {
   const declare::Const& constant = c.program.constants[entity.constant()];
+  if (constant.is_imported) {
+    if (const std::optional<ExprId> use = use_imported_constant(c, constant, wanted, span)) return *use;
+  }
   if (constant.is_untyped) return check_untyped(c, constant.untyped, wanted, span);
   if (constant.owner == NominalId::none || c.program.nominals[constant.owner].generics.empty()) {
     return constant_place(c, {entity.constant(), {}}, constant.type, span);

@@ -1,6 +1,7 @@
 #include "frontend/check/places.h"
 
 #include "frontend/check/alignment.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/spelling.h"
 #include "frontend/check/threads.h"
 #include "frontend/declare/clause_rules.h"
@@ -31,6 +32,7 @@ struct Root {
   ExprId place;
   ExprId address = ExprId::none;
   bool passes_field = false;
+  bool passes_const_field = false;  // of an imported class
 };
 
 Root root_of(const Context& c, ExprId place) {
@@ -38,6 +40,10 @@ Root root_of(const Context& c, ExprId place) {
   while (true) {
     const ExprId outer = outermost_struct(c, root.place);
     root.passes_field |= outer != root.place;
+    for (ExprId at = root.place; c.program.has_imports && at != outer; at = whole_of(c, at)) {
+      const foreign::Field* field = imported_field(c, at);
+      root.passes_const_field |= field != nullptr && field->is_const;
+    }
     root.place = outer;
     if (const auto deref = c.try_as<hir::Deref>(outer)) root.address = deref->address;
     const auto element = c.try_as<hir::Element>(outer);
@@ -134,6 +140,7 @@ ExprId read_as(Context& c, ExprId expr, TypeId type) {
   if (nominal && nominal->is_abstract && !check_value_type(c.site(), c.span_of(expr), type)) {
     return c.invalid(c.span_of(expr));
   }
+  if (c.program.has_imports && !require_whole_value(c, expr)) return c.invalid(c.span_of(expr));
   if (!is_plain(c.program, type)) return move_out(c, expr);
   return require_harmless_copy(c, expr) ? expr : c.invalid(c.span_of(expr));
 }
@@ -142,6 +149,7 @@ ExprId read_as(Context& c, ExprId expr, TypeId type) {
 
 Access access_of(const Context& c, ExprId expr) {
   const Root root = root_of(c, expr);
+  if (root.passes_const_field) return Access::immutable;
   if (root.address != ExprId::none) return c.types[c.type_of(root.address)].is_mut ? Access::writable : Access::shared;
   if (const auto use = c.try_as<hir::LocalUse>(root.place)) {
     if (index_of(use->local) < c.first_pass_local) return Access::shared;
@@ -161,7 +169,9 @@ bool require_writable(const Context& c, ExprId expr, llvm::StringRef action) {
   if (report_outside_pass(c, expr, action)) return false;
   Diagnostic& diagnostic = c.error(Code::NotWritable, c.span_of(expr), "cannot {0} {1}", action, quoted(c, expr));
   const Root root = root_of(c, expr);
-  if (root.address != ExprId::none) {
+  if (root.passes_const_field) {
+    diagnostic.label("the header declares the field `const`");
+  } else if (root.address != ExprId::none) {
     explain_shared(c, diagnostic, root.address);
   } else if (const auto use = c.try_as<hir::LocalUse>(root.place)) {
     explain_immutable_local(c, diagnostic, use->local);

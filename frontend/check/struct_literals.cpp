@@ -5,6 +5,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/inference.h"
 #include "frontend/check/paths.h"
 #include "frontend/declare/written_types.h"
@@ -85,6 +86,7 @@ std::optional<Target> find_target(const Context& c, NodeId head, TypeId wanted) 
 bool has_literal(const Context& c, TypeId type, Span span) {
   if (c.is_poisoned(type)) return false;
   const Nominal& nominal = *nominal_of(c.program, type);
+  if (nominal.imported != nullptr) return require_freedom(c.site(), span, type, declare::Freedom::movable);
   if (has_constructor(c.program, type)) {
     Diagnostic& diagnostic = c.error(Code::NeedsConstructor, span, "`{0}` has no literal, since {1} has a constructor",
                                      nominal.name, nominal.constructors.empty() ? "its base" : "it");
@@ -112,6 +114,13 @@ bool match_entry(const Context& c, TypeId type, Argument& entry, Ident name) {
     c.error(Code::ViewNotAllowed, name.span, "a literal cannot give an `Error` its `{0}`", name.id)
         .note("an `Error` may be stored, so it could outlive what that refers to")
         .help("make one with `error(...)`, or leave the field out");
+    return false;
+  }
+  TypeId first_base = type;
+  while (first_base != TypeId::none && first_base != field.owner) first_base = base_of(c.program, first_base);
+  if (first_base == TypeId::none) {
+    c.error(Code::UnknownField, name.span, "a literal cannot set `{0}`, which is not of a first base", name.id)
+        .help("assign it afterwards");
     return false;
   }
   entry.slot = slot_of(c, {field.owner, field.index});
@@ -163,6 +172,7 @@ bool match_entries(const Context& c, TypeId type, llvm::MutableArrayRef<Argument
 
 // Whether each field that the entries leave out has a default. Reports those that have none.
 bool check_omitted(const Context& c, TypeId type, llvm::ArrayRef<Argument> entries, Span span) {
+  if (imported_class(c.program, type) != nullptr) return check_imported_literal(c, type, entries, span);
   if (!why_no_default(c.program, type)) return true;
   const auto fields = all_fields(c.program, type);
   llvm::SmallBitVector given(fields.size());

@@ -4,6 +4,7 @@
 #include "frontend/check/alignment.h"
 #include "frontend/check/bindings.h"
 #include "frontend/check/conversions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/check/threads.h"
@@ -100,6 +101,12 @@ class Labels {
       const bool is_of_subject =
           entity.qualifier == c_.types[subject_].nominal() && (entity.type == TypeId::none || entity.type == subject_);
       if (entity.kind == Entity::Kind::variant && is_of_subject) return entity.index;
+      if (entity.kind == Entity::Kind::constant) {
+        const std::optional<uint64_t> value = enumerator_value(c_.program.constants[entity.constant()], subject_);
+        const auto variant =
+            llvm::find_if(nominal_->variants, [&](const declare::Variant& it) { return it.value == value; });
+        if (variant != nominal_->variants.end()) return variant - nominal_->variants.begin();
+      }
       if (entity.kind == Entity::Kind::other_member && is_of_subject) {
         report_unknown_member(c_.site(), subject_, c_.tree[path->segments].back().name);
         return std::nullopt;

@@ -4,6 +4,7 @@
 
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/members.h"
@@ -276,6 +277,9 @@ bool could_be(Context& c, NodeId node, TypeId type) {
     case Waiting::partly: return converts(c, check_early(c, node), type);
     case Waiting::floating: return is_float(payload);
     case Waiting::integer: {
+      if (c.tree.is<syntax::Path>(node) &&
+          enumerator_value(c.program.constants[peek_path(c, node).constant()], payload))
+        return true;
       const auto number = untyped_value(c, node);
       return is_number(payload) && (!number || typed_as(c.program, *number, payload));
     }

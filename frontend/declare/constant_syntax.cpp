@@ -308,6 +308,10 @@ bool is_main_thread_item(const Program& program, const Entity& entity) {
   const auto is_marked = [&](FunctionId id) { return program.functions[id].is_main_thread; };
   switch (entity.kind) {
     case Entity::Kind::function: return is_marked(entity.function());
+    case Entity::Kind::constant: {
+      const FunctionId getter = program.constants[entity.constant()].getter;
+      return getter != FunctionId::none && is_marked(getter);
+    }
     case Entity::Kind::generic_type: return llvm::any_of(program.nominals[entity.nominal()].constructors, is_marked);
     case Entity::Kind::type:
       return is_struct(program, entity.type) && llvm::any_of(nominal_of(program, entity.type)->constructors, is_marked);

@@ -18,7 +18,7 @@ class CycleSearch {
       : declarer_(declarer), program_(declarer.program), marks_(declarer.program.nominals.size()) {}
 
   void visit(NominalId id) {
-    if (marks_[id].progress != Progress::waiting) return;
+    if (marks_[id].progress != Progress::waiting || program_.nominals[id].imported != nullptr) return;
     Nominal& nominal = program_.nominals[id];
     marks_[id].progress = Progress::running;
     marks_[id].held_parameters.resize(nominal.generics.size());
@@ -125,7 +125,7 @@ void check_sizes(Declarer& declarer) {
   const Program& program = declarer.program;
   const auto too_large = [&](TypeId type) { return is_oversized(program, type); };
   for (const Nominal& nominal : program.nominals) {
-    if (!too_large(nominal.self_type)) continue;
+    if (nominal.imported != nullptr || !too_large(nominal.self_type)) continue;
     const bool is_endless = structure_of(program, nominal.self_type).is_endless;
     if (!is_endless && llvm::any_of(parts_of(program, nominal.self_type), too_large)) continue;
     report_oversized(program, nominal.span, nominal.self_type, declarer.diagnostics);

@@ -4,6 +4,7 @@
 
 #include "frontend/declare/constant_syntax.h"
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
@@ -51,6 +52,14 @@ const char* main_thread_refusal(const Program& program, const Nominal& nominal) 
   return has_such_default ? "has a field whose default needs the main thread" : nullptr;
 }
 
+const char* imported_refusal(const Program& program, const Nominal& nominal) {
+  const foreign::Type& type = *nominal.imported;
+  const bool is_only_data = type.freedom == Freedom::plain && !type.has_hidden_state;
+  return is_only_data || program.input.modules[nominal.module].library->is_thread_safe
+             ? nullptr
+             : "is more than its imported fields, and its recipe does not say `thread_safe = true`";
+}
+
 CrossingRule nominal_rule(const Program& program, TypeId type, TraitId trait, bool has_impl) {
   const LangItems& lang = program.lang;
   const Type& shape = program.types[type];
@@ -61,7 +70,9 @@ CrossingRule nominal_rule(const Program& program, TypeId type, TraitId trait, bo
   if (shares_value && holds_counted(program, type)) return {"holds an `Rc` or a `Weak`, whose value no lock guards"};
   if (has_impl) return {};
 
-  CrossingRule rule{main_thread_refusal(program, nominal)};
+  CrossingRule rule{nominal.imported != nullptr ? imported_refusal(program, nominal)
+                                                : main_thread_refusal(program, nominal)};
+  for (const TypeId base : nominal.other_bases) rule.needs.push_back({program.types.trait(trait), base});
   const TypeList parts = parts_of(program, type);
   const size_t first_field = nominal.base == TypeId::none ? 0 : 1;
   for (const auto [index, part] : llvm::enumerate(parts)) {

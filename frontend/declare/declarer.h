@@ -82,6 +82,8 @@ struct Declarer {
 
 // The steps, in order.
 void collect_declarations(Declarer& declarer);
+void declare_libraries(Declarer& declarer);
+void list_namespaces(Declarer& declarer);
 void resolve_imports(Declarer& declarer);
 bool find_lang_items(Declarer& declarer);
 void resolve_generics_and_traits(Declarer& declarer);

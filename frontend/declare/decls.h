@@ -12,6 +12,12 @@
 #include "frontend/declare/types.h"
 #include "frontend/syntax/tree.h"
 
+namespace dz::foreign {
+struct Field;
+struct Function;
+struct Type;
+}  // namespace dz::foreign
+
 namespace dz::declare {
 
 // In rising order. A module-level item with no keyword is `module`.
@@ -78,6 +84,7 @@ struct Field {
   NameId tag = NameId::empty;
   NameId deprecation = NameId::none;
   uint32_t alignment = 0;  // the least, if `#[align]` asks for one
+  const foreign::Field* imported = nullptr;
 };
 
 struct Variant {
@@ -118,6 +125,11 @@ struct Nominal : Declaration {
   std::vector<Variant> variants;
   NominalId kind_enum = NominalId::none;
   TypeId backing = TypeId::i32;
+
+  // Types of C and C++
+  const foreign::Type* imported = nullptr;
+  std::vector<TypeId> other_bases;   // after `base`
+  ModuleId inside = ModuleId::none;  // the table of the types and constants that it declares
 };
 
 struct Parameter {
@@ -142,6 +154,8 @@ struct Function : Declaration {
   FunctionId implements = FunctionId::none;  // the trait's method, for one in an impl
   FunctionId overrides = FunctionId::none;
   ClausesId clauses = ClausesId::none;  // none if it writes no `in`, `kills` or `sends`
+  FunctionId next_overload = FunctionId::none;
+  const foreign::Function* imported = nullptr;  // it is then `extern` too
 
   bool has_receiver : 1 = false;
   bool has_body : 1 = false;
@@ -208,6 +222,10 @@ struct Const : Declaration {
   UntypedNumber untyped;    // its value then; `type` is `i32` or `f64`
   InitializerId initializer = InitializerId::none;
   std::optional<Constant> value;  // when its type is one that a Constant can have
+  // Constants of C and C++
+  bool is_imported = false;
+  TypeId enumeration = TypeId::none;     // for an untyped one, the enum that it is a value of too
+  FunctionId getter = FunctionId::none;  // gives its value, or a reference to it, at each use
 };
 
 struct Static : Declaration {

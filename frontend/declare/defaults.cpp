@@ -1,4 +1,5 @@
 // Which types have a default value (ownership.md, "Initial values").
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/structure.h"
 #include "frontend/declare/tables.h"
@@ -48,6 +49,8 @@ Why lacks_default(const Program& program, TypeId type) {
   }
   if (shape.nominal() == program.lang.error) return std::nullopt;  // reading its absent location gives an empty one
   const Nominal& nominal = program.nominals[shape.nominal()];
+  if (const foreign::Type* imported = imported_class(program, type))
+    return imported->default_value == foreign::Type::Default::none ? Why({constructor, type}) : std::nullopt;
   if (nominal.is_abstract) return NoDefault{abstract, type};
   if (nominal.kind == Nominal::Kind::struct_) return struct_lacks_default(program, type);
   if (nominal.kind == Nominal::Kind::enum_ || nominal.variants.empty()) return std::nullopt;

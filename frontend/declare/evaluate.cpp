@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/scalars.h"
 #include "frontend/declare/type_queries.h"
 
@@ -50,7 +51,7 @@ class Evaluator {
       case NodeKind::StringLiteral:
         return Term::typed({TypeId::const_text, index_of(tree_.as<syntax::StringLiteral>(node).text)});
       case NodeKind::Paren: return walk(tree_.as<syntax::Paren>(node).inner, context);
-      case NodeKind::Path: return walk_path(node);
+      case NodeKind::Path: return walk_path(node, context);
       case NodeKind::DotName: return walk_dot_name(tree_.as<syntax::DotName>(node).name, context);
       case NodeKind::Unary: return walk_unary(node);
       case NodeKind::Binary: return walk_binary(tree_.as<syntax::Binary>(node));
@@ -123,7 +124,7 @@ class Evaluator {
     return Term::typed(value ? Constant{type, *value} : faulty);
   }
 
-  Term walk_path(NodeId node) {
+  Term walk_path(NodeId node, TypeId context) {
     const syntax::Ident name = sole_name(tree_, node);
     if (name.present() && site_.is_variable && site_.is_variable(name.id)) return {};
     const Entity entity = resolve_path(site_, node);
@@ -132,6 +133,7 @@ class Evaluator {
     if (entity.kind != Entity::Kind::constant) return {};
     const Const* constant = declared_constant(program_, entity.constant(), tree_.span(node));
     if (constant == nullptr || constant->type == TypeId::error) return Term::typed(faulty);
+    if (const auto value = enumerator_value(*constant, context)) return Term::typed({context, *value});
     if (!constant->is_untyped) return constant->value ? Term::typed(*constant->value) : Term{};
     untyped_constants_[node] = entity.constant();
     return {constant->untyped.is_float ? Term::State::untyped_float : Term::State::untyped_integer};

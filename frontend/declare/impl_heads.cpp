@@ -1,5 +1,6 @@
 // Resolves what each impl is of and for, decides whether it may exist, and files it for the solver.
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
 
@@ -220,7 +221,8 @@ class HeadCheck {
     const auto is_own = [&](TypeId type) {
       const Type& shape = program_.types[type];
       if (shape.kind == TypeKind::trait) return program_.traits[shape.trait()].module == impl_.module;
-      return shape.kind == TypeKind::nominal && program_.nominals[shape.nominal()].module == impl_.module;
+      return shape.kind == TypeKind::nominal &&
+             owning_module(program_, program_.nominals[shape.nominal()]) == impl_.module;
     };
     TypeList scanned{impl_.target};
     llvm::append_range(scanned, program_.types[impl_.trait].args);

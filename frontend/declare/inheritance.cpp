@@ -104,6 +104,7 @@ void check_inheritance(Declarer& declarer) {
   };
   llvm::SmallVector<NominalId> unchecked;
   for (const NominalId id : program.nominals.ids()) {
+    if (program.nominals[id].imported != nullptr) continue;
     NominalId at = id;
     for (; at != NominalId::none && !bodiless_methods[at]; at = base_id(at)) unchecked.push_back(at);
     uint32_t count = at == NominalId::none ? 0 : *bodiless_methods[at];

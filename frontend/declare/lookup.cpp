@@ -2,6 +2,7 @@
 #include "frontend/declare/lookup.h"
 
 #include "frontend/base/nearest.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/habits.h"
 #include "frontend/declare/scalars.h"
 #include "frontend/declare/tables.h"
@@ -72,6 +73,10 @@ Found in_module(const Program& program, const Scope& scope, NameId name, NameUse
     return chosen->second;
   }
   if (use != NameUse::prefix) return {};
+  if (const auto listed = module.namespaces.find(name); listed != module.namespaces.end()) {
+    program.tables->files[scope.file].dependency_uses[listed->second.dependency].mark();
+    return Entity{Entity::Kind::module, index_of(listed->second.table)};
+  }
   const ModuleId dependency = use_dependency(program, scope, name);
   return dependency == ModuleId::none ? Found() : Entity{Entity::Kind::module, index_of(dependency)};
 }
@@ -109,7 +114,10 @@ Found in_opened(const Program& program, const Scope& from, syntax::Ident name, N
       continue;
     }
     program.tables->files[from.file].dependency_uses[index].mark();
-    if (source != nullptr && source->module != dependency.module && site != nullptr) {
+    // Headers may reach one type by several routes.
+    const bool is_same_type = found && found->kind == Entity::Kind::type && item->second.entity.kind == found->kind &&
+                              found->type == item->second.entity.type;
+    if (source != nullptr && source->module != dependency.module && !is_same_type && site != nullptr) {
       report_ambiguous(*site, name, *source, dependency);
       return Entity{};
     }
@@ -123,6 +131,17 @@ Found in_opened(const Program& program, const Scope& from, syntax::Ident name, N
 bool members_come_first(const Program& program, const Scope& scope) {
   const Function* function = scope.function == FunctionId::none ? nullptr : &program.functions[scope.function];
   return function != nullptr && (function->has_receiver || function->is_constructor);
+}
+
+Entity find_imported(const Site& site, ModuleId module, syntax::Ident name, Code missing) {
+  const Program& program = site.program;
+  const ModuleTable& table = program.tables->modules[module];
+  if (const Item item = table.items.lookup(name.id); item.entity) return item.entity;
+  Diagnostic& error =
+      site.diagnostics.error(missing, name.span, "`{0}` has no item `{1}`", table.imported_as, program.names[name.id]);
+  if (!explain_left_out(error, program, module, name.id) && worth_suggesting(site.diagnostics))
+    suggest_nearest(error, program.names, name, llvm::to_vector(table.items.keys()));
+  return {};
 }
 
 Found find(const Program& program, ScopeId from, syntax::Ident name, NameUse use, const Site* site);
@@ -199,6 +218,7 @@ bool explain_out_of_reach(Diagnostic& error, const Program& program, const Scope
       return true;
     }
     const Item item = program.tables->modules[dependency.module].items.lookup(name);
+    if (!item.entity && dependency.open && explain_left_out(error, program, dependency.module, name)) return true;
     if (!item.entity || (!item.is_public && dependency.module == ModuleId::std)) continue;
     if (item.is_public) {
       error.help(llvm::formatv("write `{0}::{1}`, or add `import {0}::{{ {1} }`", dependency.key, text));
@@ -311,6 +331,7 @@ ModuleId use_dependency(const Program& program, const Scope& from, NameId key) {
 Entity find_export(const Site& site, ModuleId module, syntax::Ident name, Code missing, bool is_prefix) {
   const Program& program = site.program;
   const ModuleTable& table = program.tables->modules[module];
+  if (!table.imported_as.empty()) return find_imported(site, module, name, missing);
   const ModuleInput& input = program.input.modules[module];
   const Item item = table.items.lookup(name.id);
   const auto key = table.keys.find(name.id);

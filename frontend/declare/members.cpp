@@ -19,6 +19,14 @@ Visibility visibility_of(const Program& program, const Nominal& owner, OwnMember
   }
 }
 
+// Those that an imported class has beside its chain of first bases.
+TypeList other_bases(const Program& program, TypeId type) {
+  TypeList bases;
+  for (TypeId at = type; program.has_imports && at != TypeId::none; at = nominal_of(program, at)->base)
+    llvm::append_range(bases, nominal_of(program, at)->other_bases);
+  return bases;
+}
+
 // A trait that a module cannot reach never counts there, so adding one downstream breaks no call upstream.
 bool is_visible(const Program& program, ScopeId from, TraitId id) {
   const Trait& trait = program.traits[id];
@@ -89,6 +97,9 @@ Member find_member(const Program& program, TypeId type, NameId name) {
     if (member.kind == Member::Kind::none) continue;
     return {member.kind, visibility_of(program, program.nominals[owner], member), member.index, at};
   }
+  for (const TypeId base : other_bases(program, type)) {
+    if (const Member member = find_member(program, base, name)) return member;
+  }
   return {};
 }
 
@@ -136,7 +147,11 @@ TypeId as_base(const Program& program, TypeId type, NominalId wanted) {
   if (program.types[type].kind != TypeKind::nominal) return TypeId::none;
   TypeId at = type;
   while (at != TypeId::none && program.types[at].nominal() != wanted) at = base_of(program, at);
-  return at;
+  if (at != TypeId::none) return at;
+  for (const TypeId base : other_bases(program, type)) {
+    if (const TypeId found = as_base(program, base, wanted); found != TypeId::none) return found;
+  }
+  return TypeId::none;
 }
 
 TraitMethods trait_methods(const Program& program, ScopeId from, TypeId type, NameId name) {

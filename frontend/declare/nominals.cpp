@@ -1,5 +1,6 @@
 // Resolves what structs, unions and enums hold: bases, backing types, fields and payloads.
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::declare {
@@ -32,6 +33,11 @@ TypeId resolve_base(const Site& site, NodeId node, const Nominal& derived) {
       error.help(
           llvm::formatv("write `impl {0} for {1}`", type_name(program, base), type_name(program, derived.self_type)));
     }
+    return TypeId::none;
+  }
+  if (imported_class(program, base) != nullptr) {
+    site.diagnostics.error(Code::BadBase, span, "`{0}` is imported, so it cannot be a base", type_name(program, base))
+        .help("hold it in a field");
     return TypeId::none;
   }
   if (is_view(program, base) && !derived.is_view) {
@@ -92,7 +98,12 @@ void resolve_field(Declarer& declarer, const Nominal& owner, Field& field, NodeI
   const auto written = site.tree().as<syntax::Field>(node);
   field.type = resolve_type(site, written.type);
   if (field.type == TypeId::error) return;
-  field.is_own = holds_owning_pointer(site.tree(), written.type);
+  field.is_own = written.owns_value || holds_owning_pointer(site.tree(), written.type);
+  if (written.owns_value && imported_class(site.program, field.type) == nullptr) {
+    site.diagnostics.error(Code::ExpectedType, site.tree().span(written.type),
+                           "expected a pointer or an imported struct, since the field is `own`");
+    field.is_own = false;
+  }
   check_field_is_no_view(site, owner, written.type, field.type);
   if (written.default_value == NodeId::none) return;
   if (is_true_reference(declarer.program, field.type)) {

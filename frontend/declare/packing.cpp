@@ -36,7 +36,7 @@ bool is_byte_aligned(const Program& program, TypeId type) { return structure_of(
 
 void check_packed_structs(Declarer& declarer) {
   for (const Nominal& nominal : declarer.program.nominals) {
-    if (nominal.is_packed) check_packed(declarer, nominal);
+    if (nominal.is_packed && nominal.imported == nullptr) check_packed(declarer, nominal);
   }
 }
 

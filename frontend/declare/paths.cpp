@@ -2,6 +2,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/habits.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/mentions.h"
@@ -131,6 +132,7 @@ Entity member_of_type(const Site& site, TypeId type, syntax::Ident name, bool is
     if (name.id == NameId::Kind && nominal->kind_enum != NominalId::none) {
       return type_entity(program, program.nominals[nominal->kind_enum].self_type);
     }
+    if (const Entity nested = find_nested(program, type, name.id)) return nested;
     const Member member = find_member(program, type, name.id);
     if (member && member.kind != Member::Kind::field) return own_member(site, type, member, name);
   }
@@ -310,6 +312,7 @@ void report_unknown_member(const Site& site, TypeId type, syntax::Ident name) {
     error.note("it is a field, which is reached through a value, with `.`");
     return;
   }
+  if (explain_left_out(error, program, type, name.id)) return;
   if (explain_foreign_function(error, program, type, name) || !worth_suggesting(site.diagnostics)) return;
   llvm::SmallVector<NameId> candidates;
   for (const Member::Kind kind : {Member::Kind::variant, Member::Kind::function, Member::Kind::constant}) {

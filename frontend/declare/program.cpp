@@ -14,6 +14,8 @@ bool declare(Program& program, Diagnostics& diagnostics) {
   Declarer declarer{program, *program.tables, diagnostics};
   collect_declarations(declarer);
   if (!find_lang_items(declarer)) return false;
+  declare_libraries(declarer);
+  list_namespaces(declarer);
   resolve_imports(declarer);
 
   program.tables->declarer = &declarer;

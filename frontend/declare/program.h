@@ -52,6 +52,7 @@ struct Program {
   ClauseStore clauses;
   LangItems lang;
   FunctionId main = FunctionId::none;  // none for a library
+  bool has_imports = false;            // of C or C++ headers
   std::unique_ptr<Tables> tables;
 };
 

@@ -239,7 +239,9 @@ std::optional<std::string> signature_difference(const Program& program, const Fu
 
 void resolve_signatures(Declarer& declarer) {
   Program& program = declarer.program;
-  for (const FunctionId id : program.functions.ids()) resolve_signature(declarer, id);
+  for (const FunctionId id : program.functions.ids()) {
+    if (program.functions[id].imported == nullptr) resolve_signature(declarer, id);
+  }
   for (const Nominal& nominal : program.nominals) check_constructors_differ(declarer, nominal);
   for (const TraitId id : program.traits.ids()) {
     Trait& trait = program.traits[id];

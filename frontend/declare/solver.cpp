@@ -5,6 +5,7 @@
 #include "frontend/declare/clause_rules.h"
 #include "frontend/declare/crossing.h"
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
 
@@ -240,6 +241,7 @@ bool Solver::prove_cloneable(TypeId type) {
   if (is_opaque(program_, type)) {
     return llvm::is_contained(bounds_of(program_, type), program_.types.trait(program_.lang.clone));
   }
+  if (const foreign::Type* imported = imported_class(program_, type)) return imported->freedom >= Freedom::cloneable;
   if (const Nominal* nominal = nominal_of(program_, type)) {
     if (nominal->clone != ImplId::none) {
       const std::optional<ImplMatch> match = select(type, program_.impls[nominal->clone].trait);

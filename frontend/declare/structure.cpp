@@ -2,6 +2,7 @@
 
 #include <llvm/Support/MathExtras.h>
 
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/tables.h"
 #include "frontend/declare/type_queries.h"
 
@@ -64,12 +65,22 @@ Structure own_structure(const Program& program, TypeId type) {
   return own;
 }
 
+Structure imported_structure(const foreign::Type& type) {
+  Structure whole;
+  whole.least_bytes = std::clamp<uint64_t>(type.size, 1, saturated_bytes);
+  whole.is_plain = type.freedom == Freedom::plain;
+  whole.has_drop = type.has_destructor;
+  whole.is_byte_aligned = type.alignment == 1;
+  return whole;
+}
+
 // Nothing if the type is endless. Only complete answers are cached, so they do not depend on who asked first.
 std::optional<Structure> sum_up(const Program& program, TypeId type, uint32_t depth, uint32_t& budget) {
   if (const uint64_t cached = program.tables->structures.get(type)) {
     const auto known = std::bit_cast<Structure>(cached);
     return known.is_endless ? std::nullopt : std::optional(known);
   }
+  if (const foreign::Type* imported = imported_class(program, type)) return imported_structure(*imported);
   if (depth > max_value_depth || budget == 0) return std::nullopt;
   --budget;
 

@@ -11,6 +11,10 @@
 #include "frontend/declare/member_table.h"
 #include "frontend/declare/type_cache.h"
 
+namespace dz::foreign {
+struct LeftOut;
+}
+
 namespace dz::declare {
 
 struct Declarer;
@@ -42,6 +46,13 @@ struct Import {
   bool is_macro = false;  // with no `entity`, it is only that
 };
 
+// An entry of a dependency's `namespaces`.
+struct ListedNamespace {
+  ModuleId table;
+  uint32_t dependency;
+};
+
+// After those of the modules come tables for the namespaces and classes of imported headers.
 struct ModuleTable {
   llvm::DenseMap<NameId, Item> items;
   llvm::DenseMap<NameId, Entity> chosen;  // `[names]`
@@ -50,6 +61,9 @@ struct ModuleTable {
   llvm::BitVector exported;               // itself, `std`, and what its public dependencies reach
   uint32_t items_outside_functions = 0;   // declared in the blocks of initializers
   bool has_syntax_errors = false;         // so a name that is not found may have been declared
+  llvm::DenseMap<NameId, ListedNamespace> namespaces;
+  std::string imported_as;  // for the names of headers: `gfx` or `gfx::detail`
+  llvm::DenseMap<NameId, const foreign::LeftOut*> left_out;
 };
 
 struct FileTable {
@@ -132,6 +146,9 @@ struct Tables {
   llvm::DenseMap<std::pair<TypeId, TypeId>, ImplId> exact_impls;  // by target and trait, for those without generics
   llvm::DenseMap<std::pair<Head, TraitId>, ImplList> impls;
   llvm::DenseMap<Head, llvm::SmallVector<TraitId, 2>> implemented_traits;
+
+  // Imported operators, by their name and the type of any operand.
+  llvm::DenseMap<std::pair<NameId, NominalId>, llvm::SmallVector<FunctionId, 2>> operators;
 
   TypeCache structures;
   TypeCache cloneable;

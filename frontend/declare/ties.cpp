@@ -334,8 +334,9 @@ void resolve_ties(Declarer& declarer) {
   for (const FunctionId id : declarer.functions_with_clauses) {
     resolve_function_clauses(declarer, declarer.program.functions[id]);
   }
-  for (const Function& function : declarer.program.functions)
-    check_clause_rules(declarer.program, function, declarer.diagnostics);
+  for (const Function& function : declarer.program.functions) {
+    if (function.imported == nullptr) check_clause_rules(declarer.program, function, declarer.diagnostics);
+  }
 }
 
 }  // namespace dz::declare

@@ -1,6 +1,7 @@
 // The checks on a type that need every field and impl to be known: bounds, views as arguments, size, abstractness.
 #include "frontend/declare/crossing.h"
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
@@ -120,6 +121,8 @@ bool check_type_arguments(const Site& site, Span span, llvm::ArrayRef<GenericId>
   for (size_t i = first; i < generics.size(); ++i) {
     const Generic& generic = program.generics[generics[i]];
     if (!check_form(site, span, generic, args[i])) return false;
+    // Generic code may move any value of its type.
+    if (!generic.of_trait && !require_freedom(site, span, args[i], Freedom::movable)) return false;
     for (const TypeId bound : generic.bounds) {
       if (!require_trait(site, span, args[i], substitute(program, bound, args))) return false;
     }

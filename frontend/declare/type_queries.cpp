@@ -1,6 +1,7 @@
 #include "frontend/declare/type_queries.h"
 
 #include "frontend/declare/declarer.h"
+#include "frontend/foreign/description.h"
 
 namespace dz::declare {
 namespace {
@@ -78,6 +79,9 @@ FunctionId default_constructor(const Program& program, const Nominal& nominal) {
   for (const FunctionId id : nominal.constructors) {
     const auto& parameters = program.functions[id].parameters;
     if (parameters.empty()) return id;
+    if (const foreign::Function* imported = program.functions[id].imported;
+        imported != nullptr && imported->required == 0)
+      return id;
     const bool needs_none = llvm::all_of(parameters, [](const Parameter& parameter) {
       return parameter.is_variadic || parameter.default_value != InitializerId::none;
     });

@@ -4,7 +4,9 @@
 #include "frontend/declare/attributes.h"
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/evaluate.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/scalars.h"
+#include "frontend/declare/tables.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::declare {
@@ -223,6 +225,9 @@ TypeId require_sized(const Site& site, Span span, TypeId type, TypeUse use) {
       return TypeId::error;
     case TypeKind::nominal:
       if (use >= TypeUse::argument) return type;
+      // In a body the value may be that of a local, which need never move.
+      if (!require_freedom(site, span, type, program.tables->declarer != nullptr ? Freedom::movable : Freedom::pinned))
+        return TypeId::error;
       return check_written(site, {TypeCheck::Of::abstractness, span, type}) ? type : TypeId::error;
     default: return type;
   }

@@ -5,6 +5,7 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
+#include "frontend/emit/foreign.h"
 
 namespace dz::emit {
 namespace {
@@ -179,6 +180,7 @@ std::string constructor_tag(Speller& speller, Item constructor) {
 NodeId without_base_conversions(const Body& body, NodeId node, NameId member) {
   while (body[node].op == Op::base_part) {
     const NodeId derived = body.definition.operand(node);
+    if (imported_class(body.program, body[derived].type) != nullptr) return node;
     // Inside a class, its own name hides a base's member of that name.
     for (TypeId type = body[derived].type; type != body[node].type; type = base_of(body.program, type)) {
       if (nominal_of(body.program, type)->name == member) return node;
@@ -213,6 +215,7 @@ Code build(Body& body, NodeId node) {
 Code call(Body& body, NodeId node) {
   switch (body[node].op) {
     case Op::call_native: return call_native(body, node);
+    case Op::call_import: return call_import(body, node);
     case Op::call_object: return call_object(body, node);
     case Op::call_pointer: return call_pointer(body, node);
     default: return call_item(body, node);

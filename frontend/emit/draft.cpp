@@ -6,6 +6,7 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
+#include "frontend/emit/foreign.h"
 #include "frontend/emit/whole_program.h"
 
 namespace dz::emit {
@@ -65,12 +66,18 @@ uint32_t method_rank(const Program& program, FunctionId id) {
   return (is_constructor ? 0 : owner.constructors.size()) + (llvm::lower_bound(list, id) - list.begin());
 }
 
+llvm::StringRef linkage_of(const Program& program, Item item) {
+  if (item.kind != ItemKind::function || !program.functions[item.function()].is_exported) return "";
+  return program.functions[item.function()].has_c_linkage ? "extern \"C\" DZ_EXPORT " : "DZ_EXPORT ";
+}
+
 void declare_function(Speller& speller, const Signature& signature, Draft& piece) {
   const Item item = piece.item;
   piece.declaration_uses = lower::declaration_uses(speller.program, signature);
   if (signature.member_of == TypeId::none) {
     if (item.kind == ItemKind::drop_statics || item.kind == ItemKind::drop_thread_statics) return;
-    piece.declaration = concat({result_prefix(speller, item, signature), declarator(speller, item, signature), ";\n"});
+    piece.declaration = concat({linkage_of(speller.program, item), result_prefix(speller, item, signature),
+                                declarator(speller, item, signature), ";\n"});
     return;
   }
   if (!is_special(item) && !speller.program.functions[item.function()].is_virtual) {
@@ -148,7 +155,8 @@ void write_function(Speller& speller, const ir::Definition& definition, const Si
   piece.head_offset = path.empty() ? 0 : piece.definition.find('\n') + 1;
   const declare::Function* function =
       item.kind == ItemKind::function ? &speller.program.functions[item.function()] : nullptr;
-  if (function != nullptr && function->is_inline && !function->is_virtual) piece.form = Form::inline_;
+  if (function != nullptr && function->is_inline && !function->is_virtual && !function->is_exported)
+    piece.form = Form::inline_;
   if (function != nullptr && (function->is_test || function->is_bench)) piece.form = Form::test;
   if (item.kind == ItemKind::mover) piece.form = Form::glue;
   const bool has_main = speller.program.main != FunctionId::none || speller.emission.lowering.cases.any();
@@ -233,6 +241,7 @@ std::string member_declaration(Speller& speller, Item item, const Signature& sig
 }
 
 Draft write_draft(Speller& speller, Item item) {
+  if (item.kind == ItemKind::library || item.kind == ItemKind::macro) return write_import(speller, item);
   if (item.kind == ItemKind::method_name)
     return declare_method(speller, {ItemKind::function, item.declaration, item.type});
   ir::Definition definition = lower_item(speller.emission.lowering, speller.shapes, item);

@@ -29,6 +29,14 @@ FileId place(Speller& speller, Draft& draft) {
     draft.module = own != nullptr ? own->module : program.input.root();
     return file_of_root(program, draft.item, own);
   }
+  // What is made for imported code has no source, and may use an `impl` from any module.
+  const auto is_imported = [&](const declare::Declaration* it) {
+    return it != nullptr && program.input.modules[it->module].library != nullptr;
+  };
+  const auto is_imported_type = [&](TypeId part) { return is_imported(nominal_of(program, part)); };
+  if (program.has_imports &&
+      (is_imported(own) || (draft.item.type != TypeId::none && any_part(program, draft.item.type, is_imported_type))))
+    return FileId::none;
   const declare::Declaration* latest = nullptr;
   llvm::SmallDenseSet<TypeId, 8> seen;
   find_latest(program, draft.item.type, latest, seen);

@@ -5,6 +5,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "frontend/base/bytes.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/concat.h"
 #include "frontend/emit/identifiers.h"
@@ -56,8 +57,16 @@ std::string clause_mark(const declare::Program& program, const declare::Type& fu
 
 Namespaces::Namespaces(const Program& program) : initializers(program.initializers.size()) {
   llvm::StringMap<ModuleId> by_name;
-  for (const ModuleInput& module : program.input.modules)
-    by_name[module.name] = modules.add(describe_module(module.name));
+  for (const ModuleInput& module : program.input.modules) {
+    if (module.library == nullptr) {
+      by_name[module.name] = modules.add(describe_module(module.name));
+      continue;
+    }
+    // A recipe's name may be any text, and that of a module too.
+    std::string name = "cpp_" + module.name;
+    std::ranges::replace_if(name, std::not_fn(llvm::isAlnum), '_');
+    modules.add(describe_module(name + "_" + std::to_string(modules.size())));
+  }
   for (const ModuleInput& module : program.input.modules) {
     for (llvm::StringRef name = module.name; name.contains("::");) {
       const auto [outer, inner] = name.rsplit("::");
@@ -158,12 +167,22 @@ std::string Mangler::place_words(const declare::Declaration& declaration) {
 
 std::string Mangler::nominal_words(TypeId type) {
   const declare::Type& shape = program_.types[type];
+  // Types of different C++ namespaces may share a name.
+  if (const declare::Nominal* nominal = nominal_of(program_, type);
+      nominal != nullptr && nominal->imported != nullptr) {
+    const std::string& spelling = nominal->imported->spelling;
+    return spelling == "::" + nominal->imported->name ? "" : "h" + llvm::utohexstr(hash_of(spelling), true);
+  }
   const declare::Declaration& declaration = *owner_of(Item::of_type(ItemKind::type, type));
   return joined({place_words(declaration), words_of(shape.args)});
 }
 
 std::string Mangler::function_words(const declare::Function& function, llvm::ArrayRef<TypeId> args) {
   const auto at_args = [&](TypeId type) { return words_of(substitute(program_, type, args)); };
+  if (function.imported != nullptr) {
+    const foreign::Description& headers = program_.input.modules[function.module].library->description;
+    return "import" + std::to_string(function.imported - headers.functions.data());
+  }
   const std::string own = words_of(args.take_back(function.own_generics));
   if (function.impl != declare::ImplId::none) {
     return joined({at_args(program_.impls[function.impl].trait), at_args(program_.impls[function.impl].target), own});
@@ -270,6 +289,11 @@ std::string Mangler::make_name(Item item) {
     case ItemKind::static_storage: return declared_name(*declaration, place_words(*declaration));
     case ItemKind::static_access: return generated("static", place_words(*declaration));
     case ItemKind::static_builder: return generated("build", place_words(*declaration));
+    case ItemKind::library: return "dz_headers__" + namespaces_.modules[static_cast<ModuleId>(item.declaration)].words;
+    case ItemKind::macro: {
+      const declare::Function& function = program_.functions[item.function()];
+      return concat({"dz_macro__", namespaces_.modules[function.module].words, "_", function.imported->spelling});
+    }
     case ItemKind::type_entry: return concat({"dz_type__", words_of(item.type)});
     case ItemKind::type_table_name:
     case ItemKind::type_table: return "type_table";

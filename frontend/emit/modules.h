@@ -20,7 +20,8 @@ class ModuleFiles {
   File file(size_t index) const;
 
  private:
-  size_t module_files() const { return 2 * size_t{stems_.size()}; }
+  size_t module_files() const { return 2 * modules_.size(); }
+  ModuleId module_at(size_t index) const { return modules_[index / 2]; }
   std::string name_of(size_t index) const;
   std::string includes(std::vector<ModuleId> modules) const;
   std::string type_table() const;
@@ -28,6 +29,7 @@ class ModuleFiles {
 
   const Graph& graph_;
   const Store<ModuleId, std::string>& stems_;
+  std::vector<ModuleId> modules_;  // those that have files, as imported headers do not
   Store<ModuleId, std::vector<PieceId>> pieces_;
   std::vector<PieceId> type_table_;
   Methods methods_;

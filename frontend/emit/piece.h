@@ -15,7 +15,9 @@ enum class PieceKey : uint64_t { none = 0 };
 using UnalignedKey = llvm::support::unaligned_uint64_t;
 
 enum class Form : uint8_t {
-  forward,      // `declaration` alone
+  forward,   // `declaration` alone
+  includes,  // of a library. Like the next, its `definition` stands before all else, outside any namespace
+  macro,
   enumeration,  // `definition` goes wherever it is used, as do those of the next three
   structure,    // `definition` lacks its last brace, so that the methods in use can be added
   constant,

@@ -4,7 +4,9 @@
 
 #include <array>
 
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/emit/body.h"
 #include "frontend/emit/concat.h"
 #include "frontend/emit/identifiers.h"
 
@@ -61,6 +63,7 @@ std::string Speller::type(TypeId type) {
     case TypeKind::function: return function_type(shape);
     case TypeKind::nominal:
       if (lower::is_runtime_type(program, type)) return concat({"dz::", mangler.name_of(type)});
+      if (const foreign::Type* imported = program.nominals[shape.nominal()].imported) return imported->spelling;
       [[fallthrough]];
     case TypeKind::tuple:
     case TypeKind::trait: return qualified(Item::of_type(ItemKind::type, type), true);
@@ -102,7 +105,8 @@ bool Speller::is_of_this_module(TypeId type) const {
     return lower::address_form(program, type) == AddressForm::thin && is_of_this_module(shape.inner());
   const declare::Nominal* nominal = nominal_of(program, type);
   if (nominal == nullptr) return type <= TypeId::cstr;
-  return nominal->module == module_ && nominal->base == TypeId::none && !lower::is_runtime_type(program, type);
+  return nominal->imported == nullptr && nominal->module == module_ && nominal->base == TypeId::none &&
+         !lower::is_runtime_type(program, type);
 }
 
 std::string Speller::item(Item item) {
@@ -123,6 +127,7 @@ std::string Speller::item(Item item) {
 
 llvm::StringRef Speller::field(TypeId owner, uint32_t index) {
   const declare::Nominal* nominal = nominal_of(program, owner);
+  if (nominal != nullptr && nominal->imported != nullptr) return nominal->fields[index].imported->name;
   if (nominal != nullptr) return mangler.member_of(*nominal, nominal->fields[index].name);
   return mangler.identifier_of(program.names.intern("_" + std::to_string(index)));
 }
@@ -135,6 +140,12 @@ llvm::StringRef Speller::variant(TypeId union_type, uint32_t index) {
 
 std::string Speller::enumerator(TypeId type, uint64_t value) {
   const std::vector<declare::Variant>& variants = nominal_of(program, type)->variants;
+  if (nominal_of(program, type)->imported != nullptr) {
+    const auto named = llvm::find_if(variants, [&](const declare::Variant& it) { return it.value == value; });
+    if (named != variants.end()) return concat({this->type(type), "::", program.names[named->name]});
+    return concat({"static_cast<", this->type(type), ">(",
+                   integer_literal(nominal_of(program, type)->backing, value).str(), ")"});
+  }
   if (variants.empty()) return this->type(type) + "{}";
   const uint64_t guess = value - variants.front().value;
   const declare::Variant& variant =

@@ -7,18 +7,23 @@
 
 namespace dz::emit {
 
+// The names that imported headers leave defined as macros.
+llvm::DenseSet<llvm::StringRef> imported_macros(const Program& program);
+
 // What the emission of every item reads. Shared between threads.
 struct Emission {
   Emission(const Program& program, const check::Bodies& bodies, const Options& options)
       : program(program),
         options(options),
         lowering(program, bodies, {options.entry == Entry::tests, options.entry == Entry::benchmarks}),
-        namespaces(program) {}
+        namespaces(program),
+        macros(imported_macros(program)) {}
 
   const Program& program;
   const Options options;
   const lower::Lowering lowering;
   const Namespaces namespaces;
+  const llvm::DenseSet<llvm::StringRef> macros;
 };
 
 // One for each thread.

@@ -78,6 +78,12 @@ auto by_name(const Graph& graph) {
   return [&](PieceId id) { return std::tie(graph[id].piece.space, graph[id].piece.name, graph[id].piece.key); };
 }
 
+std::string joined(const Graph& graph, llvm::ArrayRef<PieceId> pieces) {
+  std::string text;
+  for (const PieceId id : pieces) text += graph[id].piece.definition;
+  return text;
+}
+
 // Roots come first, and keep their order.
 std::vector<PieceId> in_order(const Graph& graph, llvm::ArrayRef<PieceId> own) {
   std::vector<PieceId> pieces = own;
@@ -99,7 +105,8 @@ Splice::Splice(const Graph& graph, llvm::ArrayRef<PieceId> own, ModuleId module,
   }
 
   // These may stand in any order. One that follows no use keeps the text still when a body changes.
-  for (std::vector<PieceId>* list : {&forwards_, &prototypes_, &inlined_}) std::ranges::sort(*list, {}, by_name(graph));
+  for (std::vector<PieceId>* list : {&libraries_, &macros_, &forwards_, &prototypes_, &inlined_})
+    std::ranges::sort(*list, {}, by_name(graph));
   // Lines after a `#line` would be taken for that source's, so whatever has no source goes first.
   std::ranges::stable_partition(inlined_, [&](PieceId id) { return !graph[id].piece.has_source; });
   for (auto& [type, methods] : methods_)
@@ -115,7 +122,9 @@ void Splice::need(PieceId id) {
   }
   for (const PieceId use : graph_.declaration_uses(id)) need(use);
   const Form form = vertex.piece.form;
-  if (is_type(form)) {
+  if (form == Form::includes || form == Form::macro) {
+    (form == Form::includes ? libraries_ : macros_).push_back(id);
+  } else if (is_type(form)) {
     need_type(id);
   } else if (form == Form::constant) {
     for (const PieceId use : graph_.uses(id)) need(use);
@@ -148,6 +157,16 @@ void Splice::need_type(PieceId id) {
   for (const PieceId method : methods) llvm::append_range(pending_, graph_.declaration_uses(method));
   if (!methods.empty()) methods_[id] = std::move(methods);
 }
+
+std::vector<ModuleId> Splice::libraries() const {
+  std::vector<ModuleId> libraries;
+  libraries.reserve(libraries_.size());
+  for (const PieceId id : libraries_) libraries.push_back(graph_[id].piece.space);
+  return libraries;
+}
+
+std::string Splice::library_includes() const { return joined(graph_, libraries_); }
+std::string Splice::macro_functions() const { return joined(graph_, macros_); }
 
 std::string Splice::declarations() const {
   Text text(graph_.emission.namespaces);

@@ -26,6 +26,10 @@ class Splice {
 
   // The other modules whose headers the declarations need.
   llvm::ArrayRef<ModuleId> included() const { return included_.getArrayRef(); }
+  // The imported libraries that they need, the includes of those, and what must follow the includes directly.
+  std::vector<ModuleId> libraries() const;
+  std::string library_includes() const;
+  std::string macro_functions() const;
   std::string declarations() const;
 
  private:
@@ -42,6 +46,8 @@ class Splice {
   llvm::DenseSet<PieceId> needed_;
   std::vector<PieceId> pending_;  // uses that need not come before their user
   llvm::SmallSetVector<ModuleId, 8> included_;
+  std::vector<PieceId> libraries_;
+  std::vector<PieceId> macros_;
   std::vector<PieceId> forwards_;
   std::vector<PieceId> enums_;  // before all other types, whose methods may name any of them
   std::vector<PieceId> types_;

@@ -1,6 +1,7 @@
 // The definitions of structs, unions, enums, tuples and trait tables.
 //
 // A type's text has no `#line` and names no ordinary method, so editing a body or adding a method leaves it unchanged.
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
 #include "frontend/emit/draft.h"
@@ -167,6 +168,7 @@ void write_type(Speller& speller, Draft& piece) {
   if (speller.program.types[type].kind == declare::TypeKind::trait) {
     write_table(speller, type, piece.definition);
   } else {
+    if (!is_relocatable(speller.program, type)) add_member(piece.definition, {"using dz_holds_class = void;"});
     (is_union(speller.program, type) ? write_union : write_struct)(speller, type, piece.name, piece.definition);
   }
 }

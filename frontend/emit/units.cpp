@@ -2,6 +2,7 @@
 
 #include "frontend/base/digest.h"
 #include "frontend/emit/concat.h"
+#include "frontend/emit/foreign.h"
 #include "frontend/emit/splice.h"
 
 namespace dz::emit {
@@ -33,7 +34,11 @@ std::string reason_for(const Program& program, const records::Reuse* reuse, File
 Unit write_unit(const Graph& graph, const Group& group) {
   const Splice splice = Splice::for_unit(graph, group.pieces);
   const std::string code = splice.declarations() + definitions(graph, group.pieces, Purpose::unit);
-  return {group.name, concat({runtime_includes(code), "DZ_BEGIN_CODE\n", code, "DZ_END_CODE\n"})};
+  Unit unit{group.name, runtime_includes(code) + splice.library_includes(), splice.libraries()};
+  if (!unit.libraries.empty()) unit.preamble_bytes = unit.text.size();
+  append(unit.text, {"DZ_BEGIN_CODE\n", splice.macro_functions(),
+                     unit.libraries.empty() ? code : shielded(graph.emission, code), "DZ_END_CODE\n"});
+  return unit;
 }
 
 Units::Units(const Graph& graph, std::vector<Group> groups, llvm::StringRef stored, const records::Reuse* reuse,
@@ -58,8 +63,8 @@ Units::Units(const Graph& graph, std::vector<Group> groups, llvm::StringRef stor
   }
   host.for_each(to_write.size(), [&](size_t i) {
     Entry& entry = units_[to_write[i]];
-    entry.text = write_unit(graph, entry.group).text;
-    const std::string before = std::exchange(entry.version.digest, digest_of(entry.text));
+    entry.made = write_unit(graph, entry.group);
+    const std::string before = std::exchange(entry.version.digest, digest_of(entry.made.text));
     if (before != entry.version.digest)
       entry.version.reason = reason_for(graph.emission.program, reuse, entry.group.file);
   });
@@ -67,7 +72,7 @@ Units::Units(const Graph& graph, std::vector<Group> groups, llvm::StringRef stor
 
 Unit Units::unit(size_t index) const {
   const Entry& entry = units_[index];
-  return entry.text.empty() ? write_unit(graph_, entry.group) : Unit{entry.group.name, entry.text};
+  return entry.made.text.empty() ? write_unit(graph_, entry.group) : entry.made;
 }
 
 void Units::write(std::string& bytes) const {

@@ -28,7 +28,7 @@ class Units {
     Group group;
     Hash members = 0;
     UnitVersion version{};
-    std::string text{};  // if this build made it
+    Unit made{};  // its text is empty unless this build made it
   };
 
   const Graph& graph_;

@@ -7,6 +7,7 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
+#include "frontend/emit/foreign.h"
 #include "frontend/emit/identifiers.h"
 #include "frontend/emit/whole_program.h"
 
@@ -69,7 +70,8 @@ Code field(Body& body, NodeId node) {
   if (body[base].type == TypeId::never) return value(body, base);
   const declare::Nominal* nominal = nominal_of(body.program, body[base].type);
   const NodeId object = nominal == nullptr ? base : without_base_conversions(body, base, nominal->fields[index].name);
-  return member(base_of_member(body, object), body.speller.field(body[base].type, index));
+  Code code = member(base_of_member(body, object), body.speller.field(body[base].type, index));
+  return imported_field(body, node) != nullptr ? retyped_field(body, node, std::move(code)) : code;
 }
 
 Code element(Body& body, NodeId node) {
@@ -181,6 +183,7 @@ Code operation(Body& body, NodeId node) {
     case Op::upcast: return upcast(body, node);
     case Op::call:
     case Op::call_native:
+    case Op::call_import:
     case Op::call_object:
     case Op::call_pointer: return finished_call(body, node);
     case Op::helper: return helper(body, node);
@@ -206,6 +209,9 @@ Code value(Body& body, NodeId node) {
   const llvm::SaveAndRestore depth(body.value_depth, body.value_depth + 1);
   Code code = is_place(op) ? place(body, node) : operation(body, node);
   if (is_place(op) && code.pending != Code::Pending::address) code.effects |= std::exchange(code.read, 0);
+  // C++ would compute with a narrow bit-field as an `int`, whatever its type.
+  if (const foreign::Field* imported = imported_field(body, node); imported != nullptr && imported->is_bit_field)
+    code = applied(concat({"static_cast<", body.type_of(node), ">"}), std::move(code), 0);
   const bool is_too_deep = body.value_depth % deepest_expression == 0 && !body.is_data && !is_place(op);
   return is_too_deep && body[node].type > TypeId::void_ ? save(body, body[node].type, std::move(code)) : code;
 }

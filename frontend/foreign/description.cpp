@@ -21,7 +21,7 @@ void members(Is<Field> auto& it, auto& visit) {
   visit(it.name, it.slot, it.offset, it.is_bit_field, it.is_const, it.unions, it.alternatives);
 }
 void members(Is<Type> auto& it, auto& visit) {
-  visit(it.name, it.spelling, it.inside, it.is_defined, it.is_enum, it.is_packed, it.has_destructor,
+  visit(it.name, it.spelling, it.inside, it.is_defined, it.is_enum, it.is_packed, it.has_destructor, it.has_table,
         it.has_hidden_state, it.freedom, it.default_value, it.restriction, it.size, it.alignment, it.bases, it.fields,
         it.backing, it.enumerators);
 }

@@ -102,6 +102,7 @@ struct Type {
   bool is_enum = false;
   bool is_packed = false;
   bool has_destructor = false;
+  bool has_table = false;         // it starts with a pointer to its `virtual` methods
   bool has_hidden_state = false;  // a field or base that is not imported, or a table pointer
   Freedom freedom = Freedom::none;
   Default default_value = Default::none;

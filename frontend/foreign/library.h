@@ -14,6 +14,9 @@ struct Library {
   std::optional<std::vector<ListedName>> keeps;
   bool is_thread_safe = false;  // all of it
   std::vector<ListedName> thread_safe;
+
+  // Stands for all of this that can change the code of its users.
+  uint64_t version() const;
 };
 
 }  // namespace dz::foreign

@@ -88,7 +88,9 @@ class Describer {
   }
 
  private:
-  bool is_described(ModuleId module) const { return module != ModuleId::std || options_.includes_std; }
+  bool is_described(ModuleId module) const {
+    return module == ModuleId::std ? options_.includes_std : program_.input.modules[module].library == nullptr;
+  }
 
   bool is_shown(ModuleId module, Visibility visibility) const {
     return visibility == Visibility::public_ || visibility == Visibility::protected_ ||

@@ -137,6 +137,13 @@ NodeId lower_switch(Frame& f, hir::Switch statement, TypeId type) {
     parts.push_back(lower_arm_body(f, arm, subject));
     operands.push_back(b.add(Op::arm, TypeId::void_, parts));
   }
+  // C can give an enum a value that is none of its variants.
+  const declare::Nominal* enumeration = nominal_of(b.program, subject_type);
+  if (enumeration != nullptr && enumeration->imported != nullptr &&
+      llvm::none_of(f.body.arms[statement.arms], [](const hir::Arm& arm) { return arm.labels.empty(); })) {
+    const NodeId message = b.c_string("`switch` on a value that is none of its enum's variants");
+    operands.push_back(b.add(Op::arm, TypeId::void_, b.helper(Helper::panic, TypeId::never, message)));
+  }
   return b.sequence(statements, b.add(Op::switch_, type, operands, 0, statement.exhaustive));
 }
 

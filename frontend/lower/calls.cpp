@@ -3,6 +3,7 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/lower/foreign.h"
 #include "frontend/lower/frame.h"
 
 namespace dz::lower {
@@ -107,7 +108,7 @@ NodeId drop_object(Frame& f, hir::ExprId place) {
 
 void add_default_arguments(Builder& b, Site site, const Function& function, llvm::ArrayRef<TypeId> args,
                            Operands& arguments) {
-  if (arguments.values.size() == function.parameters.size()) return;
+  if (arguments.values.size() == function.parameters.size() || function.imported != nullptr) return;
   llvm::SmallBitVector given(function.parameters.size());
   for (const uint32_t slot : arguments.slots) given.set(slot);
   for (uint32_t slot = 0; slot < given.size(); ++slot) {
@@ -118,6 +119,7 @@ void add_default_arguments(Builder& b, Site site, const Function& function, llvm
 NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, Operands arguments, Dispatch dispatch,
             NodeId error_slot) {
   const Function& function = b.program.functions[id];
+  if (function.imported != nullptr) return call_import(b, id, arguments);
   add_default_arguments(b, site, function, args, arguments);
   if (function.is_fallible) arguments.push(error_slot);
   const TypeId result = returned_type(b.program, substitute(b.program, function.result, args), function.is_fallible);
@@ -155,6 +157,9 @@ NodeId lower_call(Frame& f, hir::ExprId expr, NodeId error_slot) {
 
 NodeId function_value(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args, TypeId type) {
   const Function& function = b.program.functions[id];
+  if (function.imported != nullptr) {
+    if (const NodeId pointed = pointed_function(b, id, type); pointed != NodeId::none) return pointed;
+  }
   const bool needs_thunk =
       function.is_extern || function.trait != TraitId::none || (is_member(function) && function.has_receiver);
   return b.item_address(Item::of(b.program, needs_thunk ? ItemKind::function_thunk : ItemKind::function, id, args),

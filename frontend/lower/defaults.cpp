@@ -2,6 +2,7 @@
 #include <llvm/ADT/SmallBitVector.h>
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/lower/foreign.h"
 #include "frontend/lower/frame.h"
 
 namespace dz::lower {
@@ -21,7 +22,7 @@ Item default_item(TypeId type, Defaults which) {
 
 bool is_small(Builder& b, TypeId type, int& budget) {
   if (--budget < 0) return false;
-  if (b.shapes.is_zero_by_default(type)) return true;
+  if (b.shapes.is_zero_by_default(type) || imported_class(b.program, type) != nullptr) return true;
   TypeList parts = parts_of(b.program, type);
   if (is_union(b.program, type)) parts.truncate(1);
   return llvm::all_of(parts, [&](TypeId part) { return is_small(b, part, budget); });
@@ -96,6 +97,7 @@ NodeId field_default(Builder& b, TypeId owner, uint32_t index, Defaults which) {
 }
 
 NodeId build_struct(Builder& b, TypeId type, Operands fields, Defaults which) {
+  if (imported_class(b.program, type) != nullptr) return imported_literal(b, type, fields);
   const auto places = all_fields(b.program, type);
   llvm::SmallBitVector given(places.size());
   for (const uint32_t slot : fields.slots) given.set(slot);
@@ -122,6 +124,7 @@ NodeId spelled_default(Builder& b, TypeId type, Defaults which) {
     for (const TypeId part : shape.args) parts.push_back(default_value(b, part, which));
     return b.add(Op::build, type, parts);
   }
+  if (imported_class(b.program, type) != nullptr) return imported_default(b, type, which);
   const Nominal& nominal = *nominal_of(b.program, type);
   if (nominal.kind == Nominal::Kind::enum_) return b.scalar(type, nominal.variants.front().value);
   if (nominal.kind == Nominal::Kind::union_) {

@@ -2,6 +2,7 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include "frontend/declare/crossing.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
 
@@ -213,14 +214,18 @@ NodeId type_query(Builder& b, hir::TypeQuery::Of of, TypeId type) {
     case Of::size:
     case Of::align:
       if (type == TypeId::void_) return b.scalar(TypeId::usize, of == Of::size ? 0 : 1);
+      if (const foreign::Type* imported = imported_class(b.program, type); imported != nullptr && !imported->is_defined)
+        return b.scalar(TypeId::usize, of == Of::size ? 0 : 1);  // only the type table asks this of a handle
       b.uses.handle(type);
       return b.add(of == Of::size ? Op::size_of : Op::align_of, TypeId::usize, {}, index_of(type));
     case Of::name: return b.text(TypeId::const_text, b.program.names.intern(type_name(b.program, type)));
     case Of::is_trivially_copyable: return b.boolean(is_plain(b.program, type));
     case Of::is_copyable: return b.boolean(is_cloneable(b.program, type));
     case Of::has_drop: return b.boolean(has_drop(b.program, type));
-    case Of::is_relocatable: return b.boolean(true);  // as every type defined in Dazzle is
-    case Of::has_virtual: return b.boolean(is_struct(b.program, type) && nominal_of(b.program, type)->is_polymorphic);
+    case Of::is_relocatable: return b.boolean(is_relocatable(b.program, type));
+    case Of::has_virtual:
+      if (const foreign::Type* imported = imported_class(b.program, type)) return b.boolean(imported->has_table);
+      return b.boolean(is_struct(b.program, type) && nominal_of(b.program, type)->is_polymorphic);
     case Of::crosses_threads:
       return b.boolean(crosses(b.program, type, b.program.lang.send) &&
                        crosses(b.program, type, b.program.lang.share) && !holds_counted(b.program, type));

@@ -43,7 +43,7 @@ void find_data_constants(Lowering& lowering, llvm::function_ref<bool(declare::In
     const declare::Const& constant = program.constants[id];
     if (is_ready) {
       lowering.constant_is_data[id] = is_data(constant.initializer) ? 1 : 0;
-    } else if (std::exchange(seen[id], 1) == 0 && !constant.is_untyped && !constant.value &&
+    } else if (std::exchange(seen[id], 1) == 0 && !constant.is_untyped && !constant.value && !constant.is_imported &&
                (constant.owner == declare::NominalId::none || program.nominals[constant.owner].generics.empty())) {
       pending.emplace_back(id, true);
       for (const hir::Expr& expr : lowering.bodies[constant.initializer].exprs) {

@@ -114,6 +114,12 @@ class Walk {
       return false;
     }
     path_.push_back({lower_item(lowering_, shapes_, item)});
+    if (const TypeId type = path_.back().definition.missing_default; type != TypeId::none) {
+      diagnostics_
+          .error(Code::NoImportedDefault, culprit(), "this needs a default value of `{0}`, which has none",
+                 type_name(program_, type))
+          .note("every constructor of that C++ class takes arguments");
+    }
     return true;
   }
 

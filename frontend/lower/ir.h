@@ -59,6 +59,7 @@ enum class Op : uint8_t {
   upcast,        // a direct supertrait's index [trait object]
   call,          // an item; a Dispatch [arguments]
   call_native,   // the FunctionId of an `extern fn`, or of a method of the number types [arguments]
+  call_import,   // the FunctionId of an imported function; whether it gives the function, not its result [arguments]
   call_object,   // the FunctionId of a trait's method [trait object, other arguments]
   call_pointer,  // [function or closure, arguments]
   helper,        // a Helper [arguments]
@@ -146,6 +147,7 @@ struct Definition {
   NodeId root = NodeId::none;  // a function's block, or a datum's value
 
   bool starts_threads = false;
+  TypeId missing_default = TypeId::none;  // an imported class that has no default, of which it needs one
 
   std::vector<Item> uses;  // the items that its text names, or that C++ will call for it, in order of first use
 

@@ -24,7 +24,8 @@ Signature function_signature(const Program& program, Item item) {
     NameId name = expansions.plain(parameter.name);
     // A template's parameter and a captured one may be spelt alike.
     const auto is_taken = [&](const Signature::Parameter& earlier) { return earlier.name == name; };
-    if (!expansions.aliases.empty() && llvm::any_of(signature.parameters, is_taken)) name = NameId::none;
+    if ((!expansions.aliases.empty() || function.imported != nullptr) && llvm::any_of(signature.parameters, is_taken))
+      name = NameId::none;
     signature.parameters.push_back({name, substitute(program, parameter.type, args)});
   }
   if (item.kind == ItemKind::table_thunk) signature.parameters[0].type = program.types.pointer(TypeId::void_, true);
@@ -57,6 +58,8 @@ const declare::Declaration* declaration_of(const Program& program, Item item) {
     case ItemKind::static_builder:
     case ItemKind::static_access: return &program.statics[item.static_id()];
     case ItemKind::table: return &program.traits[program.types[item.args(program)[1]].trait()];
+    case ItemKind::library:
+    case ItemKind::macro:
     case ItemKind::initializer:
     case ItemKind::entry:
     case ItemKind::drop_thread_statics:

@@ -38,6 +38,10 @@ enum class ItemKind : uint8_t {
   static_builder,  // a function that builds its value, or its default, in place
   static_access,   // a function that builds the static if need be, and gives its address
 
+  // Of imported headers
+  library,  // their includes; the declaration is a ModuleId
+  macro,    // a function that evaluates one where no Dazzle name can hide what it names
+
   // Of the whole program
   entry,
   drop_statics,

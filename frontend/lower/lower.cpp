@@ -106,6 +106,8 @@ ir::Definition lower_item(const Lowering& lowering, Shapes& shapes, Item item) {
     case ItemKind::type_name:
     case ItemKind::type_table:
     case ItemKind::concurrency:
+    case ItemKind::library:
+    case ItemKind::macro:
     case ItemKind::method_name: break;
     case ItemKind::type_entry: define_type_entry(b); break;
     case ItemKind::type_table_name: b.uses.add(Item::of_type(ItemKind::type_entry, TypeId::void_)); break;

@@ -2,6 +2,7 @@
 //
 // An entry names other types' indices as symbols, which only the table defines. So neither it nor the code that asks
 // for an id changes when the set of types does, and C++ works out every size and offset.
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
 
@@ -106,21 +107,38 @@ class EntryWriter {
     return to_slice(b_, b_.address(array, false), b_.types.const_reference(b_.types.slice(item)));
   }
 
-  void add_field(llvm::StringRef name, NodeId place,
-                 const declare::Field& field = {.span = {}, .visibility = Visibility::public_}) {
+  void add_field(llvm::StringRef name, NodeId place) {
+    add_field(name, b_.type_of(place), offset_of(place), {.span = {}, .visibility = Visibility::public_});
+  }
+
+  void add_field(llvm::StringRef name, TypeId type, NodeId offset, const declare::Field& field) {
     constexpr uint32_t visibility_slot = 3;
     const TypeId info = lang_type(b_, program_.lang.field_info);
     const NodeId visibility =
         b_.scalar(field_type(program_, info, visibility_slot), static_cast<uint64_t>(field.visibility));
-    fields_.push_back(b_.add(Op::build, info,
-                             {text(name), id_of(b_, b_.type_of(place)), offset_of(place), visibility,
-                              b_.boolean(field.is_own), text(program_.names[field.tag])}));
+    fields_.push_back(b_.add(
+        Op::build, info,
+        {text(name), id_of(b_, type), offset, visibility, b_.boolean(field.is_own), text(program_.names[field.tag])}));
+  }
+
+  // C++17 has no `offsetof` for the fields of every class, so these are the offsets that the import found.
+  void add_imported_fields(const Nominal& nominal, uint64_t start) {
+    for (const auto [index, base] : llvm::enumerate(nominal.imported->bases)) {
+      const Nominal& inner = *nominal_of(program_, index == 0 ? nominal.base : nominal.other_bases[index - 1]);
+      add_imported_fields(inner, start + base.offset);
+    }
+    for (const declare::Field& field : nominal.fields) {
+      if (field.imported->is_bit_field) continue;
+      add_field(program_.names[field.name], field.type, b_.scalar(TypeId::usize, start + field.imported->offset),
+                field);
+    }
   }
 
   void add_struct_fields(NodeId place) {
     for (const declare::FieldPlace each : all_fields(program_, b_.type_of(place))) {
       const declare::Field& field = nominal_of(program_, each.owner)->fields[each.index];
-      add_field(program_.names[field.name], b_.field(place, each), field);
+      add_field(program_.names[field.name], field_type(program_, each.owner, each.index),
+                offset_of(b_.field(place, each)), field);
     }
   }
 
@@ -160,6 +178,10 @@ class EntryWriter {
 
   Kind describe_nominal(const Nominal& nominal) {
     entry_.add(module_slot, text(program_.input.modules[nominal.module].name));
+    if (imported_class(program_, type_) != nullptr) {
+      add_imported_fields(nominal, 0);
+      return Kind::struct_;
+    }
     if (nominal.kind == Nominal::Kind::struct_) {
       add_struct_fields(whole_);
       return Kind::struct_;

@@ -29,6 +29,7 @@ Roots find_roots(const Lowering& lowering, llvm::function_ref<bool(FileId)> is_w
     (declaration.module == ModuleId::std ? roots.of_std : roots.of_program).push_back(item);
   };
   for (const declare::Nominal& nominal : program.nominals) {
+    if (nominal.imported != nullptr) continue;
     if (!is_wanted(nominal.file) || !nominal.generics.empty() || is_runtime_type(program, nominal.self_type)) continue;
     add(nominal, Item::of_type(ItemKind::type, nominal.self_type));
   }

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::lower {
@@ -46,7 +47,7 @@ TypeList parts_of(const Program& program, TypeId type) {
   }
   TypeList parts;
   const Nominal* nominal = nominal_of(program, type);
-  if (nominal == nullptr || nominal->kind == Nominal::Kind::enum_) return parts;
+  if (nominal == nullptr || nominal->kind == Nominal::Kind::enum_ || nominal->imported != nullptr) return parts;
   if (nominal->base != TypeId::none) parts.push_back(base_of(program, type));
   for (uint32_t i = 0; i < nominal->fields.size(); ++i) parts.push_back(field_type(program, type, i));
   for (uint32_t i = 0; i < nominal->variants.size(); ++i) parts.push_back(payload_type(program, type, i));
@@ -88,6 +89,7 @@ bool Shapes::runs_own_code(TypeId type) {
     const Nominal* nominal = nominal_of(program_, part);
     if (nominal == nullptr) return false;
     if (nominal->module == ModuleId::std) return program_.types[part].nominal() == program_.lang.type_map;
+    if (nominal->imported != nullptr) return nominal->imported->freedom != declare::Freedom::plain;
     return nominal->drop != ImplId::none || nominal->clone != ImplId::none;
   };
   const bool runs = has_own_code(type) || may_own(program_, type, has_own_code);
@@ -115,6 +117,7 @@ bool Shapes::find_zero_by_default(TypeId type) {
   if (shape.kind == TypeKind::optional || (shape.kind == TypeKind::array && shape.length == 0)) return true;
   if (const Nominal* nominal = nominal_of(program_, type)) {
     if (nominal->kind == Nominal::Kind::enum_) return nominal->variants.empty() || nominal->variants[0].value == 0;
+    if (nominal->imported != nullptr) return nominal->imported->default_value == foreign::Type::Default::zero;
     const auto has_default = [](const declare::Field& field) { return field.default_value != InitializerId::none; };
     if ((is_class(type) && !is_trivial(type)) || nominal->allocator != ImplId::none ||
         default_constructor(program_, *nominal) != FunctionId::none || llvm::any_of(nominal->fields, has_default)) {

@@ -1,4 +1,5 @@
 // What C++ runs by itself for a type: its destructor, and its move and copy constructors.
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/frame.h"
 
@@ -68,9 +69,11 @@ void reset(Builder& b, NodeId place, Nodes& statements) {
   const bool is_whole = b.shapes.is_trivial(type) && !is_view(b.program, type);
   const bool is_slice = shape.kind == TypeKind::reference && (address_form(b.program, type) == AddressForm::text ||
                                                               address_form(b.program, type) == AddressForm::slice);
-  const bool is_composite = shape.kind == TypeKind::tuple || (is_struct(b.program, type) && !b.shapes.has_mover(type));
+  const bool is_composite = shape.kind == TypeKind::tuple || (is_struct(b.program, type) && !b.shapes.has_mover(type) &&
+                                                              imported_class(b.program, type) == nullptr);
   const bool is_reset_in_place = is_whole ? is_large(b, type) && !is_in_packed(b, place)
-                                          : is_composite && has_many_parts(b, type) && !is_view(b.program, type);
+                                          : is_composite && has_many_parts(b, type) && !is_view(b.program, type) &&
+                                                is_relocatable(b.program, type);
   if (is_reset_in_place) {
     emplace_parts(b, place, default_value(b, type, Defaults::constant), statements);
   } else if (is_whole || is_slice || (shape.kind == TypeKind::optional && b.shapes.is_trivial(type))) {
@@ -165,7 +168,12 @@ void define_mover(Builder& b) {
   const TypeId type = b.definition.item.type;
   const NodeId other = other_of(b);
   Nodes statements;
-  if (is_union(b.program, type)) {
+  if (is_union(b.program, type) && !is_relocatable(b.program, type)) {
+    statements.push_back(b.assign(kind_of(b, self_of(b)), kind_of(b, other)));
+    statements.push_back(for_each_variant(b, other, [&](uint32_t variant) {
+      return b.emplace(b.payload(self_of(b), variant), b.move(b.payload(other, variant)));
+    }));
+  } else if (is_union(b.program, type)) {
     // Every payload can move as bytes, and then the source's is forgotten.
     statements.push_back(
         b.helper(Helper::relocate, TypeId::void_, {b.address(self_of(b), true), b.address(other, true)}));

@@ -28,6 +28,11 @@ void Uses::visit(TypeId type, Need need) {
     case TypeKind::tuple:
     case TypeKind::trait:
       if (is_runtime_type(program_, type)) return;
+      if (const declare::Nominal* nominal = nominal_of(program_, type);
+          nominal != nullptr && nominal->imported != nullptr) {
+        add(Item::of(program_, ItemKind::library, nominal->module));
+        return;
+      }
       add(Item::of_type(by_value || is_enum(program_, type) ? ItemKind::type : ItemKind::type_name, type));
       return;
     case TypeKind::optional:

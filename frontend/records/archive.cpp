@@ -1,5 +1,7 @@
 #include "frontend/records/archive.h"
 
+#include "frontend/foreign/library.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <atomic>
@@ -17,8 +19,11 @@ Hash key_of(llvm::StringRef context, const Sources& sources, const ProgramInput&
   for (const ModuleInput& module :
        llvm::make_range(input.modules.begin(), input.modules.begin() + static_cast<ptrdiff_t>(module_count))) {
     out.put_text(module.name).put(module.is_library).put(module.dependencies.size()).put(module.names.size());
-    for (const DependencyInput& each : module.dependencies)
-      out.put_text(each.key).put(each.module).put(each.open).put(each.is_public);
+    if (module.library != nullptr) out.put(module.library->version());
+    for (const DependencyInput& each : module.dependencies) {
+      out.put_text(each.key).put(each.module).put(each.open).put(each.is_public).put(each.namespaces.size());
+      for (const ListedName& listed : each.namespaces) out.put_text(listed.name);
+    }
     for (const NameChoiceInput& each : module.names) out.put_text(each.name).put_text(each.key);
   }
   for (const FlagInput& flag : llvm::concat<const FlagInput>(input.built_in_flags, input.modules[ModuleId::std].flags))

@@ -148,7 +148,9 @@ class TreePrinter {
   void fields(const Const& n) { parts(n.header, labelled("type", n.type), labelled("value", n.value)); }
   void fields(const Static& n) { parts(n.header, labelled("type", n.type), labelled("value", n.value)); }
   void fields(const TypeAlias& n) { parts(n.header, n.value); }
-  void fields(const Field& n) { parts(n.header, n.type, labelled("default", n.default_value), labelled("tag", n.tag)); }
+  void fields(const Field& n) {
+    parts(word_if(n.owns_value, "own"), n.header, n.type, labelled("default", n.default_value), labelled("tag", n.tag));
+  }
   void fields(const UnionVariant& n) { parts(n.name, word_if(n.has_braces, "{}"), n.fields); }
   void fields(const EnumVariant& n) { parts(n.name, n.value); }
   void fields(const AssociatedType& n) {

@@ -174,6 +174,7 @@ struct Field {
   NodeId type;
   NodeId default_value = NodeId::none;
   NodeId tag = NodeId::none;  // StringLiteral
+  bool owns_value = false;    // it is `own`, and its type is a Path
 };
 
 struct UnionVariant {

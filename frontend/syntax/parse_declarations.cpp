@@ -146,7 +146,8 @@ NodeId parse_field(Parser& p, Header header, uint32_t begin) {
   const bool is_owning = p.eat(kw_own);
   header.name = parse_name(p, "a field name");
   Field field{p.tree.add(header), parse_annotation(p)};
-  if (is_owning) make_owning(p, field.type);
+  field.owns_value = is_owning && p.tree.is<Path>(field.type);
+  if (is_owning && !field.owns_value) make_owning(p, field.type);
   if (p.eat(equal)) field.default_value = parse_expression(p);
   if (at_raw_string(p)) field.tag = parse_atom(p);
   return p.finish(begin, field);

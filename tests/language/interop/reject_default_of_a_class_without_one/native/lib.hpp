@@ -1,0 +1,1 @@
+struct Seat { explicit Seat(int row) : row(row) {} int row; };
