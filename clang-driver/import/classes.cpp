@@ -179,6 +179,16 @@ bool is_unambiguous(const Describer& d, const CXXRecordDecl& derived, const CXXR
          });
 }
 
+void leave_out_members(Describer& d, const CXXRecordDecl& base, ScopeId scope) {
+  for (const clang::Decl* member : base.decls()) {
+    const auto* named = llvm::dyn_cast<clang::ValueDecl>(member);
+    if (named == nullptr || named->getIdentifier() == nullptr || named->getAccess() != clang::AS_public) continue;
+    d.leave_out(
+        scope, named->getName(),
+        "it comes from the base `" + base.getName().str() + "`, which is not imported, not public or there twice");
+  }
+}
+
 }  // namespace
 
 void describe_class(Describer& d, const CXXRecordDecl& record, foreign::Type& type) {
@@ -198,6 +208,7 @@ void describe_bases_and_fields(Describer& d, const CXXRecordDecl& record, TypeId
     if (written.getAccessSpecifier() != clang::AS_public || !is_imported(d, *base) ||
         !is_unambiguous(d, record, *base)) {
       d.out.types[id].has_hidden_state |= !base->isEmpty();
+      leave_out_members(d, *base, d.out.types[id].inside);
       continue;
     }
     const clang::CharUnits offset =

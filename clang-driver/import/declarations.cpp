@@ -1,10 +1,7 @@
-// Functions, variables, constants and the names of types, in namespaces and in classes.
+// Walks namespaces and classes, and describes their functions and their names for types.
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/AST/Expr.h>
-
-#include <bit>
 
 #include "clang-driver/import/describer.h"
 
@@ -12,7 +9,6 @@ namespace dz::driver {
 namespace {
 
 using clang::QualType;
-using foreign::Constant;
 using foreign::Function;
 
 // Those that Dazzle has too.
@@ -59,9 +55,12 @@ bool add_signature(Describer& d, const clang::FunctionDecl& declared, Function& 
   return result.has_value();
 }
 
-void add_function(Describer& d, Function function) {
-  const bool has_no_name = function.is_operator || function.form == Function::Form::constructor;
-  if (has_no_name || d.take_name(function.scope, function.name, true)) d.out.functions.push_back(std::move(function));
+void add_origins(const Describer& d, const clang::FunctionDecl& declared, Function& function) {
+  std::string path = declared.getQualifiedNameAsString();
+  if (path != d.out.scopes[function.scope].path + function.name) function.origins.push_back(std::move(path));
+  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&declared)) {
+    for (const clang::CXXMethodDecl* overridden : method->overridden_methods()) add_origins(d, *overridden, function);
+  }
 }
 
 // `function` has its form, scope, name and spelling, and a method has its receiver.
@@ -72,6 +71,7 @@ void describe_callable(Describer& d, const clang::FunctionDecl& declared, Functi
     d.leave_out(function.scope, function.name, refusal != nullptr ? refusal : d.refusal, true);
     return;
   }
+  add_origins(d, declared, function);
   function.takes_text = latest.isVariadic();
   function.is_operator = declared.isOverloadedOperator();
   function.is_overloaded |=
@@ -101,16 +101,16 @@ void describe_method(Describer& d, const clang::CXXMethodDecl& declared, TypeId 
   const ScopeId scope = d.out.types[owner].inside;
   const ShapeId self = add_shape(d, {foreign::Shape::Kind::named, false, index_of(owner)});
   if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declared)) {
-    if (is_borrowed || constructor->isCopyOrMoveConstructor() ||
+    if (constructor->isCopyOrMoveConstructor() || (is_borrowed && constructor->isDefaultConstructor()) ||
         d.out.types[owner].freedom == foreign::Type::Freedom::none)
       return;
     describe_callable(d, declared,
                       {.form = Function::Form::constructor,
                        .scope = scope,
-                       .name = declared.getParent()->getName().str(),
+                       .name = is_borrowed ? d.out.types[owner].name : declared.getParent()->getName().str(),
                        .owner = owner,
                        .is_overloaded = true,
-                       .is_pure = declared.isConstexpr()});
+                       .is_pure = declared.isConstexpr() && !is_borrowed});
   } else if (declared.isStatic()) {
     describe_function(d, declared, scope);
   } else if (has_usable_name(declared)) {
@@ -124,88 +124,6 @@ void describe_method(Describer& d, const clang::CXXMethodDecl& declared, TypeId 
                        .owner = owner,
                        .parameters = {{"self", {receiver, true}}},
                        .is_overloaded = is_borrowed});
-  }
-}
-
-// A global or a macro that gives a function pointer is called as a function is.
-void describe_pointed_function(Describer& d, QualType pointer, Function function) {
-  const auto* type = pointer->getPointeeType()->castAs<clang::FunctionProtoType>();
-  for (const QualType parameter : type->param_types()) function.parameters.push_back({"", *slot_of(d, parameter)});
-  function.required = function.parameters.size();
-  function.result = *slot_of(d, type->getReturnType());
-  add_function(d, std::move(function));
-}
-
-void add_constant(Describer& d, Constant constant) {
-  if (d.take_name(constant.scope, constant.name)) d.out.constants.push_back(std::move(constant));
-}
-
-// A name that stands for a value which C++ works out at each use.
-void describe_computed(Describer& d, QualType type, Function function) {
-  const std::optional<foreign::Slot> slot = slot_of(d, type);
-  if (!slot) {
-    d.leave_out(function.scope, function.name, d.refusal);
-  } else if (const QualType value = type.getNonReferenceType(); value->isFunctionPointerType()) {
-    function.form =
-        function.form == Function::Form::macro ? Function::Form::through_macro : Function::Form::through_variable;
-    function.is_pure = false;
-    describe_pointed_function(d, value, std::move(function));
-  } else if (!d.is_taken(function.scope, function.name)) {
-    function.result = *slot;
-    add_constant(d,
-                 {Constant::Form::computed, function.scope, function.name, slot->shape, false, d.out.functions.size()});
-    d.out.functions.push_back(std::move(function));
-  }
-}
-
-Constant untyped_integer(ScopeId scope, llvm::StringRef name, const llvm::APSInt& value, ShapeId enumeration) {
-  const uint64_t bits = value.extOrTrunc(64).getZExtValue();
-  return {Constant::Form::integer,
-          scope,
-          name.str(),
-          enumeration,
-          value.isNegative(),
-          value.isNegative() ? 0 - bits : bits};
-}
-
-uint64_t bits_of(const clang::APValue& number) {
-  return number.isInt() ? number.getInt().extOrTrunc(64).getZExtValue()
-                        : std::bit_cast<uint64_t>(number.getFloat().convertToDouble());
-}
-
-void describe_variable(Describer& d, const clang::VarDecl& variable, ScopeId scope) {
-  if (variable.getIdentifier() == nullptr || llvm::isa<clang::VarTemplateSpecializationDecl>(variable)) return;
-  if (!d.described.insert(variable.getCanonicalDecl()).second) return;
-  const std::string name = variable.getName().str();
-  const QualType type = variable.getMostRecentDecl()->getType().getNonReferenceType();
-  const bool is_const = d.ast.getBaseElementType(type).isConstQualified();
-  const clang::VarDecl* initialized = nullptr;
-  if (is_const && type->isScalarType() && variable.getAnyInitializer(initialized) != nullptr) {
-    const clang::APValue* value = initialized->evaluateValue();
-    const ShapeId shape = shape_of(d, type, Position::value);
-    if (value != nullptr && (value->isInt() || value->isFloat()) && shape != ShapeId::none) {
-      add_constant(d, {Constant::Form::typed, scope, name, shape, false, bits_of(*value)});
-      return;
-    }
-  }
-  describe_computed(
-      d, type->isIncompleteArrayType() ? d.ast.getArrayDecayedType(type) : d.ast.getLValueReferenceType(type),
-      {.form = Function::Form::variable,
-       .scope = scope,
-       .name = name,
-       .spelling = qualifier_of(d, *variable.getDeclContext()) + name,
-       .is_pure = is_const});
-}
-
-void describe_tag(Describer& d, const clang::TagDecl& tag, ScopeId scope) {
-  const TypeId type = is_imported(d, tag) ? type_of(d, tag) : TypeId::none;
-  const auto* enumeration = llvm::dyn_cast<clang::EnumDecl>(&tag);
-  if (enumeration == nullptr || enumeration->isScoped() || !enumeration->isThisDeclarationADefinition()) return;
-  const ShapeId shape =
-      type == TypeId::none ? ShapeId::none : add_shape(d, {foreign::Shape::Kind::named, false, index_of(type)});
-  for (const clang::EnumConstantDecl* each : enumeration->enumerators()) {
-    if (each->getInitVal().getBitWidth() <= 64)
-      add_constant(d, untyped_integer(scope, each->getName(), each->getInitVal(), shape));
   }
 }
 
@@ -224,6 +142,22 @@ void describe_alias(Describer& d, const clang::TypedefNameDecl& alias, ScopeId s
                   : d.refusal);
 }
 
+void describe_using(Describer& d, const clang::UsingDecl& declaration, ScopeId scope) {
+  if (declaration.getIdentifier() == nullptr) return;
+  for (const clang::UsingShadowDecl* shadow : declaration.shadows()) {
+    const clang::NamedDecl* target = shadow->getTargetDecl();
+    const auto* tag = llvm::dyn_cast<clang::TagDecl>(target);
+    if (const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(target)) {
+      describe_alias(d, *alias, scope);
+    } else if (tag != nullptr && is_imported(d, *tag)) {
+      add_type_name(d, scope, declaration.getName(), type_of(d, *tag));
+    } else if (!describe_renamed(d, *target, scope, declaration.getName())) {
+      d.leave_out(scope, declaration.getName(),
+                  "`using` only borrows it: name `" + target->getQualifiedNameAsString() + "` itself");
+    }
+  }
+}
+
 // What namespaces and classes can both declare.
 void describe_declaration(Describer& d, const clang::NamedDecl& declaration, ScopeId scope) {
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
@@ -234,6 +168,11 @@ void describe_declaration(Describer& d, const clang::NamedDecl& declaration, Sco
     describe_tag(d, *tag, scope);
   } else if (const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration)) {
     describe_alias(d, *alias, scope);
+  } else if (const auto* borrowed = llvm::dyn_cast<clang::UsingDecl>(&declaration)) {
+    describe_using(d, *borrowed, scope);
+  } else if (const auto* space = llvm::dyn_cast<clang::NamespaceAliasDecl>(&declaration)) {
+    d.leave_out(scope, space->getName(),
+                "it is only another name for `" + space->getNamespace()->getQualifiedNameAsString() + "`");
   } else if (llvm::isa<clang::ClassTemplateDecl>(declaration)) {
     d.leave_out(scope, declaration.getName(), "it is a template: list each instance under `[cpp.instantiate]`");
   } else if (llvm::isa<clang::TemplateDecl>(declaration)) {
@@ -282,7 +221,10 @@ void describe_member(Describer& d, const clang::Decl& member, TypeId owner) {
   } else if (const auto* borrowed = llvm::dyn_cast<clang::UsingDecl>(named)) {
     for (const clang::UsingShadowDecl* shadow : borrowed->shadows()) {
       const auto* target = llvm::dyn_cast<clang::CXXMethodDecl>(shadow->getTargetDecl());
-      if (target != nullptr && !target->isStatic()) describe_method(d, *target, owner, true);
+      if (target == nullptr || target->isStatic()) continue;
+      // An inherited constructor is only as public as it is in the base.
+      if (!llvm::isa<clang::CXXConstructorDecl>(target) || target->getAccess() == clang::AS_public)
+        describe_method(d, *target, owner, true);
     }
   } else {
     describe_declaration(d, *named, scope);
@@ -306,30 +248,25 @@ void add_implicit_constructor(Describer& d, const clang::CXXRecordDecl& record, 
        .is_pure = record.hasTrivialDefaultConstructor() || record.hasConstexprDefaultConstructor()});
 }
 
-bool has_compound_literal(const clang::Stmt* node) {
-  return node != nullptr &&
-         (llvm::isa<clang::CompoundLiteralExpr>(node) || llvm::any_of(node->children(), has_compound_literal));
+}  // namespace
+
+void add_function(Describer& d, Function function) {
+  const bool has_no_name = function.is_operator || function.form == Function::Form::constructor;
+  if (has_no_name || d.take_name(function.scope, function.name, true)) d.out.functions.push_back(std::move(function));
 }
 
-// False if it is no number.
-bool describe_folded_macro(Describer& d, llvm::StringRef name, QualType type, const clang::APValue& value) {
-  if (!value.isInt() && !value.isFloat()) return false;
-  const ShapeId shape = shape_of(d, type, Position::value);
-  const bool is_untyped = value.isInt() && !type->isBooleanType() && !type->isScopedEnumeralType();
-  if (is_untyped && value.getInt().getBitWidth() <= 64) {
-    add_constant(d,
-                 untyped_integer(ScopeId::top, name, value.getInt(), type->isEnumeralType() ? shape : ShapeId::none));
-  } else if (shape == ShapeId::none) {
-    d.leave_out(ScopeId::top, name, d.refusal);
-  } else {
-    const bool is_double = type->isSpecificBuiltinType(clang::BuiltinType::Double);
-    add_constant(d, {is_double ? Constant::Form::real : Constant::Form::typed, ScopeId::top, name.str(), shape, false,
-                     bits_of(value)});
+bool describe_renamed(Describer& d, const clang::NamedDecl& target, ScopeId scope, llvm::StringRef name) {
+  const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&target);
+  if (function == nullptr || function->getIdentifier() == nullptr || function->getPrimaryTemplate() != nullptr ||
+      function->isInAnonymousNamespace()) {
+    return false;
   }
+  describe_callable(d, *function,
+                    {.scope = scope,
+                     .name = name.str(),
+                     .spelling = qualifier_of(d, *function->getDeclContext()) + function->getName().str()});
   return true;
 }
-
-}  // namespace
 
 void describe_headers(Describer& d) { describe_namespace(d, *d.ast.getTranslationUnitDecl()); }
 
@@ -340,30 +277,6 @@ void describe_members(Describer& d) {
     describe_bases_and_fields(d, record, id);
     for (const clang::Decl* member : record.decls()) describe_member(d, *member, id);
     add_implicit_constructor(d, record, id);
-  }
-}
-
-void describe_macro(Describer& d, llvm::StringRef name, const clang::Expr& value) {
-  if (d.is_taken(ScopeId::top, name)) return;
-  const clang::Expr& bare = *value.IgnoreParenImpCasts();
-  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&bare);
-  const auto* function = reference == nullptr ? nullptr : llvm::dyn_cast<clang::FunctionDecl>(reference->getDecl());
-  const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&bare);
-  const QualType type = value.getType().getUnqualifiedType();
-  if (function != nullptr && function->getIdentifier() != nullptr && function->getPrimaryTemplate() == nullptr) {
-    describe_callable(
-        d, *function,
-        {.name = name.str(), .spelling = qualifier_of(d, *function->getDeclContext()) + function->getName().str()});
-  } else if (type->isVoidType() || (binary != nullptr && binary->isCommaOp())) {
-    d.leave_out(ScopeId::top, name, "it is a macro that does not stand for one value");
-  } else if (type->isPointerType() && has_compound_literal(&value)) {
-    d.leave_out(ScopeId::top, name, "it is a macro that points at a temporary");
-  } else {
-    clang::Expr::EvalResult folded;
-    const bool is_constant = value.EvaluateAsRValue(folded, d.ast) && !folded.HasSideEffects;
-    if (is_constant && describe_folded_macro(d, name, type, folded.Val)) return;
-    describe_computed(
-        d, type, {.form = Function::Form::macro, .name = name.str(), .spelling = name.str(), .is_pure = is_constant});
   }
 }
 

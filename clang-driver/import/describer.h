@@ -75,9 +75,17 @@ void describe_bases_and_fields(Describer& d, const clang::CXXRecordDecl& record,
 
 // declarations.cpp
 void describe_headers(Describer& d);
-// `value` is what the macro stands for.
-void describe_macro(Describer& d, llvm::StringRef name, const clang::Expr& value);
 // Those of every class that has been met, and of all that they mention in turn.
 void describe_members(Describer& d);
+void add_function(Describer& d, foreign::Function function);
+// Another name for a free function, by a macro or by `using`. False if `target` cannot have one.
+bool describe_renamed(Describer& d, const clang::NamedDecl& target, ScopeId scope, llvm::StringRef name);
+
+// values.cpp
+void describe_variable(Describer& d, const clang::VarDecl& variable, ScopeId scope);
+// A type, and the enumerators that it adds to the scope around it.
+void describe_tag(Describer& d, const clang::TagDecl& tag, ScopeId scope);
+// `value` is what the macro stands for.
+void describe_macro(Describer& d, llvm::StringRef name, const clang::Expr& value);
 
 }  // namespace dz::driver

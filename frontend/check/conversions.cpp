@@ -6,6 +6,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/places.h"
 #include "frontend/check/threads.h"
+#include "frontend/declare/foreign.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/members.h"
 
@@ -132,8 +133,9 @@ bool check_box_base(const Context& c, Span span, TypeId handle) {
       nominal_of(c.program, base)->is_polymorphic)
     return true;
   c.error(Code::BoxBaseNotVirtual, span, "a `Box` cannot convert to `{0}`", handle)
-      .label(c.words("`{0}` has no `virtual` method", base))
-      .note("without one, the box could not drop the value as the type that it was built as");
+      .label(c.words(imported_class(c.program, base) != nullptr ? "`{0}` is imported" : "`{0}` has no `virtual` method",
+                     base))
+      .note("the box could not drop the value as the type that it was built as");
   return false;
 }
 

@@ -104,7 +104,9 @@ void report_move_out(const Context& c, ExprId place) {
   const TypeId type = c.type_of(place);
   const ExprId root = outermost_struct(c, place);
   llvm::StringRef reason = "a closure only borrows what it captures";
-  if (c.kind_of(root) == hir::Kind::static_use) {
+  if (root_of(c, place).passes_const_field) {
+    reason = "the header declares the field `const`";
+  } else if (c.kind_of(root) == hir::Kind::static_use) {
     reason = "nothing moves out of a static";
   } else if (c.kind_of(root) == hir::Kind::element || indexed_reference(c, root) != ExprId::none) {
     reason = "nothing moves out of an element";
@@ -204,6 +206,7 @@ bool require_harmless_copy(const Context& c, ExprId place) {
 }
 
 bool is_owned(const Context& c, ExprId expr) {
+  if (c.program.has_imports && root_of(c, expr).passes_const_field) return false;
   const ExprId root = outermost_struct(c, expr);
   if (const auto use = c.try_as<hir::LocalUse>(root)) return !is_captured(c, use->local);
   const hir::Kind kind = c.kind_of(root);

@@ -233,6 +233,15 @@ class Importer {
     return list.has(headers_.scopes[scope].path + name);
   }
 
+  // The methods of a class are those of the library that it belongs to, but any library's `keeps` counts for them.
+  void make_unsafe(NominalId owner, const Function& like) {
+    const Nominal& nominal = program_.nominals[owner];
+    for (const FunctionId first : like.is_constructor ? nominal.constructors : nominal.functions) {
+      for (FunctionId id = first; id != FunctionId::none; id = program_.functions[id].next_overload)
+        program_.functions[id].is_unsafe |= program_.functions[id].name == like.name;
+    }
+  }
+
   FunctionId add_function(const foreign::Function& source) {
     auto function = declared<Function>(source.name);
     function.imported = &source;
@@ -251,7 +260,10 @@ class Importer {
 
     const bool takes_only_values =
         !function.is_constructor && llvm::all_of(parameters, [&](TypeId it) { return is_value(it); });
-    function.is_unsafe = is_listed(keeps_, source.scope, source.name) || (!takes_only_values && !library_.keeps);
+    bool keeps = is_listed(keeps_, source.scope, source.name);
+    for (const std::string& origin : source.origins) keeps |= keeps_.has(origin);
+    if (keeps && source.owner != foreign::TypeId::none) make_unsafe(nominal_id(source.owner), function);
+    function.is_unsafe = keeps || (!takes_only_values && !library_.keeps);
     // Nothing vouches for a variable that any code may write.
     const bool is_vouched = is_listed(thread_safe_, source.scope, source.name) || library_.is_thread_safe;
     function.is_main_thread = !source.is_pure && (!is_vouched || source.form == Form::variable);

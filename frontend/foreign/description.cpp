@@ -26,8 +26,8 @@ void members(Is<Type> auto& it, auto& visit) {
         it.backing, it.enumerators);
 }
 void members(Is<Function> auto& it, auto& visit) {
-  visit(it.form, it.scope, it.name, it.spelling, it.owner, it.parameters, it.required, it.result, it.is_operator,
-        it.is_overloaded, it.takes_text, it.is_pure);
+  visit(it.form, it.scope, it.name, it.spelling, it.origins, it.owner, it.parameters, it.required, it.result,
+        it.is_operator, it.is_overloaded, it.takes_text, it.is_pure);
 }
 void members(Is<Constant> auto& it, auto& visit) {
   visit(it.form, it.scope, it.name, it.shape, it.is_negative, it.bits);

@@ -135,6 +135,8 @@ struct Function {
   ScopeId scope = ScopeId::top;
   std::string name{};      // `operator+` for an operator
   std::string spelling{};  // of the callee, the global or the macro
+  // Other entries of `keeps` that cover it: what it is another name for, and what it overrides.
+  std::vector<std::string> origins{};
   TypeId owner = TypeId::none;
   std::vector<Parameter> parameters{};  // a method's start with its receiver
   uint32_t required = 0;                // the rest have defaults, which C++ supplies
