@@ -28,6 +28,8 @@ class FunctionList {
     for (const ListedName& entry : entries) is_met_[entry.name] = false;
   }
 
+  bool empty() const { return entries_.empty(); }
+
   bool has(const std::string& path) {
     const auto found = is_met_.find(path);
     if (found == is_met_.end()) return false;
@@ -230,7 +232,7 @@ class Importer {
   }
 
   bool is_listed(FunctionList& list, foreign::ScopeId scope, const std::string& name) const {
-    return list.has(headers_.scopes[scope].path + name);
+    return !list.empty() && list.has(headers_.scopes[scope].path + name);
   }
 
   // The methods of a class are those of the library that it belongs to, but any library's `keeps` counts for them.

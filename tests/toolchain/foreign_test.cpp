@@ -1,0 +1,43 @@
+// What a manifest says of imported headers.
+#include "tests/toolchain/fixture.h"
+
+namespace dz::test {
+namespace {
+
+class Headers : public ProjectTest {
+ protected:
+  Headers() {
+    write("lib.h", "namespace ui { inline int margin(int* n) { return *n; } }\nstruct Box { int side; };\n");
+  }
+
+  void write_recipe(const std::string& dependency, const std::string& recipe) const {
+    write("dazzle.toml",
+          manifest("game", "lib = { cpp = \"lib\"" + dependency +
+                               " }\n[cpp.libs.lib]\ninclude_dirs = [\".\"]\nimport = [\"lib.h\"]\n" + recipe));
+  }
+};
+
+TEST_F(Headers, EachListedNameMustBeDeclared) {
+  write_recipe(", namespaces = [\"gui\"]", "keeps = [\"margin\"]\nthread_safe = [\"ui::padding\"]\n");
+  const Result result = dz({"check"});
+  EXPECT_THAT(result, FailsWith("declare no namespace `gui`"));
+  EXPECT_THAT(result, FailsWith("`keeps` lists `margin`"));
+  EXPECT_THAT(result, FailsWith("`thread_safe` lists `ui::padding`"));
+}
+
+TEST_F(Headers, AChangeToKeepsReachesAFileThatIsNotEdited) {
+  write("src/main.dz", "fn main() {\n    let mut n = 4\n    println!(\"{}\", lib::ui::margin(&mut n))\n}\n");
+  write_recipe("", "keeps = []\n");
+  EXPECT_THAT(dz({"run"}), Prints("4\n"));
+  write_recipe("", "keeps = [\"ui::margin\"]\n");
+  EXPECT_THAT(dz({"build"}), FailsWith("DZ0528"));
+}
+
+TEST_F(Headers, TwoDefinitionsOfOneTypeMustAgree) {
+  write("other.h", "struct Box { double side; };\n");
+  write_recipe(" }\nother = { cpp = \"other\"", "[cpp.libs.other]\ninclude_dirs = [\".\"]\nimport = [\"other.h\"]\n");
+  EXPECT_THAT(dz({"check"}), FailsWith("define the type `Box` differently"));
+}
+
+}  // namespace
+}  // namespace dz::test
