@@ -108,10 +108,9 @@ bool is_killed(Memory& memory, llvm::ArrayRef<Kill> kills, PlaceId place, Extent
   if (is_lenient && is_recursive(memory, place)) return true;
   const llvm::SmallVector<PlaceId, 8> children = children_with_leaves(memory, place);
   // Only `@value` names what a box holds.
-  const bool is_refilled = is_lenient && is_box_block(memory, place) && !children.empty() &&
-                           (is_recursive(memory, children.front()) || llvm::any_of(kills, [&](const Kill& kill) {
-                              return places.encloses(kill.place, children.front());
-                            }));
+  const bool is_refilled =
+      is_lenient && is_box_block(memory, place) && !children.empty() &&
+      llvm::any_of(kills, [&](const Kill& kill) { return places.encloses(kill.place, children.front()); });
   if (places[place].step.is_anchor() ? !has_anchor && !is_refilled : children.empty()) return false;
   return llvm::all_of(children,
                       [&](PlaceId child) { return is_killed(memory, kills, child, Extent::beneath, is_lenient); });
@@ -255,6 +254,16 @@ bool is_recursive(const Memory& memory, PlaceId place) {
     if (places[outer].type == places[place].type && !places[outer].step.is_anchor()) return true;
   }
   return false;
+}
+
+Kill without_recursion(const Memory& memory, Kill kill) {
+  llvm::SmallDenseMap<TypeId, PlaceId, 4> entered_again;
+  for (const PlaceId place : memory.places.path_to(kill.place)) {
+    if (!is_recursive(memory, place)) continue;
+    const auto [first, is_new] = entered_again.try_emplace(memory.places[place].type, place);
+    if (!is_new) return {first->second, Kill::Extent::beneath, kill.role};
+  }
+  return kill;
 }
 
 bool covers(Memory& memory, llvm::ArrayRef<Kill> allowed, const Kill& kill) {

@@ -28,6 +28,9 @@ llvm::SmallVector<PlaceId, 8> children_with_leaves(Memory& memory, PlaceId place
 // Whether the place is of a type that it also lies in.
 bool is_recursive(const Memory& memory, PlaceId place);
 
+// A function that calls itself on its own parts kills ever longer paths. They are all named by the first such part.
+Kill without_recursion(const Memory& memory, Kill kill);
+
 // Whether `allowed` kills every leaf that `kill` does. All are nameable.
 bool covers(Memory& memory, llvm::ArrayRef<Kill> allowed, const Kill& kill);
 // The same, but where leaves cannot be listed, one that is killed stands for them all.

@@ -12,17 +12,6 @@ using Form = TieStep::Form;
 
 constexpr size_t max_steps = 32;
 
-// A function that calls itself on its own parts kills ever longer paths. They are all named by the first such part.
-Kill without_recursion(const Memory& memory, Kill kill) {
-  llvm::SmallDenseMap<TypeId, PlaceId, 4> entered_again;
-  for (const PlaceId place : memory.places.path_to(kill.place)) {
-    if (!is_recursive(memory, place)) continue;
-    const auto [first, is_new] = entered_again.try_emplace(memory.places[place].type, place);
-    if (!is_new) return {first->second, Kill::Extent::beneath, kill.role};
-  }
-  return kill;
-}
-
 class Namer {
  public:
   Namer(Memory& memory, const Interface& interface, Audience audience)

@@ -124,6 +124,7 @@ class ClauseChecker {
     llvm::erase_if(spelled, [&](const Kill& kill) { return kill.role != (has_leaves ? Role::named : Role::write); });
     Kills real = made_;
     llvm::erase_if(real, [](const Kill& kill) { return kill.role == Role::write; });
+    for (Kill& kill : real) kill = without_recursion(memory_, kill);
     if (has_leaves && llvm::all_of(spelled, [&](const Kill& kill) { return justifies(memory_, real, kill); }))
       return true;
     const bool is_used = llvm::any_of(spelled, [&](const Kill& kill) { return is_touched(kill, !has_leaves); });
