@@ -36,6 +36,7 @@ std::string spell(const Program& program, const Clauses& clauses, StaticSpeller 
   };
   const auto texts = [](const auto& items, const auto& to_text) {
     std::vector<std::string> all;
+    all.reserve(std::size(items));
     for (const auto& item : items) all.push_back(to_text(item));
     return all;
   };

@@ -19,7 +19,9 @@ std::string runtime_includes(llvm::StringRef text) {
 }
 
 std::string reason_for(const Program& program, const records::Reuse* reuse, FileId file) {
-  if (reuse == nullptr || reuse->archive.stored().empty()) return "nothing is known of an earlier build";
+  const auto is_of_std = [](const records::Stored& stored) { return stored.module == ModuleId::std; };
+  if (reuse == nullptr || llvm::all_of(reuse->archive.stored(), is_of_std))
+    return "nothing is known of an earlier build";
   if (file == FileId::none) return "the program's shared definitions changed";
   const std::string& path = program.sources[file].paths().shown;
   switch (reuse->state(file)) {

@@ -27,7 +27,7 @@ class AccessFinder {
   Accesses of_value(ValueId value);
   Accesses of_op(const Op& op);
   // Also what is moved into it, and the `Rc`s that it is given.
-  Accesses of_concurrent_call(OpId call);
+  Accesses of_concurrent_call(OpId id);
   void add_handles(TypeId type, Span span, Accesses& out, bool is_write = false);
 
   bool may_write_shared() const { return opens_counted_handle_; }

@@ -61,13 +61,20 @@ class CallChecker {
     passed_.push_back({expr, value, a_.reach(value), TypeId::void_, no_index});
   }
 
+  bool lies_within(const Passed& passed, const Kill& kill) const {
+    return llvm::any_of(passed.reach, [&](const Origin& origin) {
+      return !origin.is_shadow && ends(a_.places(), kill, origin) && !points_at_owner(origin, kill, passed);
+    });
+  }
+
   // A parameter that is `in` a place is known to the callee to end with it, and to change it.
   bool is_excused(const Passed& passed, const Kill& kill) {
     if (passed.parameter == no_index) return false;
     return llvm::any_of(contract_.clauses->parameter_ties, [&](const auto& tie) {
       const auto& [lodger, host] = tie;
       const bool is_host = host.static_root == declare::StaticId::none && host.parameter == passed.parameter;
-      if (lodger != passed.parameter && !(is_host && lodger == kill.argument)) return false;
+      if (lodger != passed.parameter && (!is_host || lodger != kill.argument || lies_within(passed, kill)))
+        return false;
       return llvm::any_of(tied_places(a_.memory, contract_, host, arguments_),
                           [&](const Origin& place) { return ends(a_.places(), kill, place); });
     });

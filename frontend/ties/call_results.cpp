@@ -54,9 +54,9 @@ void select_element(Analysis& a, const Op& op, const Contract& contract, Origins
     return;
   }
   for (Origin& origin : origins) {
-    const Place& place = a.places()[origin.points() ? origin.place : PlaceId{}];
-    if (origin.fit == Fit::exact && place.step.kind == Step::Kind::element)
-      origin.place = a.memory.child(place.parent, step, place.type);
+    if (origin.fit != Fit::exact) continue;
+    const Place& place = a.places()[origin.place];
+    if (place.step.kind == Step::Kind::element) origin.place = a.memory.child(place.parent, step, place.type);
   }
 }
 
@@ -65,7 +65,7 @@ void note_source(Analysis& a, const Op& op, uint64_t sources) {
   a.trace.values[op.result].source = a.trace.operands(op)[2 * std::countr_zero(sources)];
 }
 
-// What a container of `std` yields lies in its array, and its iterator depends on nothing else.
+// What a container of `std` yields lies in its array. Beyond that, its iterator needs only the container's own bytes.
 Origins narrowed_to_array(Analysis& a, const Origins& iterator) {
   Origins origins;
   for (const Origin& origin : iterator) {
@@ -75,7 +75,8 @@ Origins narrowed_to_array(Analysis& a, const Origins& iterator) {
                 !a.facts.is_only_iterable(type)
             ? follow_steps(a.memory, origin.place, declare::TieStep{declare::TieStep::Form::elements})
             : Targets();
-    if (elements.empty()) origins.push_back(origin);
+    origins.push_back(origin);
+    if (!elements.empty()) origins.back().fit = Fit::inside;
     for (const Target& element : elements) {
       origins.push_back(origin);
       origins.back().place = element.origin.place;

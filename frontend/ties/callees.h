@@ -26,16 +26,16 @@ enum class Special : uint8_t { drop = 3, clone, make };
 inline constexpr Hash every_closure = 6;
 
 Hash name_of(const Program& program, const declare::Declaration& declaration);
-Hash name_of_function(const Program& program, declare::FunctionId function);
+Hash name_of_function(const Program& program, declare::FunctionId id);
 // The functions with this many parameters that are taken as values.
 inline Hash name_of_values(size_t parameters) { return combined(7, parameters); }
 
 // By which a function is used: its own, and those of the methods that it implements.
-llvm::SmallVector<Hash, 4> names_of_function(const Program& program, declare::FunctionId function);
-llvm::SmallVector<Hash, 4> names_of_initializer(const Program& program, declare::InitializerId initializer);
+llvm::SmallVector<Hash, 4> names_of_function(const Program& program, declare::FunctionId id);
+llvm::SmallVector<Hash, 4> names_of_initializer(const Program& program, declare::InitializerId id);
 
 // Each adds nothing where only code of `std` could run.
-void add_function(const Program& program, const hir::Body& body, hir::Callee callee, Callees& out);
+void add_function(const Program& program, const hir::Body& body, hir::Callee named, Callees& out);
 void add_special(const Program& program, Special special, TypeId type, Callees& out);
 Callees callees_of(const Analysis& a, const Op& op);
 

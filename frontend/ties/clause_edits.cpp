@@ -11,7 +11,7 @@ using declare::TiePath;
 
 std::optional<std::string> static_text(const Program& program, declare::ScopeId scope, declare::StaticId id) {
   const declare::Static& variable = program.statics[id];
-  const std::string name = program.names[variable.name].str();
+  std::string name = program.names[variable.name].str();
   const declare::Entity found = find_name(program, scope, variable.name);
   if (found.kind == declare::Entity::Kind::static_ && found.static_id() == id) return name;
   if (variable.visibility != declare::Visibility::public_) return std::nullopt;

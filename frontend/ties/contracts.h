@@ -15,8 +15,7 @@ struct Contract {
 };
 
 // That of the implementation, if the type is concrete enough to have one.
-Contract contract_of(const Program& program, declare::FunctionId function, llvm::ArrayRef<TypeId> type_args,
-                     TypeId result);
+Contract contract_of(const Program& program, declare::FunctionId id, llvm::ArrayRef<TypeId> type_args, TypeId result);
 Contract contract_of_value(const Program& program, TypeId function_type);
 Contract contract_of_call(const Program& program, const hir::Body& body, hir::ExprId call);
 

@@ -162,7 +162,7 @@ class LifetimeChecker {
   void hand_on(ValueId merged) {
     const Death death = merge_deaths_.lookup(merged);
     const auto own = std::ranges::equal_range(uses_, merged, {}, &Use::value);
-    const auto real = llvm::find_if(own, [&](const Use& use) { return trace_.ops[use.op].kind != Do::merge; });
+    const auto* real = llvm::find_if(own, [&](const Use& use) { return trace_.ops[use.op].kind != Do::merge; });
     if (real != own.end()) {
       die(*real, death);
       return;

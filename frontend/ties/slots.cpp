@@ -34,8 +34,8 @@ class Connector {
         mark_live(op.block);
       }
     }
-    for (size_t next = 0; next < live_.size(); ++next) {
-      for (const BlockId before : trace_.blocks[live_[next]].predecessors) {
+    for (size_t next = 0; next < live_.size();) {
+      for (const BlockId before : trace_.blocks[live_[next++]].predecessors) {
         if (!state(before).has_store) mark_live(before);
       }
     }

@@ -283,7 +283,7 @@ void Summariser::add_function_values() {
   }
 }
 
-void Summariser::store_own_uses(FrameId frame, Callees extra) {
+void Summariser::store_own_uses(FrameId frame, const Callees& extra) {
   Draft& draft = draft_of(frame);
   Node& node = draft.node;
   const std::vector<Use> of_questions = std::exchange(node.uses, {});

@@ -15,14 +15,14 @@ class Summariser {
   // `names` are those by which the body is used.
   Summariser(Analysis& a, const SourceFile& file, llvm::ArrayRef<Hash> names);
 
-  bool runs_other_code(OpId op) const { return !callees_[op].empty() || runs_closures(op); }
+  bool runs_other_code(OpId id) const { return !callees_[id].empty() || runs_closures(id); }
 
   // For those of `origins` that are in a static or an `Rc`.
-  void add_view_across(OpId op, ValueId value, llvm::ArrayRef<Origin> origins, Span use);
+  void add_view_across(OpId id, ValueId value, llvm::ArrayRef<Origin> origins, Span use);
   // `fact` and `question` need give only what their kinds have besides a place. Their spans are those of the source.
   void add_fact(FrameId frame, Fact fact, PlaceId place = PlaceId::none);
-  void add_question(OpId op, Question question, PlaceId place = PlaceId::none);
-  void add_forward(OpId op, uint32_t argument, uint32_t parameter);
+  void add_question(OpId id, Question question, PlaceId place = PlaceId::none);
+  void add_forward(OpId id, uint32_t argument, uint32_t parameter);
   void add_if_concurrent(const Diagnostic& diagnostic);
 
   // A body with errors asks nothing that could repeat them.
@@ -35,17 +35,17 @@ class Summariser {
   };
 
   Draft& draft_of(FrameId frame) { return frame == FrameId::body ? body_ : closures_; }
-  bool runs_closures(OpId op) const;
+  bool runs_closures(OpId id) const;
   Span in_file(Span span) const;
   Run<StoredStep> store_path(Node& node, PlaceId place) const;
   void add_statics_named(const Op& address);
-  void add_global_kills(OpId op);
-  void add_global_arguments(OpId op);
+  void add_global_kills(OpId id);
+  void add_global_arguments(OpId id);
   void add_views_held(FrameId frame);
-  void add_tangles(OpId op);
-  void add_kills_through(OpId op);
+  void add_tangles(OpId id);
+  void add_kills_through(OpId id);
   void add_function_values();
-  void store_own_uses(FrameId frame, Callees extra);
+  void store_own_uses(FrameId frame, const Callees& extra);
 
   Analysis& a_;
   const SourceFile& file_;

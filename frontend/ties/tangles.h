@@ -10,7 +10,7 @@ namespace dz::ties {
 // The struct that the operation tangles, or null.
 const declare::Nominal* tangled_struct(Analysis& a, const Op& op);
 
-void for_each_struct_killed_through(const Analysis& a, OpId op,
+void for_each_struct_killed_through(const Analysis& a, OpId id,
                                     llvm::function_ref<void(const declare::Nominal&)> visit);
 
 }  // namespace dz::ties

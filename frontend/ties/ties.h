@@ -19,8 +19,8 @@ class Checker {
   ~Checker();
 
   // Only for a body with no errors so far. `graph` is built if it is needed and is not there.
-  Summary check(declare::FunctionId function, std::optional<flow::Graph> graph, Diagnostics& diagnostics) const;
-  Summary check(declare::InitializerId initializer, std::optional<flow::Graph> graph, Diagnostics& diagnostics) const;
+  Summary check(declare::FunctionId id, std::optional<flow::Graph> graph, Diagnostics& diagnostics) const;
+  Summary check(declare::InitializerId id, std::optional<flow::Graph> graph, Diagnostics& diagnostics) const;
   Summary summarise(declare::NominalId nominal) const;
 
  private:

@@ -56,8 +56,8 @@ class Translator {
  private:
   // A place, and the variable of this frame that it lies in, if it does.
   struct Site {
-    ExprId place;
-    Variable variable;
+    ExprId place = ExprId::none;
+    Variable variable{};
     ValueId base = ValueId::none;
     Part part = Part::any;  // of a variable that is split
     bool is_static = false;
@@ -123,7 +123,7 @@ class Translator {
     if (slot == SlotId::none) return;
     const bool builds = out_.here.frame == FrameId::body && body_.function != declare::FunctionId::none &&
                         program_.functions[body_.function].is_constructor;
-    builds ? out_.load(Variable{.local = LocalId{}}, ExprId::none) : out_.load(slot, ExprId::none);
+    builds ? out_.load(Variable{.local = LocalId{0}}, ExprId::none) : out_.load(slot, ExprId::none);
   }
 
   void bind(const Event& event) {
@@ -246,9 +246,13 @@ class Translator {
     if (site.variable.local == LocalId::none || trace_.locals[site.variable.local].is_shared) {
       out_.add({.kind = Do::take, .expr = site.place}, address(site, ValueId::none));
     }
-    // The husk is still dropped, and keeps any field that is a reference.
-    const auto is_reference = [&](TypeId part) { return is_true_reference(program_, part); };
-    if (is_whole(site) && drop_uses_views(type) && !facts_.reaches(type, false, is_reference)) {
+    // The husk is still dropped, and keeps the views that have no default to be reset to.
+    const auto is_kept = [&](TypeId part) {
+      const Type& shape = program_.types[part];
+      return is_view(program_, part) && (is_true_reference(program_, part) || is_opaque(program_, part) ||
+                                         shape.is_closure || shape.kind == TypeKind::array);
+    };
+    if (is_whole(site) && drop_uses_views(type) && !facts_.reaches(type, false, is_kept)) {
       out_.store(site.variable, ValueId::none, site.place);
     }
   }

@@ -60,7 +60,7 @@ TypeFacts::TypeFacts(const Program& program)
                program.functions[impl.methods.front()].is_main_thread;
       })) {}
 
-bool TypeFacts::search(TypeId type, const declare::TypeCache* cache, Visit visit) const {
+bool TypeFacts::search(TypeId type, const declare::TypeCache* cache, Visit visit) {
   const auto known = [&](TypeId each) { return cache != nullptr ? cache->get_flag(each) : std::nullopt; };
   if (const std::optional<bool> answer = known(type)) return *answer;
   llvm::SmallSetVector<TypeId, 16> seen;

@@ -64,7 +64,7 @@ class TypeFacts {
  private:
   // Says whether a type has the property itself, and else adds the types from which it would inherit it.
   using Visit = llvm::function_ref<bool(TypeId, TypeList&)>;
-  bool search(TypeId type, const declare::TypeCache* cache, Visit visit) const;
+  static bool search(TypeId type, const declare::TypeCache* cache, Visit visit);
   void add_owned(TypeId type, TypeList& owned) const;
   bool ties_own_memory(TypeId type) const;
 

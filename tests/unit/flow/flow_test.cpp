@@ -49,10 +49,12 @@ TEST(Graph, ReturnsShareTheirDefers) {
   constexpr size_t count = 1000;
   Checked checked("fn f(c: bool, s: String) {\n" + repeat("defer sink(c)\nif c { return }\n", count) + "sink(s)\n}");
   EXPECT_EQ(checked.codes(), "");
-  const std::optional<Graph> graph = build_graph(checked.body, checked.diagnostics);
+  const std::optional<Graph> graph = build_graph(checked.program.types, checked.body, checked.diagnostics);
   ASSERT_TRUE(graph);
   // Each runs once at the end of the body and once for all returns.
-  const auto is_deferred_call = [](const Event& event) { return event.is_deferred && event.kind == Event::Kind::call; };
+  const auto is_deferred_call = [&](const Event& event) {
+    return event.is_deferred && event.kind == Event::Kind::compute && checked.body[event.expr].node.is<hir::Call>();
+  };
   EXPECT_EQ(static_cast<size_t>(llvm::count_if(graph->events, is_deferred_call)), 2 * count);
 }
 
