@@ -7,12 +7,11 @@
 #include "frontend/declare/foreign.h"
 #include "frontend/emit/generate.h"
 #include "frontend/expand/placing.h"
-#include "frontend/flow/flow.h"
 #include "frontend/ide/interface.h"
 #include "frontend/in_parallel.h"
 #include "frontend/lower/lower.h"
 #include "frontend/reading.h"
-#include "frontend/ties/ties.h"
+#include "frontend/ties/later_checks.h"
 
 namespace dz {
 namespace {
@@ -21,15 +20,6 @@ using records::State;
 
 bool has_body(const declare::Function& function) { return function.has_body; }
 bool has_body(const declare::Initializer& /*initializer*/) { return true; }
-
-// Ties can be checked beside a faulty clause, but not beside a faulty type.
-bool leaves_types_sound(const Diagnostic& diagnostic) {
-  return diagnostic.severity != Severity::error ||
-         llvm::is_contained({Code::UnknownTiePath, Code::HiddenTiePath, Code::BadKillRoot, Code::BadIn,
-                             Code::AmbiguousViewResult, Code::UnrootedViewResult, Code::MisplacedHome,
-                             Code::BadSendPath, Code::ViewNotAllowed, Code::BoundNotMet},
-                            diagnostic.code);
-}
 
 }  // namespace
 
@@ -89,12 +79,7 @@ void Analysis::Stages::check_all(const Store<Id, Declaration>& declarations, llv
   in_parallel(host, ids.size(), bodies_per_batch, diagnostics, [&](size_t i, Diagnostics& found) {
     const size_t errors = found.error_count();
     const hir::Body& body = bodies->check(ids[i], found);
-    const auto is_invalid = [&](const hir::Expr& expr) { return program.types[expr.type].has_error; };
-    if (found.error_count() == errors && llvm::none_of(body.exprs, is_invalid)) {
-      std::optional<flow::Graph> graph = flow::check(program, body, found);
-      if (ties && found.error_count() == errors) summaries[i] = ties->check(ids[i], std::move(graph), found);
-    }
-    if (body.is_concurrent) summaries[i].topics |= ties::Topics::concurrent;
+    summaries[i] = ties::run_later_checks(program, ties, ids[i], body, errors, found);
   });
   for (const auto [id, summary] : llvm::zip_equal(ids, summaries)) keep(declarations[id].file, summary);
 }
@@ -110,7 +95,7 @@ void Analysis::Stages::check_files(llvm::function_ref<bool(FileId)> is_wanted, D
 
 void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
   bodies.emplace(program);
-  if (llvm::all_of(diagnostics.all(), leaves_types_sound)) ties.emplace(program, *bodies);
+  if (llvm::all_of(diagnostics.all(), ties::leaves_types_sound)) ties.emplace(program, *bodies);
   // `std` was checked when it was installed. Without records to fill, it is wanted only for its summaries.
   const bool defers_std = !reuse && program.input.root() != ModuleId::std;
   const auto is_of_std = [&](FileId file) {

@@ -53,16 +53,27 @@ uint32_t SourceFile::offset_on_disk(uint32_t offset) const {
   return mark_bytes_ + local + static_cast<uint32_t>(returns);
 }
 
-FileId Sources::add(SourcePaths paths, std::string bytes) {
-  const SourceFile& file = files_.emplace_back(std::move(paths), std::move(bytes), next_base_);
+std::unique_ptr<SourceFile> Sources::place(FileId file, SourcePaths paths, std::string bytes) {
+  auto version = std::make_unique<SourceFile>(std::move(paths), std::move(bytes), next_base_);
   bases_.push_back(next_base_);
-  next_base_ += static_cast<uint32_t>(file.text().size()) + 1;  // the end of a file is a position too
-  return static_cast<FileId>(files_.size() - 1);
+  owners_.push_back(file);
+  next_base_ += static_cast<uint32_t>(version->text().size()) + 1;  // the end of a file is a position too
+  return version;
+}
+
+FileId Sources::add(SourcePaths paths, std::string bytes) {
+  const auto file = static_cast<FileId>(files_.size());
+  files_.push_back(place(file, std::move(paths), std::move(bytes)));
+  return file;
+}
+
+std::unique_ptr<SourceFile> Sources::new_version(FileId file, std::string bytes) {
+  return place(file, (*this)[file].paths(), std::move(bytes));
 }
 
 FileId Sources::file_id_of(Span span) const {
   assert(span.valid());
-  return static_cast<FileId>(std::ranges::upper_bound(bases_, span.begin) - bases_.begin() - 1);
+  return owners_[std::ranges::upper_bound(bases_, span.begin) - bases_.begin() - 1];
 }
 
 llvm::StringRef Sources::text_of(Span span) const {

@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -44,6 +44,7 @@ class SourceFile {
   uint32_t line(uint32_t offset) const;    // from 1
   uint32_t column(uint32_t offset) const;  // from 1, in characters
   llvm::StringRef line_text(uint32_t line) const;
+  uint32_t line_count() const { return static_cast<uint32_t>(line_starts().size()); }
   uint32_t line_start(uint32_t line) const { return base_ + line_starts()[line - 1]; }
   // The byte offset in the file as it was saved.
   uint32_t offset_on_disk(uint32_t offset) const;
@@ -67,7 +68,10 @@ class Sources {
 
   // The caller keeps `total_bytes()` plus the new text within `max_total_bytes`.
   FileId add(SourcePaths paths, std::string bytes);
-  const SourceFile& operator[](FileId file) const { return files_[index_of(file)]; }
+  // Another text for `file`, at offsets that nothing has had. It counts once it has been exchanged for the present one.
+  std::unique_ptr<SourceFile> new_version(FileId file, std::string bytes);
+  void exchange(FileId file, std::unique_ptr<SourceFile>& version) { files_[index_of(file)].swap(version); }
+  const SourceFile& operator[](FileId file) const { return *files_[index_of(file)]; }
   uint32_t size() const { return static_cast<uint32_t>(files_.size()); }
   uint32_t total_bytes() const { return next_base_; }
 
@@ -76,8 +80,11 @@ class Sources {
   llvm::StringRef text_of(Span span) const;
 
  private:
-  std::deque<SourceFile> files_;
-  std::vector<uint32_t> bases_;
+  std::unique_ptr<SourceFile> place(FileId file, SourcePaths paths, std::string bytes);
+
+  std::vector<std::unique_ptr<SourceFile>> files_;
+  std::vector<uint32_t> bases_;  // of every version of every file
+  std::vector<FileId> owners_;   // of each base
   uint32_t next_base_ = 1;
 };
 
