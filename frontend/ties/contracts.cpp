@@ -123,7 +123,7 @@ class ResultAim {
     }
     for (Origin origin : held) {
       origin.part = Part::any;
-      const bool was_precise = origin.fit == Fit::exact && (kind == TypeKind::nominal || target.is_tied) && is_address_;
+      const bool was_precise = origin.fit == Fit::exact && kind == TypeKind::nominal && is_address_;
       if (origin.fit == Fit::home || (was_precise && narrow_value(memory_, origin, type_, origins))) continue;
       add_origin(places_, origins, widened(places_, origin));
     }

@@ -207,9 +207,7 @@ void Memory::project(llvm::ArrayRef<Origin> whole, TypeId whole_type, Step step,
     } else if (!is_labelled) {
       // A payload or an element has the origins of the whole.
     } else if (is_own || origin.part == Part::any) {
-      const bool is_referent = origin.fit == Fit::exact && is_true_reference(program, type) &&
-                               places[origin.place].type == program.types[type].inner();
-      if (!is_own && !is_referent) origin = widened(places, origin);
+      if (!is_own) origin = widened(places, origin);
       origin.part = Part::any;
     } else if (origin.fit == Fit::home || origin.part == Part::reaimable ||
                program.types[whole_type].kind == TypeKind::tuple) {
