@@ -268,4 +268,22 @@ llvm::Error build_cmake_recipes(Project& project, const Tools& tools, const Work
   return llvm::Error::success();
 }
 
+void use_cmake_installs(Project& project, const Workshop& workshop, Diagnostics& diagnostics) {
+  const Tools none;
+  for (const RecipeId id : project.libraries.recipes.ids()) {
+    Library& library = project.libraries.recipes[id];
+    if (!library.recipe.cmake.span.valid()) continue;
+    const std::string prefix = CMakeRecipe(project, id, none, workshop).prefix();
+    workshop.log.watch(prefix + "/../stamp");  // which is written once an install is whole
+    if (!names_in(prefix).empty()) {
+      add_installed(prefix, workshop.target, library);
+      continue;
+    }
+    diagnostics
+        .error(Code::LibraryFailed, library.recipe.cmake.span, "the headers of `{0}` have not been built yet",
+               library.recipe.name.text)
+        .help("run `dz check` once");
+  }
+}
+
 }  // namespace dz::tool

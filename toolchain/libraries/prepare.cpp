@@ -26,8 +26,12 @@ bool prepare_libraries(Project& project, const LibraryOptions& options, const Wo
   if (diagnostics.has_errors()) return false;
 
   if (has_cmake) {
-    llvm::Expected<Tools> tools = choose_tools(options.cxx, project, workshop.environment);
-    report(tools ? build_cmake_recipes(project, *tools, workshop) : tools.takeError(), diagnostics);
+    if (options.runs_programs) {
+      llvm::Expected<Tools> tools = choose_tools(options.cxx, project, workshop.environment);
+      report(tools ? build_cmake_recipes(project, *tools, workshop) : tools.takeError(), diagnostics);
+    } else {
+      use_cmake_installs(project, workshop, diagnostics);
+    }
     // An install may ask for system libraries of its own.
     if (!diagnostics.has_errors()) find_host_uses(libraries, options.is_hermetic, false, workshop, diagnostics);
     workshop.timings.phase_done("build libraries");

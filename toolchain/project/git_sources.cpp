@@ -107,6 +107,11 @@ std::optional<GitSources::Found> GitSources::find(const GitSource& source, Holds
   std::string commit = source.pin.is_rev ? llvm::StringRef(source.pin.text).lower() : "";
   if (locked != locked_.end()) commit = locked->second;
   if (std::optional<Found> found = at_hand(source, holds, commit)) return found;
+  if (policy_.leaves_fetching) {
+    context_.diagnostics.error(Code::GitNotFetched, span, "{0} has not been fetched yet", source.text())
+        .help("run `dz check` once");
+    return std::nullopt;
+  }
 
   llvm::Expected<Found> fetched = fetch(source, holds, commit);
   if (fetched) return std::move(*fetched);

@@ -18,6 +18,7 @@ struct GitPolicy {
   bool is_offline = false;  // nothing may be fetched
   bool is_locked = false;   // it is an error if the lock file would change
   bool writes_lock = true;
+  bool leaves_fetching = false;  // to another command: a source that is not at hand is DZ0008
 };
 
 // What the command line says about the project.
