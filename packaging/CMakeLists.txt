@@ -18,7 +18,7 @@ install(DIRECTORY ../runtime/ DESTINATION lib/dazzle/runtime FILES_MATCHING PATT
         PATTERN native EXCLUDE)
 install(CODE "
   include(\"${CMAKE_CURRENT_SOURCE_DIR}/cmake/JoinNative.cmake\")
-  dz_join_native(\"${PROJECT_SOURCE_DIR}/runtime\" \"\${prefix}/lib/dazzle/runtime/dz_native.cpp\")
+  dz_join_native(\"${PROJECT_SOURCE_DIR}/runtime\" \"\${prefix}/lib/dazzle/runtime\")
 ")
 install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/include/" DESTINATION lib/dazzle/clang/include
         REGEX "/[^/]*(cuda|hip|hlsl|opencl|openmp)[^/]*$|/omp[^/]*\\.h$" EXCLUDE)

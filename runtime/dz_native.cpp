@@ -1,7 +1,8 @@
-// The bodies of dz_native.h and dz_prelude.h. They need only the C library and POSIX, and futexes in waiting.cpp.
+// The bodies of dz_native.h and dz_prelude.h: first those that need only ISO C, then the port to an operating system.
 // An install has one file, in which each of the lines below is replaced by the part that it names.
 // clang-format off
 #include "native/support.h"
+#include "native/port.h"
 #include "native/memory.cpp"
 #include "native/tracking.cpp"
 #include "native/hashes.cpp"
@@ -15,7 +16,24 @@
 #include "native/waiting.cpp"
 #include "native/threads.cpp"
 #include "native/pool.cpp"
-#include "native/stacks.cpp"
 #include "native/process.cpp"
 #include "native/clocks.cpp"
 #include "native/files.cpp"
+#include "native/absent.cpp"
+#include "native/pages.cpp"
+#ifdef __linux__
+#include "native/stacks.cpp"
+#endif
+
+// ==== The port. A target may have its own in place of all that follows. ====
+
+#if defined(_WIN32)
+#include "native/ports/wide_text.h"
+#include "native/ports/windows.cpp"
+#include "native/ports/windows_files.cpp"
+#elif defined(__unix__) || defined(__APPLE__) || defined(__wasi__)
+#include "native/ports/posix.cpp"
+#include "native/ports/posix_threads.cpp"
+#else
+#include "native/ports/iso_c.cpp"
+#endif

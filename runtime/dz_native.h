@@ -16,7 +16,7 @@ uint8_t* heap_allocate(size_t size, size_t align, SourceLocation at);
 uint8_t* heap_reallocate(uint8_t* block, size_t old_size, size_t new_size, size_t align, SourceLocation at);
 void heap_free(uint8_t* block);
 void exchange_bytes(uint8_t* a, uint8_t* b, size_t size);
-void release_pages(uint8_t* block, size_t size);
+void release_pages(uint8_t* block, size_t size);  // it stays valid, and what it holds may be lost
 
 // The same heap under `--track-memory`.
 

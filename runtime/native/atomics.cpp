@@ -22,6 +22,27 @@ DZ_HELPER Word narrowed_for(const Word* /*cell*/, uint64_t value) {
 
 }  // namespace
 
+// A machine without threads may well have no atomic instruction for 64 bits.
+#ifdef DZ_NO_THREADS
+uint64_t atomic_load(const uint8_t* cell, size_t size) {
+  return on_cell(cell, size, [](auto* word) { return *word; });
+}
+
+uint64_t atomic_swap(const uint8_t* cell, size_t size, uint64_t value) {
+  const uint64_t found = atomic_load(cell, size);
+  on_cell(cell, size, [=](auto* word) { return *word = narrowed_for(word, value); });
+  return found;
+}
+
+uint64_t atomic_add(const uint8_t* cell, size_t size, uint64_t value) {
+  return atomic_swap(cell, size, atomic_load(cell, size) + value);
+}
+
+uint64_t atomic_compare_exchange(const uint8_t* cell, size_t size, uint64_t expected, uint64_t value) {
+  const bool is_expected = on_cell(cell, size, [=](auto* word) { return *word == narrowed_for(word, expected); }) != 0;
+  return is_expected ? atomic_swap(cell, size, value) : atomic_load(cell, size);
+}
+#else
 uint64_t atomic_load(const uint8_t* cell, size_t size) {
   return on_cell(cell, size, [](auto* word) { return __atomic_load_n(word, __ATOMIC_SEQ_CST); });
 }
@@ -43,6 +64,7 @@ uint64_t atomic_compare_exchange(const uint8_t* cell, size_t size, uint64_t expe
     return found;
   });
 }
+#endif
 
 bool count_up_unless_zero(size_t* count) {
   size_t found = read_count(count);

@@ -1,11 +1,7 @@
 // Files and directories.
-#include "support.h"
+#include "port.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace dz::native {
 namespace {
@@ -25,6 +21,10 @@ uint32_t status(bool succeeded) {
   }
 }
 
+uint32_t on_path(Str path, bool (*operation)(const char*)) {
+  return holds_zero(path) ? uint32_t{invalid_data} : status(operation(c_name(path)));
+}
+
 FILE* stream_of(uint8_t* file) { return reinterpret_cast<FILE*>(file); }
 
 // An end of file or an error is reported once, and does not stick to the stream.
@@ -38,53 +38,41 @@ uint32_t read_status(FILE* stream) {
 
 uint32_t path_status(Str path, bool* is_file, bool* is_directory, uint64_t* modified) {
   if (holds_zero(path)) return invalid_data;
-  struct stat info{};
-  if (stat(c_name(path), &info) != 0) return status(false);
-  *is_file = S_ISREG(info.st_mode);
-  *is_directory = S_ISDIR(info.st_mode);
-  *modified = nanos_of(info.st_mtim);
+  port::PathStatus found{};
+  if (!port::path_status(c_name(path), found)) return status(false);
+  *is_file = found.is_file;
+  *is_directory = found.is_directory;
+  *modified = found.modified;
   return ok;
 }
 
-uint32_t remove_file(Str path) { return holds_zero(path) ? uint32_t{invalid_data} : status(unlink(c_name(path)) == 0); }
+uint32_t remove_file(Str path) { return on_path(path, port::remove_file); }
 
-uint32_t create_directory(Str path) {
-  return holds_zero(path) ? uint32_t{invalid_data} : status(mkdir(c_name(path), 0777) == 0);
-}
+uint32_t create_directory(Str path) { return on_path(path, port::create_directory); }
 
-uint32_t remove_directory(Str path) {
-  return holds_zero(path) ? uint32_t{invalid_data} : status(rmdir(c_name(path)) == 0);
-}
+uint32_t remove_directory(Str path) { return on_path(path, port::remove_directory); }
 
 uint32_t open_directory(Str path, uint8_t** directory) {
   if (holds_zero(path)) return invalid_data;
-  *directory = reinterpret_cast<uint8_t*>(opendir(c_name(path)));
+  *directory = cast<uint8_t>(port::open_directory(c_name(path)));
   return status(*directory != nullptr);
 }
 
 uint32_t read_directory(uint8_t* directory, const uint8_t** name) {
-  errno = 0;
-  const dirent* entry = readdir(reinterpret_cast<DIR*>(directory));
-  *name = entry == nullptr ? nullptr : reinterpret_cast<const uint8_t*>(entry->d_name);
-  return status(entry != nullptr || errno == 0);
+  const char* found = nullptr;
+  const bool succeeded = port::read_directory(directory, found);
+  *name = cast<uint8_t>(found);
+  return status(succeeded);
 }
 
-void close_directory(uint8_t* directory) { closedir(reinterpret_cast<DIR*>(directory)); }
+void close_directory(uint8_t* directory) { port::close_directory(directory); }
 
-uint8_t* standard_input() { return reinterpret_cast<uint8_t*>(stdin); }
+uint8_t* standard_input() { return cast<uint8_t>(stdin); }
 
 uint32_t open_file(Str path, uint32_t mode, uint8_t** file) {
-  static constexpr char modes[][5] = {"rbe", "wbe", "abe", "r+be"};  // by `FileMode`; a child process inherits none
   if (holds_zero(path)) return invalid_data;
-  FILE* stream = fopen(c_name(path), modes[mode]);
-  if (stream == nullptr) return status(false);
-  struct stat info{};
-  if (fstat(fileno(stream), &info) == 0 && S_ISDIR(info.st_mode)) {
-    fclose(stream);
-    return other_error;
-  }
-  *file = reinterpret_cast<uint8_t*>(stream);
-  return ok;
+  *file = cast<uint8_t>(port::open_file(c_name(path), static_cast<port::OpenMode>(mode)));
+  return status(*file != nullptr);
 }
 
 void close_file(uint8_t* file) { fclose(stream_of(file)); }
@@ -98,13 +86,17 @@ uint32_t read_file(uint8_t* file, Slice<uint8_t> buffer, size_t* count) {
 uint32_t read_file_line(uint8_t* file, Slice<uint8_t> buffer, size_t* count) {
   FILE* stream = stream_of(file);
   size_t length = 0;
-  flockfile(stream);
+  port::lock_stream(stream);
   for (int byte = 0; byte != '\n' && length < buffer.len; ++length) {
+#if defined(__unix__) || defined(__APPLE__)
     byte = getc_unlocked(stream);
+#else
+    byte = getc(stream);
+#endif
     if (byte == EOF) break;
     buffer.ptr[length] = static_cast<uint8_t>(byte);
   }
-  funlockfile(stream);
+  port::unlock_stream(stream);
   *count = length;
   return read_status(stream);
 }
@@ -116,21 +108,14 @@ uint32_t write_file(uint8_t* file, Slice<const uint8_t> bytes) {
 uint32_t flush_file(uint8_t* file) { return status(fflush(stream_of(file)) == 0); }
 
 uint32_t seek_file(uint8_t* file, uint64_t position) {
-  if (position > number::bits_of(number::greatest<off_t>)) return other_error;
-  return status(fseeko(stream_of(file), static_cast<off_t>(position), SEEK_SET) == 0);
+  if (position > number::bits_of(number::greatest<int64_t>)) return other_error;
+  return status(port::seek_file(stream_of(file), static_cast<int64_t>(position)));
 }
 
 uint32_t file_position(uint8_t* file, uint64_t* position) {
-  const off_t offset = ftello(stream_of(file));
-  *position = static_cast<uint64_t>(offset);
-  return status(offset >= 0);
+  return status(port::file_position(stream_of(file), *position));
 }
 
-uint32_t file_size(uint8_t* file, uint64_t* size) {
-  struct stat info{};
-  const bool succeeded = fflush(stream_of(file)) == 0 && fstat(fileno(stream_of(file)), &info) == 0;
-  *size = static_cast<uint64_t>(info.st_size);
-  return status(succeeded);
-}
+uint32_t file_size(uint8_t* file, uint64_t* size) { return status(port::file_size(stream_of(file), *size)); }
 
 }  // namespace dz::native

@@ -1,5 +1,5 @@
 // Standard output and standard error.
-#include "support.h"
+#include "port.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,10 +80,10 @@ void write_stderr(Str text) {
 
 // The two streams may be one file, so no other thread may begin a line of standard output in between.
 void flush_stderr() {
-  flockfile(stdout);
+  port::lock_stream(stdout);
   flush_stdout();
   write_stream(stderr, held_stderr.take());
-  funlockfile(stdout);
+  port::unlock_stream(stdout);
 }
 
 void close_output() {

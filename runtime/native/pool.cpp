@@ -4,9 +4,8 @@
 // does each helper. The owner never waits for a pass that nobody has begun, which is why nesting cannot deadlock.
 // While it waits for the last ones it helps only with jobs that those passes started: it may hold a mutex, or a view
 // into a thread-local static, that unrelated work would not expect.
-#include "support.h"
+#include "port.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 namespace dz::native {
@@ -97,11 +96,12 @@ void work(uint8_t* /*data*/) {
 
 // How many threads run passes, an owner included.
 size_t wanted_threads() {
-  const char* setting = getenv("DZ_THREADS");
+#ifndef DZ_NO_THREADS
+  const char* setting = port::environment_value("DZ_THREADS");
   const long chosen = setting == nullptr ? 0 : strtol(setting, nullptr, 10);
   if (chosen > 0) return static_cast<size_t>(chosen);
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<size_t>(CPU_COUNT(&cores)) : most_workers;
+#endif
+  return port::processor_count();
 }
 
 void start_workers() {

@@ -1,5 +1,5 @@
 // The start and the end of the program, its arguments and its environment.
-#include "support.h"
+#include "port.h"
 
 #include <stdlib.h>
 
@@ -28,6 +28,7 @@ void close_program() {
 }  // namespace
 
 void start(int argc, char** argv) {
+  port::start(argc, argv);
   program_argc = argc;
   program_argv = argv;
   is_main_thread = true;
@@ -64,7 +65,7 @@ Str argument_at(size_t i) { return str_of(program_argv[i]); }
 
 Str environment_value(Str name) {
   const bool is_name = !holds_zero(name) && !find_text(name, str_of("=")).has;
-  const char* value = is_name ? getenv(c_name(name)) : nullptr;
+  const char* value = is_name ? port::environment_value(c_name(name)) : nullptr;
   return value == nullptr ? Str{} : str_of(value);
 }
 

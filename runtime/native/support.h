@@ -8,10 +8,14 @@
 #endif
 
 #include <string.h>
-#include <time.h>
 
 #include "../dz_native.h"
 #include "../dz_prelude.h"
+
+// Thread-local storage needs a system's help, and one thread can do without.
+#ifdef DZ_NO_THREADS
+#define thread_local
+#endif
 
 namespace dz {
 
@@ -39,6 +43,19 @@ void append_clipped(uint8_t (&buffer)[Capacity], size_t& length, Str text) {
   const size_t count = number::min(text.len, Capacity - length);
   native::copy_text(buffer + length, {text.ptr, count});
   length += count;
+}
+
+// `memmem`, where the C library has it. The needle is not empty.
+inline const void* find_bytes(Str text, Str needle) {
+#if defined(__unix__) || defined(__APPLE__) || defined(__wasi__)
+  return memmem(text.ptr, text.len, needle.ptr, needle.len);
+#else
+  for (const uint8_t *at = text.ptr, *end = at + text.len; str_between(at, end).len >= needle.len; ++at) {
+    at = cast<uint8_t>(memchr(at, needle.ptr[0], str_between(at, end).len - needle.len + 1));
+    if (at == nullptr || memcmp(at, needle.ptr, needle.len) == 0) return at;
+  }
+  return nullptr;
+#endif
 }
 
 // At most `limit` bytes of `text`, ending at a character boundary.
@@ -79,7 +96,12 @@ class Holding {
   Lock& lock_;
 };
 
-// memory.cpp
+// For a port that has no futex, and lets the sleepers on all words share a few conditions.
+constexpr size_t bed_count = 61;
+inline size_t bed_of(const uint32_t* word) { return reinterpret_cast<size_t>(word) % bed_count; }
+
+// memory.cpp. The first is a `port::reallocate` for a port that has no better.
+void* reallocate_by_moving(void* block, size_t old_size, size_t new_size, size_t align);
 [[noreturn]] DZ_COLD void out_of_memory(size_t size, SourceLocation at);
 
 // tracking.cpp
@@ -101,13 +123,15 @@ void stop_workers();
 bool is_in_parallel_work();
 
 // stacks.cpp. The second calls `run` on a new thread, whose stack has `size` bytes.
+#ifdef __linux__
 void watch_main_stack();
 void run_on_watched_stack(size_t size, void (*run)(uint8_t*), uint8_t* data);
+#else
+inline void watch_main_stack() {}
+inline void run_on_watched_stack(size_t /*size*/, void (*run)(uint8_t*), uint8_t* data) { run(data); }
+#endif
 
 // process.cpp: only one thread may end the program, so on any later one this never returns.
 void claim_the_end();
-
-// clocks.cpp
-uint64_t nanos_of(const timespec& time);
 
 }  // namespace dz::native

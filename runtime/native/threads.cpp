@@ -1,17 +1,15 @@
 // Starting, ending and counting threads.
-#include "support.h"
+#include "port.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 namespace dz::native {
 namespace {
 
 struct Thread {
-  pthread_t handle;
+  void* handle;
   void (*run)(uint8_t*);
   uint8_t* data;
-  size_t stack_size;
   bool is_worker;
 };
 
@@ -42,35 +40,19 @@ void run_and_drop_statics(uint8_t* argument) {
   drop_thread_statics();
 }
 
-void* thread_main(void* argument) {
+void thread_main(void* argument, size_t stack_size) {
   const Thread& thread = obj<Thread>(argument);
-  run_on_watched_stack(thread.stack_size, run_and_drop_statics, cast<uint8_t>(argument));
+  run_on_watched_stack(stack_size, run_and_drop_statics, cast<uint8_t>(argument));
   close_output();
   count_out(thread);
-  return nullptr;
-}
-
-// Code that runs on the main thread should also fit the stack of any other.
-bool launch(Thread& thread) {
-  constexpr size_t least_stack_size = size_t{8} << 20;
-  constexpr size_t guard_size = size_t{1} << 20;
-  pthread_attr_t attributes;
-  if (pthread_attr_init(&attributes) != 0) return false;
-  pthread_attr_getstacksize(&attributes, &thread.stack_size);
-  thread.stack_size = number::max(thread.stack_size, least_stack_size);
-  pthread_attr_setstacksize(&attributes, thread.stack_size);
-  pthread_attr_setguardsize(&attributes, guard_size);
-  const bool started = pthread_create(&thread.handle, &attributes, thread_main, &thread) == 0;
-  pthread_attr_destroy(&attributes);
-  return started;
 }
 
 uint8_t* try_start(void (*run)(uint8_t*), uint8_t* data, bool is_worker) {
   auto* thread = static_cast<Thread*>(malloc(sizeof(Thread)));
   if (thread == nullptr) return nullptr;
-  *thread = {{}, run, data, 0, is_worker};
+  *thread = {nullptr, run, data, is_worker};
   count_in(*thread);
-  if (launch(*thread)) return cast<uint8_t>(thread);
+  if (port::start_thread(thread->handle, thread_main, thread)) return cast<uint8_t>(thread);
   count_out(*thread);
   free(thread);
   return nullptr;
@@ -83,7 +65,7 @@ uint8_t* start_thread(void (*run)(uint8_t*), uint8_t* data) { return try_start(r
 uint8_t* start_worker(void (*run)(uint8_t*)) { return try_start(run, nullptr, true); }
 
 bool join_thread(uint8_t* thread) {
-  if (pthread_join(obj<Thread>(thread).handle, nullptr) != 0) return false;
+  if (!port::join_thread(obj<Thread>(thread).handle)) return false;
   free(thread);
   return true;
 }
@@ -91,7 +73,7 @@ bool join_thread(uint8_t* thread) {
 uint64_t thread_number() {
   static uint64_t latest;
   static thread_local uint64_t own;
-  if (own == 0) own = __atomic_add_fetch(&latest, 1, __ATOMIC_RELAXED);
+  if (own == 0) own = atomic_add(cast<uint8_t>(&latest), sizeof latest, 1) + 1;
   return own;
 }
 

@@ -1,17 +1,8 @@
 // Locks and signals. They are plain words, so that a value that holds one can be moved as bytes and needs no drop.
-#include "support.h"
-
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include "port.h"
 
 namespace dz::native {
 namespace {
-
-// Sleeps unless the word has changed. It may wake for no reason.
-void sleep_while(uint32_t* word, uint32_t value) { syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, nullptr); }
-
-void wake_sleepers(uint32_t* word, int32_t count) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count); }
 
 enum LockState : uint32_t { unlocked, locked, locked_with_sleepers };
 
@@ -27,7 +18,7 @@ DZ_COLD void await_lock(uint32_t* word) {
     if (__atomic_load_n(word, __ATOMIC_RELAXED) == unlocked && try_lock(word)) return;
   }
   while (__atomic_exchange_n(word, locked_with_sleepers, __ATOMIC_ACQUIRE) != unlocked) {
-    sleep_while(word, locked_with_sleepers);
+    port::sleep_while(word, locked_with_sleepers);
   }
 }
 
@@ -42,14 +33,14 @@ void acquire_lock(const uint32_t* lock) {
 
 void release_lock(const uint32_t* lock) {
   auto* word = cast<uint32_t>(lock);
-  if (__atomic_exchange_n(word, unlocked, __ATOMIC_RELEASE) == locked_with_sleepers) wake_sleepers(word, 1);
+  if (__atomic_exchange_n(word, unlocked, __ATOMIC_RELEASE) == locked_with_sleepers) port::wake_sleepers(word, false);
 }
 
 void await_signal(uint32_t* signal, const uint32_t* lock) {
   const uint32_t seen = signal[times_raised];
   ++signal[sleeper_count];
   release_lock(lock);
-  sleep_while(&signal[times_raised], seen);
+  port::sleep_while(&signal[times_raised], seen);
   acquire_lock(lock);
   --signal[sleeper_count];
 }
@@ -57,7 +48,7 @@ void await_signal(uint32_t* signal, const uint32_t* lock) {
 void raise_signal(uint32_t* signal, bool for_all) {
   if (signal[sleeper_count] == 0) return;
   __atomic_fetch_add(&signal[times_raised], 1, __ATOMIC_RELAXED);
-  wake_sleepers(&signal[times_raised], for_all ? number::greatest<int32_t> : 1);
+  port::wake_sleepers(&signal[times_raised], for_all);
 }
 
 }  // namespace dz::native
