@@ -1,9 +1,10 @@
 find_package(CLI11 REQUIRED)
 # toml++ is used as headers alone: Debian has no static library of it.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_library(LIBARCHIVE_ARCHIVE libarchive.a REQUIRED)
 
 dz_add_library(dz_host host llvm_support)
-dz_add_library(dz_support support dz_host dz_base)
+dz_add_library(dz_support support dz_host dz_base "${LIBARCHIVE_ARCHIVE}")
 dz_add_library(dz_report report dz_base)
 dz_add_library(dz_rewrite rewrite dz_support)
 dz_add_library(dz_testing testing dz_support dz_report dz_clang_driver)
@@ -21,8 +22,8 @@ add_library(dz_arguments OBJECT arguments/arguments.cpp)
 target_compile_options(dz_arguments PRIVATE -fexceptions)
 target_link_libraries(dz_arguments PRIVATE dz_support CLI11::CLI11)
 
-# Not position-independent, and with only the C library shared: the loader then has next to nothing to do.
+# Static, so that it runs on any Linux; and not position-independent, so that it starts with nothing to relocate.
 add_executable(dz main.cpp)
 target_link_libraries(dz PRIVATE dz_arguments dz_commands)
-target_link_options(dz PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed)
+target_link_options(dz PRIVATE -static -Wno-unused-command-line-argument)
 dz_use_common_headers(dz)
