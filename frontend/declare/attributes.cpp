@@ -10,7 +10,7 @@ namespace {
 constexpr std::array known{NameId::test,       NameId::bench,       NameId::thread_local_, NameId::inline_,
                            NameId::export_,    NameId::main_thread, NameId::align,         NameId::packed,
                            NameId::deprecated, NameId::derive};
-constexpr std::array for_std{NameId::parallel, NameId::yields};
+constexpr std::array for_std{NameId::parallel, NameId::yields, NameId::cold, NameId::noinline};
 constexpr std::array reserved{NameId::persist, NameId::raw};
 
 // A page. Stacks and thread-local storage keep to no more on every target.
@@ -25,6 +25,8 @@ const char* wanted_place(NameId name, AttributeTarget target, bool in_std) {
     case NameId::thread_local_: return target.is_static ? nullptr : "a `static`";
     case NameId::inline_: return target.is_function && target.has_body ? nullptr : "a function or method with a body";
     case NameId::main_thread: return target.is_callable ? nullptr : "a function, method, constructor or function type";
+    case NameId::cold:
+    case NameId::noinline:
     case NameId::parallel: return target.is_function && in_std ? nullptr : "a function of the standard library";
     case NameId::yields: return target.is_module_level && in_std ? nullptr : "an item of the standard library";
     case NameId::align: return target.has_layout ? nullptr : "a struct, a union or a field";
@@ -112,6 +114,8 @@ Attributes read_attributes(const Site& site, Run<syntax::Attribute> written, Att
   found.is_bench = has(NameId::bench);
   found.is_thread_local = has(NameId::thread_local_);
   found.is_inline = has(NameId::inline_);
+  found.is_cold = has(NameId::cold);
+  found.is_noinline = has(NameId::noinline);
   found.is_main_thread = has(NameId::main_thread);
   found.is_exported = has(NameId::export_);
   found.is_packed = has(NameId::packed);

@@ -23,6 +23,8 @@ struct Attributes {
   bool is_bench = false;
   bool is_thread_local = false;
   bool is_inline = false;
+  bool is_cold = false;
+  bool is_noinline = false;
   bool is_main_thread = false;
   bool is_exported = false;
   bool has_c_linkage = false;

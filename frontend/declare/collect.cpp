@@ -279,6 +279,8 @@ FunctionId Collector::add_function(const Declaration& declaration, bool is_modul
   function.is_test = attributes.is_test;
   function.is_bench = attributes.is_bench;
   function.is_inline = attributes.is_inline;
+  function.is_cold = attributes.is_cold;
+  function.is_noinline = attributes.is_noinline;
   function.is_main_thread = attributes.is_main_thread;
   function.is_exported = attributes.is_exported;
   function.has_c_linkage = attributes.has_c_linkage;

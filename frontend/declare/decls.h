@@ -165,6 +165,8 @@ struct Function : Declaration {
   bool is_extern : 1 = false;
   bool is_virtual : 1 = false;  // `override` too
   bool is_inline : 1 = false;
+  bool is_cold : 1 = false;  // this and the next are for `std` alone
+  bool is_noinline : 1 = false;
   bool is_test : 1 = false;
   bool is_bench : 1 = false;
   bool is_main_thread : 1 = false;
