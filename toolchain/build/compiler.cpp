@@ -61,6 +61,13 @@ std::vector<std::string> library_flags(const CompilerSettings& settings, Languag
   return flags;
 }
 
+const LibraryFlags* LibraryFlags::narrowed_to(llvm::ArrayRef<ModuleId> imports) const {
+  for (const auto& [reached, flags] : narrower) {
+    if (llvm::all_of(imports, [&](ModuleId import) { return llvm::is_contained(reached, import); })) return flags;
+  }
+  return this;
+}
+
 void CompiledObject::forget_inputs_in(llvm::StringRef folder) {
   const auto is_there = [&](const std::string& path) { return is_inside(path, folder); };
   std::erase_if(inputs, is_there);

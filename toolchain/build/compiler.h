@@ -43,6 +43,12 @@ struct LibraryFlags {
   std::vector<std::string> include_folders;  // those among the arguments
   Digest key;                                // stands for the language and the arguments
   Written recipe;
+
+  // For generated code: those of each module that has a recipe, dependencies first, with the imports that it reaches.
+  std::vector<std::pair<std::vector<ModuleId>, const LibraryFlags*>> narrower{};
+
+  // The flags for a unit that includes `imports`, so that it sees no other library's headers. `key` covers them.
+  const LibraryFlags* narrowed_to(llvm::ArrayRef<ModuleId> imports) const;
 };
 
 struct CompileStep {

@@ -53,6 +53,7 @@ void Plan::find_or_prepare(Job& job) {
     emit::Unit unit = job.make_unit();
     job.step.text = std::move(unit.text);
     job.step.preamble_bytes = unit.preamble_bytes;
+    if (!unit.libraries.empty()) job.step.flags = job.step.flags->narrowed_to(unit.libraries);
   }
   if (job.step.text) {
     job.source_bytes = job.step.text->size();

@@ -4,10 +4,12 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "clang-driver/import.h"
+#include "frontend/base/bytes.h"
 #include "frontend/foreign/library.h"
 #include "toolchain/build/compiler.h"
 #include "toolchain/build/inputs.h"
 #include "toolchain/libraries/header_search.h"
+#include "toolchain/libraries/rivals.h"
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
@@ -25,7 +27,9 @@ driver::ImportRequest request_for(const Project& project, RecipeId id, const Wor
   llvm::append_range(flags,
                      search_for_import(libraries, id).arguments("-I", /*has_our_sysroot=*/true, workshop.target));
 
-  for (const Written& header : library.recipe.imports) request.headers.push_back(header.text);
+  for (const Written& header : library.recipe.imports) {
+    request.headers.push_back(unambiguous_header(header.text, project, id, workshop));
+  }
   for (const ModuleId module : libraries.reached_from(library.module)) {
     for (const TemplateInstance& instance : libraries.modules[module].instances) {
       request.instances.push_back({instance.spelling.text, instance.name.text});
@@ -135,6 +139,8 @@ void import_headers(Project& project, const Workshop& workshop, Diagnostics& dia
     if (!bytes) return;
     library.description = std::move(*bytes);
     if (std::optional<foreign::Description> description = foreign::decode(library.description)) {
+      description->includes = with_disputed_defines(description->includes, project.libraries, wanted[i]);
+      description->version = combined(description->version, hash_of(description->includes));
       project.input.modules[library.imported_as].library = for_frontend(library, std::move(*description));
     } else {
       reports[i].error(Code::Internal, library.recipe.name.span, "internal error: an import cannot be read back");

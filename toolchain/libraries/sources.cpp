@@ -3,6 +3,7 @@
 #include <llvm/Support/Path.h>
 
 #include "toolchain/libraries/header_search.h"
+#include "toolchain/libraries/rivals.h"
 #include "toolchain/libraries/system.h"
 #include "toolchain/support/files.h"
 
@@ -39,8 +40,10 @@ LibraryFlags flags_for_sources(const Project& project, RecipeId id, Language lan
           .recipe = recipe.name};
 }
 
-LibraryFlags flags_for_generated_code(const Project& project, const Tools& tools, const Target& target) {
-  const HeaderSearch search = search_for_generated_code(project.libraries, project.input.root());
+LibraryFlags flags_for_generated_code(const Project& project, ModuleId module, const Tools& tools,
+                                      const Target& target) {
+  HeaderSearch search = search_for_generated_code(project.libraries, module);
+  search.defines = undisputed_defines(project.libraries);
   // As system headers, the libraries' give no warnings.
   std::vector<std::string> arguments = search.arguments("-isystem", tools.is_bundled(), target);
   if (project.build.mode == Mode::shipping) {
@@ -55,6 +58,17 @@ LibraryFlags flags_for_generated_code(const Project& project, const Tools& tools
           .include_folders = search.folders,
           .key = std::move(key),
           .recipe = {}};
+}
+
+std::vector<ModuleId> imports_reached_from(const Libraries& libraries, ModuleId module) {
+  const std::vector<ModuleId> reached = libraries.reached_from(module);
+  std::vector<ModuleId> imports;
+  for (const Library& library : libraries.recipes) {
+    if (library.imported_as != ModuleId::none && llvm::is_contained(reached, library.module)) {
+      imports.push_back(library.imported_as);
+    }
+  }
+  return imports;
 }
 
 CompileStep step_for_source(const Recipe& recipe, const LibrarySource& source, const LibraryFlags& flags) {
@@ -72,7 +86,15 @@ llvm::Expected<LibraryWork> plan_libraries(const Project& project, const Tools& 
   const auto keep = [&](LibraryFlags flags) -> const LibraryFlags& {
     return *work.flags.emplace_back(std::make_unique<LibraryFlags>(std::move(flags)));
   };
-  work.generated_code = &keep(flags_for_generated_code(project, tools, workshop.target));
+  LibraryFlags whole = flags_for_generated_code(project, project.input.root(), tools, workshop.target);
+  for (const ModuleId module : project.libraries.modules.ids()) {
+    std::vector<ModuleId> imports = imports_reached_from(project.libraries, module);
+    if (project.libraries.modules[module].recipes.empty() || imports.empty()) continue;
+    const LibraryFlags& flags = keep(flags_for_generated_code(project, module, tools, workshop.target));
+    whole.key = Hasher().add(whole.key).add(flags.key).finish();
+    whole.narrower.push_back({std::move(imports), &flags});
+  }
+  work.generated_code = &keep(std::move(whole));
   for (const RecipeId id : project.libraries.recipes.ids()) {
     const Library& library = project.libraries.recipes[id];
     const LibraryFlags& c = keep(flags_for_sources(project, id, Language::c, tools, workshop.target));
