@@ -21,6 +21,7 @@ class Entry:
     source: Path | bytes = b""
     is_program: bool = False
     link: str = ""
+    original: str = ""  # the same file in another archive, from its top folder on
 
     def read(self) -> bytes:
         return self.source if isinstance(self.source, bytes) else self.source.read_bytes()
@@ -71,11 +72,13 @@ def tar_blocks(tree: Tree) -> Iterator[bytes]:
                 yield header(str(folder), tarfile.DIRTYPE, 0o755)
         if entry.link:
             yield header(name, tarfile.SYMTYPE, 0o777, link=entry.link)
-            continue
-        data = entry.read()
-        yield header(name, tarfile.REGTYPE, 0o755 if entry.is_program else 0o644, len(data))
-        yield data
-        yield bytes(-len(data) % tarfile.BLOCKSIZE)
+        elif entry.original:
+            yield header(name, tarfile.LNKTYPE, 0o644, link=entry.original)
+        else:
+            data = entry.read()
+            yield header(name, tarfile.REGTYPE, 0o755 if entry.is_program else 0o644, len(data))
+            yield data
+            yield bytes(-len(data) % tarfile.BLOCKSIZE)
 
 
 class Packer:

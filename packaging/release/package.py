@@ -6,7 +6,7 @@ import hashlib
 import struct
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from archives import STRONG_LEVEL, Entry, Packer, Tree, below, list_of_contents, read_tree
@@ -57,20 +57,41 @@ def licenses_of(target: Tree) -> Tree:
     return found | {"packages.txt": target["sysroot.id"]}
 
 
-def with_targets(install: Path, host: str, packer: Packer) -> Tree:
-    tree = read_tree(install, without=install / TARGETS)
-    for folder in sorted(path.parent for path in (install / TARGETS).glob("*/sysroot.id")):
-        target = read_target(folder, folder.name == host)
-        tree |= below(f"{LICENSES}/{folder.name}", licenses_of(target))
-        if folder.name == host:
-            tree |= below(f"{TARGETS}/{host}", target)
+def share_files(targets: dict[str, Tree], host: str) -> None:
+    """Leaves one copy of what several targets have: the host's, or else one in `common`, which this adds."""
+    owners: dict[tuple[str, bytes], list[str]] = {}
+    for target, tree in targets.items():
+        for name, entry in tree.items():
+            owners.setdefault((name, hashlib.sha256(entry.read()).digest()), []).append(target)
+    common: Tree = {}
+    for (name, _), sharers in owners.items():
+        if host not in sharers and (len(sharers) == 1 or name in common or "/include/" not in name):
             continue
-        print(f"Packing {folder.name}", flush=True)
-        target["contents"] = list_of_contents(target)
-        tree[f"{TARGETS}/{folder.name}.tar.zst"] = Entry(packer.pack(folder.name, target, frame_in_target))
-    if f"{TARGETS}/{host}/sysroot.id" not in tree:
+        keeper = host if host in sharers else "common"
+        if keeper != host:
+            common[name] = targets[sharers[0]][name]
+        for target in set(sharers) - {host}:
+            targets[target][name] = replace(targets[target][name], original=f"{keeper}/{name}")
+    if common:
+        targets["common"] = common
+
+
+def with_targets(install: Path, host: str, packer: Packer) -> Tree:
+    folders = sorted(path.parent for path in (install / TARGETS).glob("*/sysroot.id"))
+    targets = {folder.name: read_target(folder, folder.name == host) for folder in folders}
+    if host not in targets:
         sys.exit(f"error: {install} lacks the target {host}")
-    return tree | {f"{LICENSES}/README.md": Entry(HERE / "licenses.md")}
+    tree = read_tree(install, without=install / TARGETS) | {f"{LICENSES}/README.md": Entry(HERE / "licenses.md")}
+    for name, target in targets.items():
+        tree |= below(f"{LICENSES}/{name}", licenses_of(target))
+
+    share_files(targets, host)
+    tree |= below(f"{TARGETS}/{host}", targets.pop(host))
+    for name, target in targets.items():
+        print(f"Packing {name}", flush=True)
+        target["contents"] = list_of_contents(target)
+        tree[f"{TARGETS}/{name}.tar.zst"] = Entry(packer.pack(name, target, frame_in_target))
+    return tree
 
 
 def frame_in_target(name: str) -> int:

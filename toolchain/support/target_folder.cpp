@@ -1,4 +1,5 @@
 // An unpacked target is `<cache>/targets/<name>/<digest of its archive>`, so installs that have the same one share it.
+// Many headers are the same for several targets. An archive takes those from the host's folder, or from `common`.
 #include "toolchain/support/target_folder.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -16,6 +17,9 @@ namespace dz::tool {
 namespace {
 
 namespace fs = llvm::sys::fs;
+
+// Is packed and unpacked as a target is.
+constexpr llvm::StringLiteral common_name = "common";
 
 std::string folder_in(const Install& install, llvm::StringRef name) {
   return join_path(install.library_folder() + "/targets", name);
@@ -59,20 +63,22 @@ void evict(const std::string& versions) {
                     [&](llvm::StringRef name) { return llvm::is_contained(llvm::make_second_range(by_use), name); });
 }
 
-llvm::Error unpack_once(const Archive& archive, const std::string& folder) {
+llvm::Error unpack_once(const Archive& archive, const std::string& folder, NeighbourFinder find_neighbour) {
   const std::string versions = llvm::sys::path::parent_path(folder).str();
   const host::FolderLock lock(versions);
   if (is_whole(folder)) return llvm::Error::success();
   remove_path(folder);
   evict(versions);
   const std::string unfinished = temporary_beside(folder);
-  if (llvm::Error error = unpack(archive.bytes->getBuffer(), unfinished)) {
+  if (llvm::Error error = unpack(archive.bytes->getBuffer(), unfinished, nullptr, find_neighbour)) {
     return llvm::handleErrors(std::move(error), [&](const DamagedArchive& damage) {
       return llvm::createStringError("`" + archive.path + "` is damaged (" + damage.message() +
                                      "); install `dz` again");
     });
   }
-  return publish(unfinished, folder);
+  if (is_whole(unfinished)) return publish(unfinished, folder);
+  remove_path(unfinished);
+  return llvm::createStringError("the files that `" + archive.path + "` builds on have changed; run `dz doctor`");
 }
 
 }  // namespace
@@ -82,6 +88,10 @@ llvm::Expected<std::string> open_target_folder(const Install& install, llvm::Str
   if (!is_packed_target(install, name)) return folder_in(install, name);
   llvm::Expected<Archive> archive = read_archive(install, name);
   if (!archive) return archive.takeError();
+  const auto find_neighbour = [&](llvm::StringRef other) -> llvm::Expected<std::string> {
+    if (other != common_name || name == common_name) return folder_in(install, other);
+    return open_target_folder(install, other, environment, spare_cache);
+  };
 
   for (const std::string& cache : {environment.cache_folder(), spare_cache.str()}) {
     std::string folder = place_in(cache, *archive);
@@ -89,7 +99,7 @@ llvm::Expected<std::string> open_target_folder(const Install& install, llvm::Str
     if (!is_whole(folder)) {
       const llvm::StringRef versions = llvm::sys::path::parent_path(folder);
       if (llvm::errorToBool(make_folders(versions)) || !fs::can_write(versions)) continue;
-      if (llvm::Error error = unpack_once(*archive, folder)) return error;
+      if (llvm::Error error = unpack_once(*archive, folder, find_neighbour)) return error;
     }
     host::touch(folder);
     return folder;

@@ -8,9 +8,11 @@
 #include <zstd.h>
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <thread>
 
+#include "toolchain/host/files.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
@@ -36,6 +38,7 @@ struct Job {
   std::mutex mutex;  // guards the rest
   size_t done = 0;
   std::vector<Link> links;
+  std::map<std::string, std::vector<Link>> copies;  // by neighbour
 
   void advance(size_t bytes) {
     const std::scoped_lock lock(mutex);
@@ -82,9 +85,9 @@ llvm::Error tar_error(archive* tar) {
   return damaged(cause ? cause : "it is not a tar file");
 }
 
-// The entry's path below the top folder.
-llvm::Expected<llvm::StringRef> inner_path(archive_entry* entry) {
-  const llvm::StringRef name = llvm::StringRef(archive_entry_pathname(entry)).rtrim('/');
+// The path below the top folder.
+llvm::Expected<llvm::StringRef> inner_path(llvm::StringRef name) {
+  name = name.rtrim('/');
   for (const llvm::StringRef part : llvm::split(name, '/')) {
     if (part.empty() || part == "." || part == "..") return damaged("`" + name + "` is no path inside the archive");
   }
@@ -125,24 +128,34 @@ llvm::Error write_entry(archive* tar, const std::string& path, bool is_program) 
   return status == ARCHIVE_EOF ? llvm::Error::success() : tar_error(tar);
 }
 
-llvm::Error unpack_entry(archive* tar, archive_entry* entry, Job& job) {
-  llvm::Expected<llvm::StringRef> inner = inner_path(entry);
+llvm::Error defer_copy(llvm::StringRef original, std::string path, Job& job) {
+  llvm::Expected<llvm::StringRef> inner = inner_path(original);
   if (!inner) return inner.takeError();
-  std::string path = join_path(job.folder, *inner);
-  const auto type = archive_entry_filetype(entry);
-  if (type == AE_IFDIR) return make_folders(path);
-  if (inner->empty()) return damaged("it has no top folder");
-  if (type == AE_IFREG && !archive_entry_hardlink(entry)) {
-    return write_entry(tar, path, (archive_entry_perm(entry) & fs::owner_exe) != 0);
-  }
-  if (type != AE_IFLNK) return damaged("`" + *inner + "` is not a file, a folder or a symbolic link");
+  const std::scoped_lock lock(job.mutex);
+  job.copies[original.split('/').first.str()].push_back({std::move(path), inner->str()});
+  return llvm::Error::success();
+}
 
-  const llvm::StringRef target = archive_entry_symlink(entry);
-  if (leads_outside(*inner, target)) return damaged("the link `" + *inner + "` leads out of the archive");
+llvm::Error defer_link(llvm::StringRef inner, llvm::StringRef target, Job& job) {
+  if (leads_outside(inner, target)) return damaged("the link `" + inner + "` leads out of the archive");
+  std::string path = join_path(job.folder, inner);
   if (llvm::Error error = make_folders(parent_path(path))) return error;
   const std::scoped_lock lock(job.mutex);
   job.links.push_back({std::move(path), target.str()});
   return llvm::Error::success();
+}
+
+llvm::Error unpack_entry(archive* tar, archive_entry* entry, Job& job) {
+  llvm::Expected<llvm::StringRef> inner = inner_path(archive_entry_pathname(entry));
+  if (!inner) return inner.takeError();
+  const std::string path = join_path(job.folder, *inner);
+  const auto type = archive_entry_filetype(entry);
+  if (type == AE_IFDIR) return make_folders(path);
+  if (inner->empty()) return damaged("it has no top folder");
+  if (const char* original = archive_entry_hardlink(entry)) return defer_copy(original, path, job);
+  if (type == AE_IFREG) return write_entry(tar, path, (archive_entry_perm(entry) & fs::owner_exe) != 0);
+  if (type == AE_IFLNK) return defer_link(*inner, archive_entry_symlink(entry), job);
+  return damaged("`" + *inner + "` is not a file, a folder or a link");
 }
 
 llvm::Error unpack_entries(Decompressor& source, Job& job) {
@@ -208,10 +221,25 @@ llvm::Error unpack_frames(llvm::ArrayRef<llvm::StringRef> frames, Job& job) {
   return job.is_stopped ? llvm::createStringError("interrupted") : llvm::Error::success();
 }
 
-llvm::Error fill(llvm::StringRef archive, Job& job) {
+llvm::Error copy_from(const std::string& neighbour, llvm::ArrayRef<Link> copies) {
+  for (const Link& copy : copies) {
+    const std::string original = join_path(neighbour, copy.target);
+    const llvm::ErrorOr<host::FileContent> file = host::read_file(original);
+    if (!file) return file_error("read", original, file.getError());
+    if (const std::error_code error = create_file(copy.path, file->bytes)) return file_error("write", copy.path, error);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error fill(llvm::StringRef archive, Job& job, NeighbourFinder find_neighbour) {
   llvm::Expected<std::vector<llvm::StringRef>> frames = frames_of(archive);
   if (!frames) return frames.takeError();
   if (llvm::Error error = unpack_frames(*frames, job)) return error;
+  for (const auto& [top, copies] : job.copies) {
+    llvm::Expected<std::string> neighbour = find_neighbour ? find_neighbour(top) : damaged("it has a hard link");
+    if (!neighbour) return neighbour.takeError();
+    if (llvm::Error error = copy_from(*neighbour, copies)) return error;
+  }
   // Every file and folder exists before the first link does, so nothing is written through one.
   for (const Link& link : job.links) {
     if (const std::error_code error = fs::create_link(link.target, link.path)) {
@@ -223,14 +251,15 @@ llvm::Error fill(llvm::StringRef archive, Job& job) {
 
 }  // namespace
 
-llvm::Error unpack(llvm::StringRef archive, const std::string& folder, UnpackProgress progress) {
+llvm::Error unpack(llvm::StringRef archive, const std::string& folder, UnpackProgress progress,
+                   NeighbourFinder find_neighbour) {
   if (const std::error_code error = fs::create_directory(folder, /*IgnoreExisting=*/false, fs::all_all)) {
     return file_error("create the folder", folder, error);
   }
   Job job;
   job.folder = folder;
   job.progress = progress;
-  llvm::Error error = fill(archive, job);
+  llvm::Error error = fill(archive, job, find_neighbour);
   if (error) remove_path(folder);
   return error;
 }

@@ -24,11 +24,15 @@ class DamagedArchive : public llvm::ErrorInfo<DamagedArchive> {
 // Is told how many bytes of the archive are done, by one thread at a time. False stops the unpacking.
 using UnpackProgress = llvm::function_ref<bool(size_t done)>;
 
+// Gives the folder in which the files of another top folder are.
+using NeighbourFinder = llvm::function_ref<llvm::Expected<std::string>(llvm::StringRef top)>;
+
 // `archive` is a tar file with one top folder, whose contents go into `folder`. That must not exist, and is not left
-// behind after an error. Nothing is written outside it.
+// behind after an error. Nothing is written outside it. A hard link names a file of a neighbour, and becomes a copy.
 //
 // The tar file is compressed as one or more zstd frames, each of whole entries and with a checksum. They are unpacked
 // side by side.
-llvm::Error unpack(llvm::StringRef archive, const std::string& folder, UnpackProgress progress = nullptr);
+llvm::Error unpack(llvm::StringRef archive, const std::string& folder, UnpackProgress progress,
+                   NeighbourFinder find_neighbour = nullptr);
 
 }  // namespace dz::tool
