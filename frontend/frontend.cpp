@@ -9,6 +9,7 @@
 #include "frontend/expand/placing.h"
 #include "frontend/ide/interface.h"
 #include "frontend/in_parallel.h"
+#include "frontend/lower/capabilities.h"
 #include "frontend/lower/lower.h"
 #include "frontend/reading.h"
 #include "frontend/ties/later_checks.h"
@@ -143,6 +144,7 @@ void Analysis::Stages::check_whole_program(Diagnostics& diagnostics) {
       imports_class_without_default(program)) {
     lower::check_growth(program, *bodies, is_wanted, diagnostics);
   }
+  if (!diagnostics.has_errors()) lower::check_capabilities(program, *bodies, host, diagnostics);
 }
 
 Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics,
@@ -150,7 +152,7 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
     : stages_(std::make_unique<Stages>(sources, input, host)) {
   const size_t earlier_errors = diagnostics.error_count();
   const auto has_failed = [&] { return diagnostics.error_count() != earlier_errors; };
-  if (records != nullptr) {
+  if (records != nullptr && input.platform.lacks.none()) {
     stages_->reuse.emplace(*records, sources, input, host);
     host.phase_done("read records");
   }

@@ -19,7 +19,7 @@ struct InterfaceOptions;
 class Analysis {
  public:
   // With `records`, only the files that have changed since they were made, or that a change can affect, are checked and
-  // emitted again. The warnings of the others are repeated.
+  // emitted again. The warnings of the others are repeated. A target that lacks a capability goes without records.
   Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics,
            const RecordReader* records = nullptr);
   Analysis(const Analysis&) = delete;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/base/capabilities.h"
 #include "frontend/base/source.h"
 
 namespace dz {
@@ -62,10 +63,19 @@ struct ModuleInput {
 // Which types are in the table of reflection.
 enum class TypeInfo : uint8_t { none, used, all };
 
+// The target, and what is to run on it.
+struct PlatformInput {
+  std::string name;
+  Capabilities lacks;
+  bool runs_tests = false;
+  bool runs_benchmarks = false;
+};
+
 struct ProgramInput {
   Store<ModuleId, ModuleInput> modules;   // each after its dependencies: `std` first, the root last
   std::vector<FlagInput> built_in_flags;  // DEBUG, OS_LINUX and the rest, on or off
   uint32_t pointer_bits = 64;
+  PlatformInput platform;
   TypeInfo type_info = TypeInfo::used;
   bool check_trusted = false;
 

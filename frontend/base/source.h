@@ -25,9 +25,14 @@ struct Span {
 };
 
 struct SourcePaths {
-  std::string shown;     // in diagnostics
-  std::string absolute;  // in `#line` directives and run-time locations
+  std::string shown;  // in diagnostics
+  std::string absolute;
   std::string relative;  // to its module's folder: a shipping build's locations
+  // Relative to the install, for a file of `std`, so that what is made from it serves wherever the install is.
+  std::string installed{};
+
+  // In `#line` directives and run-time locations.
+  const std::string& in_code() const { return installed.empty() ? absolute : installed; }
 };
 
 // A source or a manifest. Its text has no byte-order mark and only LF line ends.

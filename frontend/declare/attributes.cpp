@@ -10,7 +10,7 @@ namespace {
 constexpr std::array known{NameId::test,       NameId::bench,       NameId::thread_local_, NameId::inline_,
                            NameId::export_,    NameId::main_thread, NameId::align,         NameId::packed,
                            NameId::deprecated, NameId::derive};
-constexpr std::array for_std{NameId::parallel, NameId::yields, NameId::cold, NameId::noinline};
+constexpr std::array for_std{NameId::parallel, NameId::yields, NameId::cold, NameId::noinline, NameId::needs};
 constexpr std::array reserved{NameId::persist, NameId::raw};
 
 // A page. Stacks and thread-local storage keep to no more on every target.
@@ -27,6 +27,7 @@ const char* wanted_place(NameId name, AttributeTarget target, bool in_std) {
     case NameId::main_thread: return target.is_callable ? nullptr : "a function, method, constructor or function type";
     case NameId::cold:
     case NameId::noinline:
+    case NameId::needs:
     case NameId::parallel: return target.is_function && in_std ? nullptr : "a function of the standard library";
     case NameId::yields: return target.is_module_level && in_std ? nullptr : "an item of the standard library";
     case NameId::align: return target.has_layout ? nullptr : "a struct, a union or a field";
@@ -78,6 +79,11 @@ const char* read_arguments(const Site& site, const syntax::Attribute& attribute,
       if (!text && !is_bare) return "one string literal, or no arguments";
       found.deprecation = text ? text->text : NameId::empty;
       return nullptr;
+    }
+    case NameId::needs: {
+      const llvm::StringRef need =
+          attribute.sole_argument == NameId::none ? "" : site.program.names[attribute.sole_argument];
+      return need == "nothing" || capability_named(need).any() ? nullptr : "one capability, or `nothing`";
     }
     case NameId::export_:
       found.has_c_linkage =

@@ -43,11 +43,11 @@ std::string Body::file_name(uint32_t position) const {
   const Options& options = speller.emission.options;
   if (options.line_directives && !options.relative_locations && holds(file, position)) return "__FILE__";
   const SourcePaths& paths = program.sources.file_of({position, position}).paths();
-  return string_literal(options.relative_locations ? paths.relative : paths.absolute);
+  return string_literal(options.relative_locations ? paths.relative : paths.in_code());
 }
 
 std::string Body::directive_path() const {
-  return file != nullptr && speller.emission.options.line_directives ? string_literal(file->paths().absolute) : "";
+  return file != nullptr && speller.emission.options.line_directives ? string_literal(file->paths().in_code()) : "";
 }
 
 }  // namespace dz::emit

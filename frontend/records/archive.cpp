@@ -29,7 +29,7 @@ Hash key_of(llvm::StringRef context, const Sources& sources, const ProgramInput&
   for (const FlagInput& flag : llvm::concat<const FlagInput>(input.built_in_flags, input.modules[ModuleId::std].flags))
     out.put(flag.on);
   for (const FileId file : input.modules[ModuleId::std].files) {
-    out.put(hash_of(sources[file].text())).put_text(sources[file].paths().absolute);
+    out.put(hash_of(sources[file].text())).put_text(sources[file].paths().in_code());
   }
   return hash_of(bytes);
 }

@@ -37,7 +37,7 @@ Reuse::Reuse(const RecordReader& reader, const Sources& sources, const ProgramIn
       const SourceFile& source = sources[id];
       File& file = files_[id];
       file.module = module;
-      file.context = combined(hash_of(source.paths().absolute), may_test_flags(source.text()) ? flags : 0);
+      file.context = combined(hash_of(source.paths().in_code()), may_test_flags(source.text()) ? flags : 0);
       file.source = combined(file.context, hash_of(source.text()));
       if (archive.of(id) != nullptr && archive.of(id)->sections.source == file.source) file.state = State::current;
     }
