@@ -161,6 +161,7 @@ class FieldReader {
       field.slot = *slot;
       field.is_bit_field = declared.isBitField();
       field.is_const = d_.ast.getBaseElementType(type).isConstQualified();
+      d_.note_position(owner().spelling + "::" + field.name, declared.getLocation());
       owner().fields.push_back(std::move(field));
     }
   }

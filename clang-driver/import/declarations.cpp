@@ -72,6 +72,7 @@ void describe_callable(Describer& d, const clang::FunctionDecl& declared, Functi
     return;
   }
   add_origins(d, declared, function);
+  d.note_position(d.out.scopes[function.scope].path + function.name, declared.getLocation());
   function.takes_text = latest.isVariadic();
   function.is_operator = declared.isOverloadedOperator();
   function.is_overloaded |=

@@ -42,6 +42,7 @@ struct Describer {
   llvm::StringMap<ShapeId> shapes{};
   llvm::StringMap<bool> names{};  // by scope and name: whether functions have it
   std::string refusal{};          // why the last type could not be mapped
+  llvm::StringMap<uint32_t> files{};
   bool has_c_function = false;
   bool has_cpp_function = false;
 
@@ -49,6 +50,7 @@ struct Describer {
   bool take_name(ScopeId scope, llvm::StringRef name, bool is_function = false);
   bool is_taken(ScopeId scope, llvm::StringRef name) const;
   void leave_out(ScopeId scope, llvm::StringRef name, std::string reason, bool is_function = false);
+  void note_position(std::string name, clang::SourceLocation location);
 };
 
 // Where a type stands.

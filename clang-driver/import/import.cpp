@@ -244,6 +244,8 @@ class Consumer : public clang::ASTConsumer {
         describer.leave_out(ScopeId::top, name, "it is a macro that is not an expression");
       } else {
         describe_macro(describer, name, *value);
+        const clang::MacroInfo* macro = reading_.clang.getPreprocessor().getMacroInfo(&describer.ast.Idents.get(name));
+        if (macro != nullptr) describer.note_position(name, macro->getDefinitionLoc());
       }
     }
   }

@@ -1,6 +1,7 @@
 // Maps C++ types to Dazzle's, and spells both.
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/QualTypeNames.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -171,8 +172,10 @@ void describe_enum(Describer& d, const clang::EnumDecl& enumeration, foreign::Ty
   type.default_value = foreign::Type::Default::zero;
   type.size = type.alignment = bits / 8;
   type.backing = built_in_shape(d, d.ast.getIntTypeForBitwidth(bits, backing->isSignedIntegerType() ? 1 : 0));
-  for (const clang::EnumConstantDecl* each : enumeration.enumerators())
+  for (const clang::EnumConstantDecl* each : enumeration.enumerators()) {
     type.enumerators.push_back({each->getName().str(), each->getInitVal().extOrTrunc(64).getZExtValue()});
+    d.note_position(type.spelling + "::" + each->getName().str(), each->getLocation());
+  }
 }
 
 // Only a declaration that has a body has members, but an enum with a written backing type is whole without one.
@@ -193,6 +196,17 @@ bool Describer::is_taken(ScopeId scope, llvm::StringRef name) const { return nam
 
 void Describer::leave_out(ScopeId scope, llvm::StringRef name, std::string reason, bool is_function) {
   if (!name.empty()) out.left_out.push_back({scope, name.str(), std::move(reason), is_function});
+}
+
+void Describer::note_position(std::string name, clang::SourceLocation location) {
+  const clang::SourceManager& sources = ast.getSourceManager();
+  const auto [id, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
+  const clang::OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
+  if (!file) return;
+  const auto [entry, is_new] = files.try_emplace(file->getName(), out.files.size());
+  if (is_new) out.files.push_back(file->getName().str());
+  out.positions.push_back(
+      {std::move(name), entry->second, sources.getLineNumber(id, offset), sources.getColumnNumber(id, offset)});
 }
 
 ShapeId add_shape(Describer& d, Shape shape) {
@@ -267,6 +281,7 @@ TypeId type_of(Describer& d, const clang::TagDecl& tag) {
   const ScopeId home = has_given_name ? given->second.scope : scope_of(d, *tag.getDeclContext());
   const clang::TagDecl* definition = definition_of(tag);
   type.is_defined = definition != nullptr;
+  d.note_position(type.spelling, (type.is_defined ? *definition : tag).getLocation());
   if (definition == nullptr) {
     type.restriction = "it is declared and never defined";
   } else if (const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(definition)) {

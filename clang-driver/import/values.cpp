@@ -88,6 +88,7 @@ void describe_variable(Describer& d, const clang::VarDecl& variable, ScopeId sco
   if (variable.getIdentifier() == nullptr || llvm::isa<clang::VarTemplateSpecializationDecl>(variable)) return;
   if (!d.described.insert(variable.getCanonicalDecl()).second) return;
   const std::string name = variable.getName().str();
+  d.note_position(d.out.scopes[scope].path + name, variable.getLocation());
   const QualType type = variable.getMostRecentDecl()->getType().getNonReferenceType();
   const bool is_const = d.ast.getBaseElementType(type).isConstQualified();
   if (!is_const && variable.getFormalLinkage() == clang::Linkage::Internal) {
@@ -119,6 +120,7 @@ void describe_tag(Describer& d, const clang::TagDecl& tag, ScopeId scope) {
   const ShapeId shape =
       type == TypeId::none ? ShapeId::none : add_shape(d, {foreign::Shape::Kind::named, false, index_of(type)});
   for (const clang::EnumConstantDecl* each : enumeration->enumerators()) {
+    d.note_position(d.out.scopes[scope].path + each->getName().str(), each->getLocation());
     if (each->getInitVal().getBitWidth() <= 64)
       add_constant(d, untyped_integer(scope, each->getName(), each->getInitVal(), shape));
   }

@@ -17,6 +17,7 @@ void members(Is<Base> auto& it, auto& visit) { visit(it.type, it.offset); }
 void members(Is<TypeName> auto& it, auto& visit) { visit(it.scope, it.name, it.type); }
 void members(Is<LeftOut> auto& it, auto& visit) { visit(it.scope, it.name, it.reason, it.is_function); }
 void members(Is<Function::Parameter> auto& it, auto& visit) { visit(it.name, it.slot); }
+void members(Is<Position> auto& it, auto& visit) { visit(it.name, it.file, it.line, it.column); }
 void members(Is<Field> auto& it, auto& visit) {
   visit(it.name, it.slot, it.offset, it.is_bit_field, it.is_const, it.unions, it.alternatives);
 }
@@ -34,7 +35,7 @@ void members(Is<Constant> auto& it, auto& visit) {
 }
 void members(Is<Description> auto& it, auto& visit) {
   visit(it.includes, it.version, it.shapes, it.scopes, it.types, it.type_names, it.functions, it.constants, it.left_out,
-        it.macros);
+        it.macros, it.files, it.positions);
 }
 
 struct Encoder {

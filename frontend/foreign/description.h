@@ -177,6 +177,14 @@ struct LeftOut {
   bool is_function = false;
 };
 
+// Where the headers declare something, for an editor to go to.
+struct Position {
+  std::string name{};  // a type's spelling, that with `::` and a field or enumerator, or a scope's path and a name
+  uint32_t file = 0;   // among the description's
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
 // Within a scope a name has one meaning, or is that of several functions.
 struct Description {
   std::string includes;  // the lines by which generated code reads the headers
@@ -189,6 +197,8 @@ struct Description {
   std::vector<Constant> constants;
   std::vector<LeftOut> left_out;
   std::vector<std::string> macros;  // every one that the headers leave defined, which generated code must not meet
+  std::vector<std::string> files;
+  std::vector<Position> positions;
 };
 
 std::string encode(const Description& description);
