@@ -13,6 +13,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "clang-driver/debug_names.h"
 #include "clang-driver/jobs.h"
 #include "clang-driver/lookups.h"
 
@@ -126,6 +127,7 @@ llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
   }
   settings->getFrontendOpts().DisableFree = false;
   settings->getCodeGenOpts().DisableFree = false;
+  settings->getCodeGenOpts().PassBuilderCallbacks.emplace_back(add_debug_names_pass);
   if (settings->getCodeGenOpts().OptimizationLevel == 0) {
     settings->getCodeGenOpts().PassBuilderCallbacks.emplace_back(add_debug_passes);
   }

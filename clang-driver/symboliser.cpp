@@ -22,7 +22,8 @@ std::vector<Frame> Symboliser::frames_at(llvm::StringRef program, uint64_t offse
   std::vector<Frame> frames;
   for (uint32_t i = 0; i < found.getNumberOfFrames(); ++i) {
     const llvm::DILineInfo& frame = found.getFrame(i);
-    if (frame.Line != 0) frames.push_back({frame.FunctionName, frame.FileName, frame.Line});
+    if (frame.FunctionName != llvm::DILineInfo::BadString)
+      frames.push_back({frame.FunctionName, frame.FileName, frame.Line});
   }
   return frames;
 }

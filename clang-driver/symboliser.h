@@ -17,7 +17,7 @@ namespace dz::driver {
 struct Frame {
   std::string function;
   std::string file;
-  uint32_t line = 0;
+  uint32_t line = 0;  // if it is not known
 };
 
 // Reads each program's debug information once. For one thread at a time.
@@ -28,7 +28,7 @@ class Symboliser {
   Symboliser& operator=(const Symboliser&) = delete;
   ~Symboliser();
 
-  // The innermost first, since there are several where calls were inlined. None if the lines are not known.
+  // The innermost first, since there are several where calls were inlined. None if the function is not known.
   std::vector<Frame> frames_at(llvm::StringRef program, uint64_t offset);
 
   // Answers a sanitizer's requests as `llvm-symbolizer` does, until `read_line` gives false.

@@ -31,6 +31,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(DazzleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES package/DazzleConfig.cmake package/toolchain.cmake "${CMAKE_CURRENT_BINARY_DIR}/DazzleConfigVersion.cmake"
         DESTINATION lib/cmake/Dazzle)
+install(DIRECTORY debugger DESTINATION share/dazzle FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs OPTIONAL)
 
 install(FILES ../LICENSE DESTINATION share/dazzle/licenses RENAME dazzle.txt)

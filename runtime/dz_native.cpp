@@ -11,6 +11,7 @@
 #include "native/parse_float.cpp"
 #include "native/output.cpp"
 #include "native/panics.cpp"
+#include "native/traces.cpp"
 #include "native/errors.cpp"
 #include "native/atomics.cpp"
 #include "native/waiting.cpp"

@@ -168,8 +168,10 @@ bool has_untied_result(const Program& program, const Function& function) {
   const Function& declared =
       function.implements == FunctionId::none ? function : program.functions[function.implements];
 
+  const bool takes_pointer = llvm::any_of(
+      function.parameters, [&](const Parameter& it) { return program.types[it.type].kind == TypeKind::pointer; });
   return program.types[function.result].kind == TypeKind::pointer &&
-         (function.is_unsafe || function.is_extern || declared.trait == program.lang.allocator);
+         (function.is_unsafe || function.is_extern || (declared.trait == program.lang.allocator && takes_pointer));
 }
 
 void check_clause_rules(const Program& program, const Function& function, Diagnostics& diagnostics) {

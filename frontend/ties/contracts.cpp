@@ -31,15 +31,19 @@ class ResultAim {
 
   Origins origins;
 
-  void add_path(const declare::TiePath& path, llvm::ArrayRef<Argument> arguments, const Keys& keys) {
+  void add_path(const declare::TiePath& path, llvm::ArrayRef<Argument> arguments, const Contract& contract) {
     const bool is_static = path.static_root != declare::StaticId::none;
     const Argument* argument = is_static ? nullptr : &arguments[path.parameter];
-    const Targets targets = follow_path(memory_, path, arguments, keys);
+    const Targets targets = follow_path(memory_, path, arguments, contract.keys);
+    // Generic code does not know that a value of a `view` parameter is a reference to a view, and may hand it back.
+    const bool may_be_result = !is_static && contract.function != nullptr &&
+                               is_opaque(program_, contract.function->parameters[path.parameter].type);
     Origins unmatched;
     const size_t earlier = origins.size();
     for (const Target& target : targets) {
       if (target.end == End::place || target.end == End::value) {
-        add_whole(target, path.steps.empty() || target.is_tied, argument != nullptr ? argument->version : nullptr);
+        add_whole(target, (path.steps.empty() && !may_be_result) || target.is_tied,
+                  argument != nullptr ? argument->version : nullptr);
       } else {
         add_anchored(target, floor_of(argument, target), unmatched);
       }
@@ -50,8 +54,13 @@ class ResultAim {
       if (is_matched && origin.points()) origin = {.place = origin.place, .fit = Fit::inside};
       add_origin(places_, origins, origin);
     }
-    const auto is_anchored = [](const Target& target) { return target.end >= End::block; };
-    if (!is_address_ && argument != nullptr && llvm::any_of(targets, is_anchored)) add_owner(*argument);
+    if (is_address_ || argument == nullptr) return;
+    const auto may_hold_owner = [&](const Target& target) {
+      const Type& input = program_.types[argument->type];
+      return target.end >= End::block || (target.is_tied && input.is_address() && !is_view(program_, input.inner()) &&
+                                          llvm::is_contained(referents(), input.inner()));
+    };
+    if (llvm::any_of(targets, may_hold_owner)) add_owner(*argument);
   }
 
  private:
@@ -280,7 +289,7 @@ Origins result_views(Memory& memory, const Contract& contract, llvm::ArrayRef<Ar
   for (const auto [index, type] : llvm::enumerate(is_tuple ? program.types[payload].args : llvm::ArrayRef(payload))) {
     if (!memory.facts.holds_address(type)) continue;
     ResultAim aim(memory, type, may_be_receiver);
-    for (const declare::TiePath* path : paths) aim.add_path(*path, arguments, contract.keys);
+    for (const declare::TiePath* path : paths) aim.add_path(*path, arguments, contract);
     const bool has_writable = llvm::any_of(aim.origins, [](const Origin& origin) { return origin.is_mut; });
     for (Origin& origin : aim.origins) {
       if (origin.is_untied && (reties || is_view(program, type))) origin = {.fit = Fit::unknown, .is_mut = true};

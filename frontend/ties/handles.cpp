@@ -79,14 +79,16 @@ void check_handles(const Analysis& a, Diagnostics& diagnostics) {
     const auto value = expr.node.try_as<hir::FunctionValue>();
     if (!value) continue;
     const FunctionId function = value->callee.function;
-    if (function != lang.formatter_string && !is_method(a.program, function, lang.nullable_ptr) &&
+    const bool is_safe_point = a.facts.is_safe_point(function);
+    if (!is_safe_point && function != lang.formatter_string && !is_method(a.program, function, lang.nullable_ptr) &&
         !is_method(a.program, function, lang.nullable_guard)) {
       continue;
     }
     diagnostics
         .error(Code::ViewNotAllowed, expr.span, "`{0}` cannot be used as a value",
                a.program.names[a.program.functions[function].name])
-        .note("no function type can say what its result is tied to")
+        .note(is_safe_point ? "no function type can say that it ends every view of a static"
+                            : "no function type can say what its result is tied to")
         .help("call it by name");
   }
 }

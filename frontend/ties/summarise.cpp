@@ -37,13 +37,26 @@ Summariser::Summariser(Analysis& a, const SourceFile& file, llvm::ArrayRef<Hash>
     : a_(a), file_(file), names_(names), closures_name_(combined(every_closure, names.empty() ? 0 : names.front())) {
   callees_.reserve(a.trace.ops.size());
   for (const Op& op : a.trace.ops) {
-    callees_.add(callees_of(a, op));
+    add_safe_point(callees_.add(callees_of(a, op)));
+
     const bool is_given = op.kind == Do::input || op.kind == Do::call;
     has_foreign_closures_ |=
         is_given && op.result != ValueId::none && a.facts.holds_closure(a.trace.values[op.result].type);
   }
   add_function_values();
   has_closures_ = a.trace.frames.size() > 1 || !closure_callees_.empty();
+}
+
+// Such a call stands for a node of its own. A fact in `std` would make every program read its call graph.
+void Summariser::add_safe_point(OpId id) {
+  const Op& op = a_.trace.ops[id];
+  const auto call = op.kind == Do::call ? a_.body[op.expr].node.try_as<hir::Call>() : std::nullopt;
+  if (!call || !a_.facts.is_safe_point(call->callee.function)) return;
+  const Hash name = combined(closures_name_, index_of(id));
+  Node node;
+  node.facts.push_back({.span = in_file(a_.span_of(op)), .kind = Fact::Kind::reloads});
+  summary_.add(node, name);
+  callees_[id] = {{.target = name, .types = {}}};
 }
 
 bool Summariser::runs_closures(OpId id) const {
@@ -132,7 +145,8 @@ void Summariser::add_if_concurrent(const Diagnostic& diagnostic) {
 void Summariser::add_view_across(OpId op, ValueId value, llvm::ArrayRef<Origin> origins, Span use) {
   if (!runs_other_code(op)) return;
   for (const Origin& origin : origins) {
-    if (!is_global(a_.places(), origin.place) || !is_inner(a_.places(), origin)) continue;
+    const Step::Kind root = a_.places().root_kind(origin.place);
+    if (root != Step::Kind::static_ && (root != Step::Kind::shared || !is_inner(a_.places(), origin))) continue;
     const Span made = where_made(a_, value, [&](const Origin& each) { return each.place == origin.place; });
     add_question(op,
                  {.span = use,

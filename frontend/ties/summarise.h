@@ -45,6 +45,7 @@ class Summariser {
   void add_tangles(OpId id);
   void add_kills_through(OpId id);
   void add_function_values();
+  void add_safe_point(OpId id);
   void store_own_uses(FrameId frame, const Callees& extra);
 
   Analysis& a_;

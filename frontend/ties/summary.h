@@ -37,6 +37,7 @@ struct Fact {
     shares,         // it runs code on an input and on `path` at once
     kills_through,  // a view struct, whose name is the offset of `path`
     separates,      // it runs code on the parameters `first` and `second` at once
+    reloads,        // it is a safe point of hot reload
   };
 
   Run<StoredStep> path{};

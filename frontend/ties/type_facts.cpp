@@ -55,6 +55,7 @@ TypeId end_of_fields(const Program& program, TypeId type, const declare::TiePath
 TypeFacts::TypeFacts(const Program& program)
     : program(program),
       lock_guard_(find_lock_guard(program)),
+      hot_(program.names.intern("Hot")),
       has_marked_specials_(llvm::any_of(program.impls, [&](const declare::Impl& impl) {
         return impl.methods.size() == 1 && impl.methods.front() != declare::FunctionId::none &&
                program.functions[impl.methods.front()].is_main_thread;

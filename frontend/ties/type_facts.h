@@ -52,6 +52,12 @@ class TypeFacts {
   bool is_tied_field(TypeId owner, NameId field) const;
   bool is_counted_handle(TypeId type) const;
   bool is_of_std(TypeId type) const;
+  // `Hot::sync` and `Hot::sync_with`, across which a static may move.
+  bool is_safe_point(declare::FunctionId id) const {
+    const declare::Function& function = program.functions[id];
+    return function.module == ModuleId::std && function.owner != declare::NominalId::none &&
+           program.nominals[function.owner].name == hot_ && function.visibility == declare::Visibility::public_;
+  }
   bool is_lock_guard(TypeId type) const {
     return program.types[type].kind == TypeKind::nominal && program.types[type].nominal() == lock_guard_;
   }
@@ -71,6 +77,7 @@ class TypeFacts {
   declare::TypeCache leaves_, payloads_, detached_, homes_, addresses_, lending_, reaiming_, handles_, closures_,
       drops_, iterables_;
   declare::NominalId lock_guard_;
+  NameId hot_;
   bool has_marked_specials_;
 };
 

@@ -13,8 +13,8 @@ using Says = Fact::Kind;
 
 uint32_t facts_that_answer(Asks kind) {
   switch (kind) {
-    case Asks::view_across: return Topics::of(Says::kills);
-    case Asks::argument: return Topics::of(Says::kills) | Topics::of(Says::shares);
+    case Asks::view_across: return Topics::of(Says::kills) | Topics::of(Says::reloads);
+    case Asks::argument: return Topics::of(Says::kills) | Topics::of(Says::shares) | Topics::of(Says::reloads);
     case Asks::killed_argument: return Topics::of(Says::names) | Topics::of(Says::holds);
     case Asks::runs_beside: return Topics::of(Says::writes);
     case Asks::overlap: return Topics::of(Says::separates);
@@ -81,9 +81,10 @@ class Examiner {
     if (!is_new) return known->second;
     for (const auto& [key, numbers] : facts_by_place_) {
       const auto [kind, fact_place] = key;
-      if ((Topics::of(static_cast<Says>(kind)) & facts_that_answer(question.kind)) == 0 ||
-          fact_place == PlaceId::none || !places_.overlap(place, fact_place))
-        continue;
+      const bool concerns_place = static_cast<Says>(kind) == Says::reloads
+                                      ? places_.root_kind(place) == Step::Kind::static_
+                                      : fact_place != PlaceId::none && places_.overlap(place, fact_place);
+      if ((Topics::of(static_cast<Says>(kind)) & facts_that_answer(question.kind)) == 0 || !concerns_place) continue;
       llvm::copy_if(numbers, std::back_inserter(known->second), [&](uint32_t number) {
         return is_hit(question, place, *graph_.facts()[number].fact, fact_places_[number]);
       });
@@ -157,8 +158,13 @@ class Examiner {
                                         "this is a view into memory that is killed while it is in use")
                    : diagnostics_.error(Code::ArgumentsOverlap, span,
                                         "this reaches memory that is killed while it is in use");
+      case Says::reloads:
+        return diagnostics_.error(Code::DeadView, span, "this view of a static is in use across `Hot::sync`")
+            .note("a reload may move a static, or change its layout")
+            .help("call `Hot::sync` where no view of a static is held, and take the view again after it");
       case Says::names:
         return diagnostics_
+
             .error(Code::ArgumentsOverlap, span,
                    "the call kills this part of a static, and also uses the static by name")
             .label("the callee takes this for other memory than the static");
@@ -186,6 +192,7 @@ class Examiner {
   static const char* wording_of(Says kind) {
     switch (kind) {
       case Says::kills: return "the kill is here";
+      case Says::reloads: return "the safe point is here";
       case Says::names: return "it is named here";
       case Says::holds: return "a view into one is held here";
       case Says::writes: return "the write is here";

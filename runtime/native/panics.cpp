@@ -17,7 +17,8 @@ void begin_panic() {
 }
 
 // The hook is taken away first, so that a panic inside it ends the program at once.
-void run_panic_hook(Str message, SourceLocation at) {
+void finish_panic(Str message, SourceLocation at) {
+  print_stack_trace();
   const PanicHook hook = __atomic_exchange_n(&panic_hook, nullptr, __ATOMIC_ACQ_REL);
   if (hook == nullptr) return;
   hook(message, at);
@@ -28,7 +29,7 @@ void run_panic_hook(Str message, SourceLocation at) {
 
 void prepare_panics() {
   before_panic_report = begin_panic;
-  after_panic_report = run_panic_hook;
+  after_panic_report = finish_panic;
 }
 
 void store_panic_hook(PanicHook hook) { __atomic_store_n(&panic_hook, hook, __ATOMIC_RELEASE); }

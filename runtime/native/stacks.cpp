@@ -1,4 +1,4 @@
-// Saying so when a thread runs out of stack. The handler of the fault needs a stack of its own on each thread.
+// Reporting a fatal signal. The handler needs a stack of its own on each thread, since that may be what ran out.
 #include "support.h"
 
 #include <signal.h>
@@ -16,14 +16,38 @@ bool handles_faults;
 thread_local size_t stack_top;
 thread_local size_t stack_reach;
 
-// The program ends by the signal, as it would have without this handler.
-void on_fault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
-  if (stack_top - reinterpret_cast<size_t>(fault->si_addr) < stack_reach) {
-    flush_stdout();
+struct Fault {
+  int signal;
+  const char* words;
+};
+constexpr Fault faults[] = {{SIGSEGV, "an invalid access to memory"},
+                            {SIGBUS, "a misaligned or unbacked access to memory"},
+                            {SIGILL, "an illegal instruction"},
+                            {SIGFPE, "an arithmetic fault"},
+                            {SIGABRT, "a call of `abort`"}};
+
+void describe(int signal, const siginfo_t& cause) {
+  // A signal that was sent has no address.
+  const bool is_access = (signal == SIGSEGV || signal == SIGBUS) && cause.si_code > 0;
+  if (is_access && stack_top - reinterpret_cast<size_t>(cause.si_addr) < stack_reach) {
     fputs("stack overflow: a recursion is too deep, or a local is too large\n", stderr);
+    return;
   }
-  signal(SIGSEGV, SIG_DFL);
-  raise(SIGSEGV);
+  for (const Fault& fault : faults) {
+    if (fault.signal == signal) fprintf(stderr, "crash: %s", fault.words);
+  }
+  if (is_access) fprintf(stderr, " at 0x%zx", reinterpret_cast<size_t>(cause.si_addr));
+  fputc('\n', stderr);
+}
+
+// The program ends by the signal, as it would have without this handler. A panic has made its own report.
+void on_fault(int signal, siginfo_t* cause, void* /*context*/) {
+  if (!has_printed_stack_trace()) {
+    flush_stdout();
+    describe(signal, *cause);
+    print_stack_trace();
+  }
+  raise(signal);
 }
 
 // Generated code touches each page of a frame in turn, so it faults just past the end. C code may land further on.
@@ -49,8 +73,8 @@ void watch_main_stack() {
   if (getrlimit(RLIMIT_STACK, &limit) != 0) return;
   watch_this_stack(static_cast<size_t>(limit.rlim_cur), handler_stack);
   action.sa_sigaction = on_fault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  handles_faults = sigaction(SIGSEGV, &action, nullptr) == 0;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  for (const Fault& fault : faults) handles_faults |= sigaction(fault.signal, &action, nullptr) == 0;
 }
 
 void run_on_watched_stack(size_t size, void (*run)(uint8_t*), uint8_t* data) {

@@ -113,6 +113,10 @@ void close_output();
 // panics.cpp
 void prepare_panics();
 
+// traces.cpp. Only the first call prints.
+void print_stack_trace();
+bool has_printed_stack_trace();
+
 // threads.cpp. A worker belongs to the pool. It is null if the system refuses one.
 uint8_t* start_worker(void (*run)(uint8_t*));
 bool has_spawned_threads();
