@@ -30,6 +30,7 @@ enum Takes : uint16_t {
   fixing = 1U << 9U,
   formatting = 1U << 10U,
   documenting = 1U << 11U,
+  a_debugger = 1U << 15U,
 
   loading = modes | git | settings,
   building = loading | timings | compiling,
@@ -58,6 +59,9 @@ constexpr CommandInfo commands[] = {
     {"cpp", command_cpp, project, loading | timings, "Check, then write the C++ to build/cpp"},
     {"build", command_build, project, building, "Check, compile and link"},
     {"run", command_run, project_and_arguments, building, "Build the program and run it"},
+    {"debug", command_debug, project_and_arguments, building | a_debugger, "Build the program and start a debugger"},
+    {"symbolize", command_symbolize, paths, nothing,
+     "Give a crash's Dazzle lines, from the program and then its report"},
     {"test", command_test, project_and_filter, building | a_time_limit | junit, "Build and run the #[test] functions"},
     {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
     {"fix", command_fix, project, loading | fixing, "Apply the fixes that are certain"},
@@ -109,7 +113,7 @@ std::string command_usage(const CommandInfo& info, const CLI::App& app) {
 void add_mode_options(CLI::App& app, Options& options) {
   constexpr std::array<const char*, 3> descriptions = {"Build quickly, for a debugger",
                                                        "Optimise, and keep debug information",
-                                                       "Optimise fully, with no debug information"};
+                                                       "Optimise fully, and keep the symbols apart"};
   for (const Mode mode : {Mode::debug, Mode::release, Mode::shipping}) {
     const auto index = static_cast<size_t>(mode);
     app.add_flag_callback(
@@ -171,6 +175,8 @@ void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& p
         ->option_text("<seconds>")
         ->check(CLI::Range(0U, most_seconds));
   }
+  if (takes & a_debugger)
+    app.add_option("--debugger", options.debugger, "A gdb or an lldb to use")->option_text("<program>");
   if (takes & junit)
     app.add_option("--junit", options.junit_path, "Write the results as JUnit XML")->option_text("<file>");
   if (takes & fixing) {
@@ -235,7 +241,8 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
   add_own_options(app, info.takes, parsed.options, pending);
 
   if (const auto rule = std::ranges::find(arguments, "--"); rule != arguments.end()) {
-    if (info.operands != project_and_arguments) return bad_usage("only `dz run` takes `--`", command_usage(info, app));
+    if (info.operands != project_and_arguments)
+      return bad_usage("only `dz run` and `dz debug` take `--`", command_usage(info, app));
     parsed.options.program_arguments.assign(rule + 1, arguments.end());
     arguments.erase(rule, arguments.end());
   }

@@ -12,6 +12,7 @@
 #include "toolchain/host/unfinished.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
+#include "toolchain/symbols/program_files.h"
 
 namespace dz::tool {
 namespace {
@@ -81,6 +82,8 @@ class Build {
 
     const std::string path = product_path(project_, workshop_.target);
     if (llvm::Error error = folder_.note_made({path})) return error;
+    if (llvm::Error error = keep_symbols_apart(product.path(), path + symbols_suffix.str())) return error;
+
     // A rename over a file makes ext4 start writing the new one to disk, which a product is not worth waiting for.
     if (host::exchange(product.path(), path)) {
       remove_path(product.path());
@@ -110,6 +113,19 @@ class Build {
 
   // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.
   bool compiles_units() const { return is_bundled() && request_.line_directives; }
+
+  // Other modes leave the symbols in the product, and so remove those of an earlier shipping build.
+  llvm::Error keep_symbols_apart(const std::string& linked, const std::string& symbols) const {
+    const bool is_elf = workshop_.target.os == "linux" && settings_.output != OutputKind::static_library;
+    if (settings_.mode != Mode::shipping || !is_bundled() || !is_elf) {
+      if (llvm::is_contained(folder_.made(), symbols)) remove_path(symbols);
+      return llvm::Error::success();
+    }
+    if (llvm::Error error = folder_.note_made({symbols})) return error;
+    if (llvm::Error error = move_symbols(linked, symbols)) return error;
+    workshop_.log.digest(symbols);
+    return llvm::Error::success();
+  }
 
   llvm::Error write_readable_and_records() const {
     const Timings::Task task(workshop_.timings, "build/cpp and records");
@@ -192,7 +208,10 @@ class Build {
   // Those that are not generated from Dazzle code.
   void add_other_sources(Plan& plan) {
     plan.add(library_objects_, request_.libraries.steps);
+    if (settings_.mode == Mode::debug && settings_.output != OutputKind::static_library)
+      plan.add(objects_, {{"dz_symboliser.cpp", symboliser_source(workshop_.install)}});
     if (!makes_library()) return;
+
     emit::File entry_points = library_entry_points(project_);
     plan.add(objects_, {{std::move(entry_points.name), std::move(entry_points.text)}});
   }

@@ -156,6 +156,9 @@ class BundledCompiler : public Compiler {
     // A section for each function makes a program smaller and its link slower.
     if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");
     if (settings_.uses_lto()) flags.emplace_back("-flto=thin");
+    // Enough for a stack trace: lines, and the whole names of inlined functions.
+    if (settings_.mode == Mode::shipping && target_.os == "linux")
+      llvm::append_values(flags, "-gline-tables-only", "-fdebug-info-for-profiling");
     return flags;
   }
 
@@ -173,7 +176,7 @@ class BundledCompiler : public Compiler {
     std::vector<std::string> flags = common_flags();
     llvm::append_values(flags, "-iquote", install_.runtime_folder());
     // A type's debug information must not depend on which unit has its constructor.
-    flags.emplace_back("-fstandalone-debug");
+    if (settings_.mode != Mode::shipping) flags.emplace_back("-fstandalone-debug");
     flags.emplace_back("-gno-column-info");  // a column would be the C++'s, beside a line of the Dazzle source
     if (settings_.user_flags.empty()) {
       flags.emplace_back("-w");  // generated code has no warning, and looking for one takes time

@@ -35,6 +35,7 @@ struct Options {
   std::string trace_path;
 
   // Each for one or two commands.
+  std::string debugger;
   bool watches = false;
   bool is_dry_run = false;
   bool fixes_all = false;
@@ -54,6 +55,8 @@ Command command_watch;  // `dz check --watch`
 Command command_cpp;
 Command command_build;
 Command command_run;
+Command command_debug;
+Command command_symbolize;
 Command command_test;
 Command command_bench;
 Command command_fix;

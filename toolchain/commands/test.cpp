@@ -6,8 +6,8 @@
 #include "toolchain/commands/product.h"
 #include "toolchain/report/report.h"
 #include "toolchain/support/files.h"
+#include "toolchain/symbols/stack_trace.h"
 #include "toolchain/testing/junit.h"
-#include "toolchain/testing/stack_trace.h"
 
 namespace dz::tool {
 namespace {
@@ -25,12 +25,13 @@ void print_errors(const Trial& trial) {
 std::vector<Trial> run_tests(const Harness& harness, llvm::ArrayRef<std::string> names, Workers& workers) {
   std::vector<Trial> trials(names.size());
   std::mutex mutex;
-  driver::Symboliser symboliser;
+  std::optional<TraceReader> traces = llvm::expectedToOptional(TraceReader::open(harness.program));
   size_t printed = 0;
   workers.for_each(names.size(), [&](size_t index) {
     Trial finished = harness.run(names[index]);
     const std::scoped_lock lock(mutex);
-    if (!finished.passed()) finished.errors = with_source_lines(finished.errors, harness.program, symboliser);
+    if (!finished.passed() && traces)
+      finished.errors = llvm::expectedToOptional(traces->rewrite(finished.errors)).value_or(finished.errors);
     trials[index] = std::move(finished);
     for (; printed < trials.size() && !trials[printed].name.empty(); ++printed) {
       const Trial& trial = trials[printed];
