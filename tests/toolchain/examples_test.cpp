@@ -33,6 +33,16 @@ TEST_F(Examples, Breakout) {
   EXPECT_THAT(output_of({"test"}), EndsWith(" passed\n"));
 }
 
+TEST_F(Examples, Emberdeep) {
+  open("emberdeep");
+  EXPECT_THAT(output_of({"test"}), EndsWith(" passed\n"));
+  environment["DZ_THREADS"] = "1";
+  const std::string game = output_of({"run", "--", "--demo"});
+  EXPECT_THAT(game, ContainsRegex("The Hearth: [0-9]+ seconds"));
+  environment["DZ_THREADS"] = "4";
+  EXPECT_EQ(output_of({"run", "--", "--demo"}), game);
+}
+
 TEST_F(Examples, Physics) {
   open("physics");
   EXPECT_THAT(output_of({"run", "--", "--demo"}), ContainsRegex("60 crates, [1-5][0-9] at rest"));
