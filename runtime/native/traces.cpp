@@ -93,7 +93,7 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* /*data*/) {
 
 // The file is passed open, since its path may by now name a newer build.
 bool print_source_lines() {
-  if (&symboliser[0] == nullptr) return false;
+  if (&symboliser == nullptr) return false;
   const int file = open(own_module.name[0] == '/' ? own_module.name : "/proc/self/exe", O_RDONLY);
   if (file < 0) return false;
   char path[32];
