@@ -1,10 +1,10 @@
 # Clang, lld and the code generators, linked statically.
 
-set(backends X86)
+set(backends X86 AArch64 WebAssembly)
 set(clang_libraries CodeGen Frontend Driver Options Serialization Parse Sema Analysis AnalysisLifetimeSafety APINotes
                     Edit ASTMatchers AST Lex Basic Support)
-set(lld_libraries ELF Common)
-set(llvm_components lto dtlto option coverage frontenddriver windowsdriver symbolize objcopy)
+set(lld_libraries ELF COFF MinGW MachO Wasm Common)
+set(llvm_components lto dtlto option coverage frontenddriver windowsdriver libdriver symbolize objcopy)
 
 dz_llvm_config(omitted --targets-built)
 separate_arguments(omitted)
@@ -23,5 +23,5 @@ list(FILTER llvm_libraries EXCLUDE REGEX Polly)
 list(TRANSFORM clang_libraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 list(TRANSFORM lld_libraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/liblld\\0.a")
 
-dz_add_library(dz_clang_driver . dz_foreign dz_emit  ${clang_libraries} ${lld_libraries} ${llvm_libraries} llvm_support)
+dz_add_library(dz_clang_driver . dz_foreign dz_emit ${clang_libraries} ${lld_libraries} ${llvm_libraries} llvm_support)
 target_include_directories(dz_clang_driver PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -18,7 +18,7 @@ namespace dz::driver {
 
 // A `clang++` command line. Clang reads variables such as CPATH, so the process's environment must be empty.
 struct CommandLine {
-  std::string visible_folder;  // the only folder that Clang may look in while it works out what the arguments mean
+  std::string visible_folder;  // Clang may look only here and in the sysroot, as it works out what the arguments mean
   std::vector<std::string> arguments;
 };
 

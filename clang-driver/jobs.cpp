@@ -17,10 +17,14 @@ namespace dz::driver {
 namespace {
 
 // Clang's driver looks around the host: for its distribution, its GCC, its CUDA. Through this it finds none of them.
-class OneFolderFileSystem : public llvm::vfs::ProxyFileSystem {
+class NarrowFileSystem : public llvm::vfs::ProxyFileSystem {
  public:
-  explicit OneFolderFileSystem(std::string folder)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), folder_(std::move(folder)) {}
+  explicit NarrowFileSystem(const CommandLine& command)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), folders_{command.visible_folder} {
+    for (llvm::StringRef word : command.arguments) {
+      if (word.consume_front("--sysroot=")) folders_.push_back(word.str());
+    }
+  }
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
     if (is_hidden(path)) return std::errc::no_such_file_or_directory;
@@ -38,9 +42,11 @@ class OneFolderFileSystem : public llvm::vfs::ProxyFileSystem {
   }
 
  private:
-  bool is_hidden(const llvm::Twine& path) const { return !path.str().starts_with(folder_); }
+  bool is_hidden(const llvm::Twine& path) const {
+    return llvm::none_of(folders_, [text = path.str()](const std::string& folder) { return text.starts_with(folder); });
+  }
 
-  std::string folder_;
+  std::vector<std::string> folders_;
 };
 
 }  // namespace
@@ -54,7 +60,7 @@ llvm::Expected<std::vector<std::string>> expand_to_job(const CommandLine& comman
 
   const std::string program = command.visible_folder + "/clang/bin/clang++";
   clang::driver::Driver driver(program, LLVM_DEFAULT_TARGET_TRIPLE, diagnostics, "dz",
-                               llvm::makeIntrusiveRefCnt<OneFolderFileSystem>(command.visible_folder));
+                               llvm::makeIntrusiveRefCnt<NarrowFileSystem>(command));
   driver.setCheckInputsExist(false);
   std::vector<const char*> argv = to_argv(command.arguments);
   argv.insert(argv.begin(), {program.c_str(), "--driver-mode=g++", "--no-default-config", "-Qunused-arguments"});

@@ -8,19 +8,44 @@
 #include "clang-driver/tools.h"
 
 LLD_HAS_DRIVER(elf)
+LLD_HAS_DRIVER(mingw)
+LLD_HAS_DRIVER(macho)
+LLD_HAS_DRIVER(wasm)
 
 namespace dz::driver {
+namespace {
+
+// lld chooses a linker by the name that it is started under. Clang's arguments tell which it meant.
+lld::Result run_lld(llvm::ArrayRef<std::string> arguments, llvm::ArrayRef<const char*> for_elf, llvm::raw_ostream& out,
+                    llvm::raw_ostream& errors) {
+  const auto* const machine = llvm::find(arguments, "-m");
+  const llvm::StringRef emulation = arguments.end() - machine >= 2 ? machine[1] : llvm::StringRef();
+  std::vector<const char*> argv = {"ld.lld"};
+  if (llvm::is_contained(arguments, "-platform_version")) {
+    argv = {"ld64.lld"};
+  } else if (emulation.starts_with("wasm")) {
+    argv = {"wasm-ld"};
+  } else if (!emulation.contains("pe")) {
+    llvm::append_range(argv, for_elf);
+  }
+  llvm::append_range(argv, to_argv(arguments));
+  return lld::lldMain(argv, out, errors,
+                      {{lld::Gnu, &lld::elf::link},
+                       {lld::MinGW, &lld::mingw::link},
+                       {lld::Darwin, &lld::macho::link},
+                       {lld::Wasm, &lld::wasm::link}});
+}
+
+}  // namespace
 
 Outcome link(const CommandLine& command) {
   initialize_llvm();
   llvm::Expected<std::vector<std::string>> job = expand_to_job(command);
   if (!job) return {Outcome::Status::failed, llvm::toString(job.takeError())};
-  std::vector<const char*> argv = to_argv(*job);
-  argv.insert(argv.begin(), "ld.lld");
 
   Outcome outcome;
   llvm::raw_string_ostream messages(outcome.messages);
-  const lld::Result result = lld::lldMain(argv, messages, messages, {{lld::Gnu, &lld::elf::link}});
+  const lld::Result result = run_lld(*job, {}, messages, messages);
   if (result.retCode == 0) outcome.status = Outcome::Status::succeeded;
   if (llvm::CrashRecoveryContext::isCrash(result.retCode)) outcome.status = Outcome::Status::crashed;
   return outcome;
@@ -28,10 +53,8 @@ Outcome link(const CommandLine& command) {
 
 int run_linker(llvm::ArrayRef<std::string> arguments) {
   initialize_llvm();
-  std::vector<const char*> argv = to_argv(arguments);
   // Projects are written for GNU ld, which lets a version script name a symbol that is not there. zlib's does.
-  argv.insert(argv.begin(), {"ld.lld", "--undefined-version"});
-  return lld::lldMain(argv, llvm::outs(), llvm::errs(), {{lld::Gnu, &lld::elf::link}}).retCode == 0 ? 0 : 1;
+  return run_lld(arguments, {"--undefined-version"}, llvm::outs(), llvm::errs()).retCode == 0 ? 0 : 1;
 }
 
 llvm::Expected<std::string> archive(llvm::ArrayRef<std::string> object_paths) {
@@ -45,9 +68,11 @@ llvm::Expected<std::string> archive(llvm::ArrayRef<std::string> object_paths) {
   }
   std::string bytes;
   llvm::raw_string_ostream stream(bytes);
-  if (llvm::Error error = llvm::writeArchiveToStream(stream, members, llvm::SymtabWritingMode::NormalSymtab,
-                                                     llvm::object::Archive::K_GNU, /*Deterministic=*/true,
-                                                     /*Thin=*/false)) {
+  if (llvm::Error error = llvm::writeArchiveToStream(
+          stream, members, llvm::SymtabWritingMode::NormalSymtab,
+          members.empty() ? llvm::object::Archive::K_GNU : members.front().detectKindFromObject(),
+          /*Deterministic=*/true,
+          /*Thin=*/false)) {
     return error;
   }
   return bytes;

@@ -1,5 +1,7 @@
 // Stand-ins for the parts of LLVM that Debian's libraries refer to and that `dz` does not carry.
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/WindowsManifest/WindowsManifestMerger.h>
 
 // NOLINTBEGIN(readability-identifier-naming): LLVM's names
 
@@ -14,5 +16,17 @@
 llvm::PassPluginLibraryInfo getPollyPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder&) {}};
 }
+
+// Merging manifests would need libxml2. lld asks before it tries.
+namespace llvm::windows_manifest {
+class WindowsManifestMerger::WindowsManifestMergerImpl {};
+bool isAvailable() { return false; }
+WindowsManifestMerger::WindowsManifestMerger() = default;
+WindowsManifestMerger::~WindowsManifestMerger() = default;
+// NOLINTBEGIN(readability-convert-member-functions-to-static)
+Error WindowsManifestMerger::merge(MemoryBufferRef /*manifest*/) { return createStringError("no libxml2"); }
+std::unique_ptr<MemoryBuffer> WindowsManifestMerger::getMergedManifest() { return nullptr; }
+// NOLINTEND(readability-convert-member-functions-to-static)
+}  // namespace llvm::windows_manifest
 
 // NOLINTEND(readability-identifier-naming)

@@ -2,8 +2,10 @@
 
 set(DZ_PREBUILT_MODES "debug;release;shipping" CACHE STRING
     "The modes for which the runtime and std are prebuilt. The others are compiled into the user's cache on first use.")
-set(target x86_64-linux-gnu)
+find_program(DZ_PYTHON python3 HINTS /usr/bin REQUIRED)
 string(REGEX MATCH "^[0-9]+" llvm_major "${LLVM_VERSION}")
+
+add_subdirectory(installer)
 
 set(CMAKE_INSTALL_MESSAGE NEVER)
 install(TARGETS dz DESTINATION bin)
@@ -14,7 +16,7 @@ install(CODE [[
   file(REMOVE_RECURSE "${prefix}/lib/dazzle/std" "${prefix}/lib/dazzle/runtime" "${prefix}/share/dazzle")
 ]])
 install(DIRECTORY ../stdlib/ DESTINATION lib/dazzle/std FILES_MATCHING PATTERN *.dz PATTERN dazzle.toml)
-install(DIRECTORY ../runtime/ DESTINATION lib/dazzle/runtime FILES_MATCHING PATTERN *.h PATTERN *.cpp
+install(DIRECTORY ../runtime/ DESTINATION lib/dazzle/runtime FILES_MATCHING PATTERN *.h PATTERN *.cpp PATTERN *.js PATTERN *.html
         PATTERN native EXCLUDE)
 install(CODE "
   include(\"${CMAKE_CURRENT_SOURCE_DIR}/cmake/JoinNative.cmake\")
@@ -32,11 +34,11 @@ write_basic_package_version_file(DazzleConfigVersion.cmake COMPATIBILITY SameMin
 install(FILES package/DazzleConfig.cmake package/toolchain.cmake "${CMAKE_CURRENT_BINARY_DIR}/DazzleConfigVersion.cmake"
         DESTINATION lib/cmake/Dazzle)
 install(DIRECTORY debugger DESTINATION share/dazzle FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs OPTIONAL)
+install(DIRECTORY ../docs/ DESTINATION share/dazzle/docs PATTERN build EXCLUDE)
 
 install(FILES ../LICENSE DESTINATION share/dazzle/licenses RENAME dazzle.txt)
 foreach(package llvm-${llvm_major}-dev libclang-${llvm_major}-dev libclang-rt-${llvm_major}-dev libtomlplusplus-dev
-                libcli11-dev libzstd-dev zlib1g-dev libc6-dev linux-libc-dev libstdc++-12-dev)
+                libcli11-dev libzstd-dev zlib1g-dev libarchive-dev libc6-dev linux-libc-dev libstdc++-12-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright copyright)
   install(FILES "${copyright}" DESTINATION share/dazzle/licenses RENAME ${package}.txt)
 endforeach()

@@ -105,6 +105,7 @@ void start(int argc, char** argv);
 void end_program();
 size_t argument_count();
 Str argument_at(size_t i);
+Str executable_path();
 Str environment_value(Str name);
 [[noreturn]] void exit_process(int32_t code);
 
@@ -114,6 +115,7 @@ void sleep_nanos(uint64_t nanos);
 
 uint32_t path_status(Str path, bool* is_file, bool* is_directory, uint64_t* modified);
 uint32_t remove_file(Str path);
+uint32_t rename_file(Str from, Str to);
 uint32_t create_directory(Str path);
 uint32_t remove_directory(Str path);
 uint32_t open_directory(Str path, uint8_t** directory);

@@ -38,6 +38,12 @@ std::optional<Capabilities> stated_needs(const Program& program, Item item) {
   return function.has_body ? std::nullopt : std::optional(Capabilities());
 }
 
+bool is_data_of_std(const Program& program, Item item) {
+  const declare::Declaration* declaration = declaration_of(program, item);
+  return declaration != nullptr && declaration->module == ModuleId::std && item.kind != ItemKind::function &&
+         item.args(program).empty();
+}
+
 std::vector<Call> calls_of(const Lowering& lowering, Shapes& shapes, Item item) {
   if (stated_needs(lowering.program, item)) return {};
   const ir::Definition definition = lower_item(lowering, shapes, item);
@@ -50,6 +56,11 @@ std::vector<Call> calls_of(const Lowering& lowering, Shapes& shapes, Item item) 
     } else if ((node.op == ir::Op::call || node.op == ir::Op::item_address) && calls[node.data].position == 0) {
       calls[node.data].position = node.position;
     }
+  }
+  // Every program builds and drops `std`'s statics, such as the arena. What they can do counts only if code names them.
+  if (item.kind == ItemKind::entry || item.kind == ItemKind::drop_statics ||
+      item.kind == ItemKind::drop_thread_statics) {
+    std::erase_if(calls, [&](const Call& call) { return is_data_of_std(lowering.program, call.callee); });
   }
   return calls;
 }

@@ -12,6 +12,7 @@ void release(void*) {}
 
 #ifdef DZ_NO_PROCESS
 const char* environment_value(const char*) { return nullptr; }
+const char* executable_path() { return nullptr; }
 #endif
 
 #ifdef DZ_NO_CLOCK
@@ -23,6 +24,7 @@ void sleep_nanos(uint64_t) {}
 #ifdef DZ_NO_FILES
 bool path_status(const char*, PathStatus&) { return false; }
 bool remove_file(const char*) { return false; }
+bool rename_file(const char*, const char*) { return false; }
 bool create_directory(const char*) { return false; }
 bool remove_directory(const char*) { return false; }
 void* open_directory(const char*) { return nullptr; }

@@ -48,6 +48,11 @@ uint32_t path_status(Str path, bool* is_file, bool* is_directory, uint64_t* modi
 
 uint32_t remove_file(Str path) { return on_path(path, port::remove_file); }
 
+uint32_t rename_file(Str from, Str to) {
+  if (holds_zero(from) || holds_zero(to)) return invalid_data;
+  return status(port::rename_file(c_name(from), c_name(to)));
+}
+
 uint32_t create_directory(Str path) { return on_path(path, port::create_directory); }
 
 uint32_t remove_directory(Str path) { return on_path(path, port::remove_directory); }

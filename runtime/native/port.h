@@ -17,9 +17,10 @@ void* allocate(size_t size, size_t align);
 void* reallocate(void* block, size_t old_size, size_t new_size, size_t align);
 void release(void* block);
 
-// process
+// process. Each gives null if there is none, and its text need last only until the thread's next call.
 
-const char* environment_value(const char* name);  // or null. It need last only until the thread's next call
+const char* environment_value(const char* name);
+const char* executable_path();
 
 // clock
 
@@ -38,6 +39,7 @@ enum class OpenMode : uint8_t { read, write, append, read_and_write };
 
 bool path_status(const char* path, PathStatus& status);
 bool remove_file(const char* path);
+bool rename_file(const char* from, const char* to);  // in one step, and in place of any file at `to`
 bool create_directory(const char* path);
 bool remove_directory(const char* path);
 void* open_directory(const char* path);
@@ -51,7 +53,7 @@ bool file_size(FILE* file, uint64_t& size);
 // threads
 
 // The least that a thread gets, so that code which runs on the main thread fits any other.
-constexpr size_t thread_stack_size = size_t{8} << 20;
+inline constexpr size_t thread_stack_size = size_t{8} << 20;
 
 // Calls `run` on a new thread, with the size of its stack.
 bool start_thread(void*& handle, void (*run)(void* argument, size_t stack_size), void* argument);

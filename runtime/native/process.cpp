@@ -63,6 +63,11 @@ size_t argument_count() { return static_cast<size_t>(program_argc); }
 
 Str argument_at(size_t i) { return str_of(program_argv[i]); }
 
+Str executable_path() {
+  const char* path = port::executable_path();
+  return str_of(path != nullptr ? path : program_argc > 0 ? program_argv[0] : "");
+}
+
 Str environment_value(Str name) {
   const bool is_name = !holds_zero(name) && !find_text(name, str_of("=")).has;
   const char* value = is_name ? port::environment_value(c_name(name)) : nullptr;

@@ -73,6 +73,7 @@ constexpr CommandInfo commands[] = {
     {"vendor", command_vendor, project, git, "Copy every git dependency into the project"},
     {"clean", command_clean, project, loading, "Remove what `dz` has made in the build folder"},
     {"cache", command_cache, clear, nothing, "Show the per-user cache, or empty it"},
+    {"targets", command_targets, project, nothing, "List the platforms that `--target` can name"},
     {"lex", command_lex, file, nothing, "Print a file's tokens"},
     {"parse", command_parse, file, nothing, "Print a file's syntax tree"},
     {"hir", command_hir, project, loading, "Print a project's typed tree"},
@@ -120,6 +121,7 @@ void add_mode_options(CLI::App& app, Options& options) {
            "--" + mode_names[index].str(), [&options, mode] { options.mode = mode; }, descriptions[index])
         ->trigger_on_parse();
   }
+  app.add_option("--target", options.target, "Build for this platform, in build/target/<name>")->option_text("<name>");
 }
 
 // The values that are looked at once all the options have been read.
@@ -233,6 +235,7 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
 
 ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> arguments) {
   ParsedArguments parsed{.command = info.command, .options = {}, .text = {}};
+  parsed.options.compiles = (info.takes & compiling) != 0;
   Pending pending;
   CLI::App app;
   app.allow_extras()->set_help_flag("-h,--help", "Print this");

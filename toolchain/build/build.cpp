@@ -2,11 +2,17 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
 
 #include "clang-driver/driver.h"
+#include "toolchain/build/companions.h"
+#include "toolchain/build/compile_command.h"
 #include "toolchain/build/compile_database.h"
 #include "toolchain/build/cpp_folder.h"
 #include "toolchain/build/library_interface.h"
+#include "toolchain/build/link_flags.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/build/user_cache.h"
 #include "toolchain/host/unfinished.h"
@@ -21,6 +27,34 @@ namespace {
 constexpr llvm::StringLiteral lto_cache_name = "lto";
 constexpr llvm::StringLiteral cpp_versions_name = "cpp";  // among the records
 
+// In order, so that of two that hold a file the inner one comes later, and counts.
+std::vector<std::string> hidden_folders(const Project& project) {
+  if (project.build.mode != Mode::shipping) return {};
+  std::set<std::string> folders;
+  for (const ModuleId module : project.source_paths.ids()) {
+    for (const SourcePaths& paths : project.source_paths[module]) {
+      llvm::StringRef folder = paths.absolute;
+      if (!folder.consume_back("/" + paths.relative)) folder = llvm::sys::path::parent_path(folder);
+      folders.insert((folder + "/=" + project.input.modules[module].name + "/").str());
+    }
+  }
+  std::vector<std::string> sorted(folders.begin(), folders.end());
+  std::ranges::stable_sort(sorted, {}, [](llvm::StringRef each) { return each.rfind('='); });
+  return sorted;
+}
+
+llvm::Error check_request(const Project& project, const BuildRequest& request, const Target& target) {
+  if (project.build.output == OutputKind::shared_library && target.shared_library_suffix.empty()) {
+    return failure(Code::CompilerFailed, llvm::formatv("the target `{0}` has no shared libraries", target.name),
+                   {"`output = \"static-lib\"` works for every target"});
+  }
+  if (request.sanitizers.any() && request.tools.is_bundled() && !target.is_host) {
+    return failure(Code::CompilerFailed, llvm::formatv("`dz` has no sanitizers for the target `{0}`", target.name),
+                   {"it has them for " + host_target().name});
+  }
+  return llvm::Error::success();
+}
+
 CompilerSettings settings_for(const Project& project, const BuildRequest& request,
                               const host::Environment& environment) {
   const BuildTable& table = project.build;
@@ -33,7 +67,9 @@ CompilerSettings settings_for(const Project& project, const BuildRequest& reques
           .user_flags = {user_flags.begin(), user_flags.end()},
           .has_libraries = project.libraries.any(),
           .launcher = request.tools.launcher,
-          .scratch_folder = BuildFolder(project).objects()};
+          .scratch_folder = BuildFolder(project).objects(),
+          .has_console = table.has_console,
+          .hidden_folders = hidden_folders(project)};
 }
 
 template <class File>
@@ -64,7 +100,9 @@ class Build {
         library_objects_(folder_.library_objects(), Inputs(workshop.log, project.folder), &cache_) {}
 
   llvm::Expected<std::string> run() {
-    const host::Unfinished product(temporary_beside(join_path(folder_.objects(), "product")));
+    llvm::Expected<std::string> linked = prepare_link_output(project_, workshop_.target);
+    if (!linked) return linked.takeError();
+    const host::Unfinished product(*linked);
     const auto make_product = [&] { return compile_and_link(product.path()); };
     const auto write_outputs = [&] { return write_readable_and_records(); };
     llvm::Error error = compiles_units() ? workshop_.workers.beside(make_product, write_outputs) : write_outputs();
@@ -73,8 +111,11 @@ class Build {
       error = write_compile_database(folder_, *compiler_, request_.libraries, workshop_.log);
     }
     if (!error && makes_library()) {
-      error = write_library_interface(project_, output_, request_.libraries.link_arguments, workshop_.log);
+      std::vector<std::string> arguments = request_.libraries.link_arguments;
+      llvm::append_range(arguments, workshop_.target.external_link_flags);
+      error = write_library_interface(project_, output_, arguments, workshop_.log);
     }
+    if (!error) error = publish_companions(project_, product.path(), workshop_);
     if (error) {
       remove_path(product.path());
       return error;
@@ -132,7 +173,7 @@ class Build {
     if (llvm::Error error = records_.open()) return error;
     if (llvm::Error error = records_.write(output_.records(), cpp_versions_name)) return error;
     if (project_.entry != Entry::main && compiles_units()) return llvm::Error::success();  // nobody reads these
-    return write_cpp_folder(folder_.cpp(), output_, runtime_, records_.path_of(cpp_versions_name), workshop_.log)
+    return write_cpp_folder(folder_.cpp(), output_, runtime_, records_.path_of(cpp_versions_name), workshop_)
         .takeError();
   }
 
@@ -224,6 +265,7 @@ class Build {
   std::optional<std::string> suitable_archive() const {
     if (!project_.std_has_default_flags || !settings_.user_flags.empty()) return std::nullopt;
     if (settings_.output != OutputKind::executable || settings_.sanitizers.any()) return std::nullopt;
+    if (!workshop_.target.is_built_in()) return std::nullopt;
     std::string archive = prebuilt_archive(workshop_.install, workshop_.target, settings_.mode);
     if (!llvm::sys::fs::exists(archive)) return std::nullopt;
     workshop_.log.watch(archive);
@@ -234,13 +276,24 @@ class Build {
     return cache_.open_folder_or_spare(Hasher().add(compiler_->identity()).add(sources).finish(), folder_.objects());
   }
 
-  llvm::Error link(const std::string& product) {
-    if (settings_.output == OutputKind::static_library) {
-      llvm::Expected<std::string> archive = driver::archive(link_inputs_);
-      return archive ? write_file(product, *archive) : archive.takeError();
+  llvm::Error archive(const std::string& product) const {
+    const std::string& archiver = workshop_.target.archiver;
+    if (archiver.empty()) {
+      llvm::Expected<std::string> bytes = driver::archive(link_inputs_);
+      return bytes ? write_file(product, *bytes) : bytes.takeError();
     }
+    std::vector<std::string> command = {workshop_.environment.find_program(archiver), "rcs", product};
+    if (command.front().empty()) return failure(Code::CompilerFailed, "cannot find the archiver `" + archiver + "`");
+    llvm::append_range(command, link_inputs_);
+    llvm::Expected<host::Captured> ran = run_tool(command, workshop_.environment);
+    if (!ran) return ran.takeError();
+    return ran->ending.succeeded() ? llvm::Error::success() : failed_link("`" + archiver + "`", transcript(*ran));
+  }
+
+  llvm::Error link(const std::string& product) {
+    if (settings_.output == OutputKind::static_library) return archive(product);
     std::vector<std::string> arguments = request_.libraries.link_arguments;
-    if (settings_.output == OutputKind::shared_library) arguments.emplace_back("-shared");
+    llvm::append_range(arguments, product_flags(workshop_.target, settings_, product));
     llvm::Expected<std::string> warnings =
         compiler_->link({link_inputs_, std::move(arguments), product, join_path(folder_.objects(), lto_cache_name),
                          workshop_.workers.jobs()});
@@ -279,6 +332,7 @@ class Build {
 
 llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const RecordStore& records,
                                   const BuildRequest& request, const Workshop& workshop) {
+  if (llvm::Error error = check_request(project, request, workshop.target)) return error;
   llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
   if (!runtime) return runtime.takeError();
   if (request.sanitizers.any()) runtime->push_back(sanitizer_settings(workshop.install));

@@ -14,6 +14,29 @@ const char* suffix_of(Entry entry) {
   return entry == Entry::tests ? "-test" : entry == Entry::benchmarks ? "-bench" : "";
 }
 
+// So that `build/cpp` compiles rightly with no flag to say what the target is.
+std::string description_of(const Target& target) {
+  std::string text;
+  for (const std::string& macro : target.macros()) text += "#define " + macro + " 1\n";
+  if (target.base.empty()) {
+    text +=
+        llvm::formatv("static_assert(sizeof(void*) == {0}, \"the target's `pointer_bits` is not its compiler's\");\n",
+                      target.pointer_bits / 8);
+  }
+  return text.empty() ? "" : "// The target " + target.name + "\n" + text + "\n";
+}
+
+llvm::Error use_port(const std::string& port, std::vector<emit::File>& files, const Workshop& workshop) {
+  std::erase_if(files, [](const emit::File& file) { return file.name == "dz_native.cpp"; });
+  const std::string portable = workshop.install.runtime_folder() + "/port/dz_portable.h";
+  for (const auto& [name, path] : {std::pair("dz_portable.h", portable), std::pair("dz_native.cpp", port)}) {
+    llvm::ErrorOr<std::string> text = workshop.log.read(path);
+    if (!text) return file_error("read", path, text.getError());
+    files.push_back({.name = name, .text = std::move(*text), .is_std = true});
+  }
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 std::string BuildFolder::objects() const { return root_ + "/obj/dz" + suffix_of(entry_); }
@@ -83,8 +106,11 @@ llvm::Expected<std::vector<emit::File>> read_runtime(const Workshop& workshop) {
     const std::string path = join_path(folder, name);
     llvm::ErrorOr<std::string> text = workshop.log.read(path);
     if (!text) return file_error("read", path, text.getError());
+    if (name == "dz_runtime.h") text->insert(0, description_of(workshop.target));
     files.push_back({.name = name, .text = std::move(*text), .is_std = true});
   }
+  if (workshop.target.port.empty()) return files;
+  if (llvm::Error error = use_port(workshop.target.port, files, workshop)) return error;
   return files;
 }
 

@@ -16,8 +16,8 @@ class BuildFolder {
   // CMake's own folder, inside that of one configuration of a recipe.
   static constexpr llvm::StringLiteral cmake_tree_name = "dz-tree";
 
-  BuildFolder(const std::string& project_folder, Entry entry) : root_(project_folder + "/build"), entry_(entry) {}
-  explicit BuildFolder(const Project& project) : BuildFolder(project.folder, project.entry) {}
+  BuildFolder(std::string root, Entry entry) : root_(std::move(root)), entry_(entry) {}
+  explicit BuildFolder(const Project& project) : BuildFolder(project.build_folder, project.entry) {}
 
   const std::string& root() const { return root_; }
   std::string cpp() const { return (entry_ == Entry::main ? root_ : objects()) + "/" + cpp_name.str(); }
@@ -28,6 +28,8 @@ class BuildFolder {
   std::string compile_database() const { return root_ + "/compile_commands.json"; }
   std::string include() const { return root_ + "/include"; }
   std::string bin() const { return root_ + "/bin"; }
+  // Holds a folder like this one for each `--target`.
+  std::string targets() const { return root_ + "/target"; }
   std::string reference() const { return root_ + "/doc"; }
   // The folder whose lock a build holds.
   std::string lock() const { return entry_ == Entry::main ? root_ : objects(); }
@@ -53,7 +55,7 @@ std::string file_stem(const Project& project);
 // The program or library that a build leaves.
 std::string product_path(const Project& project, const Target& target);
 
-// The runtime's headers and sources, which every program has.
+// The runtime's headers and sources, which every program has, as the target needs them.
 llvm::Expected<std::vector<emit::File>> read_runtime(const Workshop& workshop);
 
 Digest digest_of_files(llvm::ArrayRef<emit::File> files);

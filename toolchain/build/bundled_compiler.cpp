@@ -6,6 +6,7 @@
 
 #include "clang-driver/driver.h"
 #include "toolchain/build/compile_command.h"
+#include "toolchain/build/link_flags.h"
 #include "toolchain/build/preambles.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
@@ -59,7 +60,7 @@ class BundledCompiler : public Compiler {
   }
 
   llvm::Expected<std::string> link(const LinkStep& step) override {
-    const llvm::StringRef folder = llvm::sys::path::parent_path(step.output);
+    const llvm::StringRef folder = llvm::sys::path::parent_path(step.lto_cache);
     if (!folder.contains('%')) return run_lld(step);
 
     // lld puts a random digit for each `%` in the paths of its temporary files, so it must not see this folder's name.
@@ -87,6 +88,8 @@ class BundledCompiler : public Compiler {
     lock.unlock();
     std::call_once(clang.started, [&] {
       std::vector<std::string> arguments = flags_for(flags);
+      // These are not part of the identity: they touch only paths that a unit's own text has.
+      for (const std::string& each : settings_.hidden_folders) arguments.push_back("-fdebug-prefix-map=" + each);
       if (!step.is_of_library()) llvm::append_range(arguments, settings_.user_flags);
       clang.refusal = llvm::toString(
           driver::Compiler::create({install_.library_folder(), std::move(arguments)}).moveInto(clang.compiler));
@@ -126,19 +129,11 @@ class BundledCompiler : public Compiler {
   llvm::Expected<std::string> run_lld(const LinkStep& step) const {
     std::vector<std::string> arguments = common_flags();
     // Clang insists that the linker it is told of exists, though it will not be asked to run it.
-    llvm::append_values(arguments, "-fuse-ld=lld", "--ld-path=" + install_.executable, "-o", step.output);
+    llvm::append_values(arguments, "-fuse-ld=lld", "--ld-path=" + install_.executable, "-nostdlib++", "-o",
+                        step.output);
     llvm::append_range(arguments, install_.in_sysroot(target_, target_.link_flags));
     if (settings_.sanitizers.any()) arguments.emplace_back("-fno-sanitize-link-c++-runtime");
-    if (settings_.uses_lto()) {
-      llvm::append_values(arguments, "-flto-jobs=" + std::to_string(step.jobs), "-Xlinker",
-                          "--thinlto-cache-dir=" + step.lto_cache, "-Xlinker",
-                          "--thinlto-cache-policy=prune_after=24h:cache_size_bytes=1g");
-    } else {
-      // Merging strings and a strong hash cost a debug link more than they give. So do threads, in a small one.
-      constexpr size_t objects_per_thread = 64;
-      const size_t threads = std::clamp<size_t>(step.inputs.size() / objects_per_thread, 1, step.jobs);
-      arguments.push_back("-Wl,-O0,--build-id=fast,--threads=" + std::to_string(threads));
-    }
+    llvm::append_range(arguments, lld_flags(target_, settings_, step));
     llvm::append_range(arguments, step.inputs);
     llvm::append_range(arguments, step.arguments);
     llvm::append_range(arguments, settings_.user_flags);
@@ -168,16 +163,30 @@ class BundledCompiler : public Compiler {
         is_of_library ? library_flags(settings_, *added->language) : generated_code_flags(added != nullptr);
     if (is_of_library) llvm::append_range(flags, install_.clang_flags(target_));
     llvm::append_values(flags, "-ffile-compilation-dir=.", "-fno-color-diagnostics");
+    llvm::append_range(flags, install_path_flags());
     if (added != nullptr) llvm::append_range(flags, added->arguments);
     return flags;
+  }
+
+  // What is shipped must not say where the install is. Otherwise a debugger should find `std`.
+  std::vector<std::string> install_path_flags() const {
+    const std::string in_install = std_in_install.str();
+    if (settings_.mode != Mode::shipping && !settings_.is_prebuild)
+      return {"-fdebug-prefix-map=" + in_install + "=" + install_.root + "/" + in_install};
+    return {"-ffile-prefix-map=" + install_.root + "/lib/dazzle/=lib/dazzle/",
+            "-ffile-prefix-map=" + install_.target_folder(target_) + "=lib/dazzle/targets/" + target_.base};
   }
 
   std::vector<std::string> generated_code_flags(bool includes_libraries) const {
     std::vector<std::string> flags = common_flags();
     llvm::append_values(flags, "-iquote", install_.runtime_folder());
+    if (!target_.port.empty()) llvm::append_values(flags, "-iquote", install_.runtime_folder() + "/port");
+    llvm::append_range(flags, install_.in_sysroot(target_, target_.code_flags));
+    for (const std::string& macro : target_.macros()) flags.push_back("-D" + macro);
     // A type's debug information must not depend on which unit has its constructor.
     if (settings_.mode != Mode::shipping) flags.emplace_back("-fstandalone-debug");
     flags.emplace_back("-gno-column-info");  // a column would be the C++'s, beside a line of the Dazzle source
+    if (settings_.is_prebuild) return flags;
     if (settings_.user_flags.empty()) {
       flags.emplace_back("-w");  // generated code has no warning, and looking for one takes time
                                  // A unit uses few of the runtime's templates. A library's might change their meaning.
@@ -204,6 +213,7 @@ class BundledCompiler : public Compiler {
 
 llvm::Expected<std::unique_ptr<Compiler>> bundled_compiler(const CompilerSettings& settings, const Digest& runtime,
                                                            const Workshop& workshop) {
+  if (llvm::Error error = workshop.install.require(workshop.target)) return error;
   const std::string id_file = workshop.install.sysroot_id(workshop.target);
   const llvm::ErrorOr<std::string> sysroot_id = workshop.log.read(id_file);
   if (!sysroot_id) return file_error("read", id_file, sysroot_id.getError());

@@ -21,6 +21,10 @@ struct CompilerSettings {
   bool has_libraries = false;
   std::vector<std::string> launcher{};
   std::string scratch_folder{};  // for files on their way to somewhere else
+  bool has_console = true;
+  bool is_prebuild = false;
+  // `<folder>=<name>`, for each folder that a shipping build's sources are in.
+  std::vector<std::string> hidden_folders{};
 
   // A static library holds machine code, so that any linker can read it. A sanitized program is not worth the time.
   bool uses_lto() const {

@@ -14,6 +14,26 @@ Digest voucher(const emit::FileVersion& version, llvm::StringRef bytes) {
   return Hasher().add(version.name).add(version.version).add(digest_of(bytes)).finish();
 }
 
+// Generated code names `std` from the install's root, and a debugger must be able to open it.
+emit::File with_whole_paths(emit::File file, const Install& install) {
+  const std::string named = " \"" + std_in_install.str();
+  if (!llvm::StringRef(file.text).contains(named)) return file;
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (llvm::StringRef rest = file.text; !rest.empty();) {
+    const llvm::StringRef line = rest.take_front(std::min(rest.find('\n'), rest.size() - 1) + 1);
+    rest = rest.drop_front(line.size());
+    const size_t quote = line.starts_with("#line ") ? line.find(" \"") : llvm::StringRef::npos;
+    if (line.substr(quote).starts_with(named)) {
+      (out << line.take_front(quote + 2)).write_escaped(install.root) << "/" << line.drop_front(quote + 2);
+    } else {
+      out << line;
+    }
+  }
+  file.text = std::move(text);
+  return file;
+}
+
 }  // namespace
 
 bool is_generated(llvm::StringRef name) {
@@ -22,7 +42,8 @@ bool is_generated(llvm::StringRef name) {
 
 llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::Output& output,
                                         llvm::ArrayRef<emit::File> runtime, const std::string& versions_path,
-                                        FileLog& log) {
+                                        const Workshop& workshop) {
+  FileLog& log = workshop.log;
   if (llvm::Error error = claim_folder(folder)) return error;
   size_t written = 0;
   llvm::StringSet<> names;
@@ -50,7 +71,7 @@ llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::O
       log.add(path, *existing);
       names.insert(version.name);
     } else {
-      const emit::File file = output.file(i);
+      const emit::File file = with_whole_paths(output.file(i), workshop.install);
       if (llvm::Error error = write(file)) return error;
       line = voucher(version, file.text);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/emit/output.h"
-#include "toolchain/support/file_log.h"
+#include "toolchain/build/workshop.h"
 
 namespace dz::tool {
 
@@ -14,6 +14,6 @@ bool is_generated(llvm::StringRef name);
 // version, and whole, is then not even generated. The note must serve one context of records only.
 llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::Output& output,
                                         llvm::ArrayRef<emit::File> runtime, const std::string& versions_path,
-                                        FileLog& log);
+                                        const Workshop& workshop);
 
 }  // namespace dz::tool

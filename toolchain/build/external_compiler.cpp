@@ -9,9 +9,12 @@ namespace {
 class ExternalCompiler : public Compiler {
  public:
   ExternalCompiler(CompilerSettings settings, std::string program, const Workshop& workshop)
-      : settings_(std::move(settings)), program_(std::move(program)), environment_(workshop.environment) {
+      : settings_(std::move(settings)),
+        program_(std::move(program)),
+        target_(workshop.target),
+        environment_(workshop.environment) {
     Hasher tool;
-    tool.add(workshop.log.watch(program_)).add(program_).add_all(settings_.launcher);
+    tool.add(workshop.log.watch(program_)).add(program_).add_all(settings_.launcher).add_all(target_.external_flags);
     library_identity_ = Hasher(tool).add_all(library_flags(settings_, Language::cpp)).finish();
     identity_ = tool.add_all(own_command()).add_all(settings_.user_flags).finish();
   }
@@ -23,6 +26,7 @@ class ExternalCompiler : public Compiler {
     std::vector<std::string> words = {program_};
     if (flags != nullptr && flags->language) {
       llvm::append_range(words, library_flags(settings_, *flags->language));
+      llvm::append_range(words, target_.external_flags);
     } else {
       words = own_command();
     }
@@ -38,7 +42,8 @@ class ExternalCompiler : public Compiler {
     std::vector<std::string> words = own_command();
     llvm::append_range(words, step.inputs);
     llvm::append_range(words, step.arguments);
-    llvm::append_values(words, "-o", step.output, "-lm", "-pthread");
+    llvm::append_values(words, "-o", step.output);
+    llvm::append_range(words, target_.external_link_flags);
     llvm::append_range(words, settings_.user_flags);
     llvm::Expected<host::Captured> ran = run_tool(words, environment_);
     if (!ran) return ran.takeError();
@@ -54,11 +59,13 @@ class ExternalCompiler : public Compiler {
     llvm::append_range(words, pinned_flags(settings_));
     if (llvm::sys::path::filename(program_).contains("clang")) llvm::append_range(words, clang_only_flags(settings_));
     if (settings_.uses_lto()) words.emplace_back("-flto=auto");
+    llvm::append_range(words, target_.external_flags);
     return words;
   }
 
   CompilerSettings settings_;
   std::string program_;
+  const Target& target_;
   const host::Environment& environment_;
   Digest identity_;
   Digest library_identity_;

@@ -67,7 +67,7 @@ std::string response_file(llvm::ArrayRef<std::string> arguments) {
     }
     text += '\n';
   }
-  return text + "-lm\n-pthread\n";
+  return text;
 }
 
 }  // namespace

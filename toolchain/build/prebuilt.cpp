@@ -27,7 +27,7 @@ llvm::Expected<std::string> prebuild(const emit::Output& output, Mode mode, cons
                                      const Workshop& workshop) {
   llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
   if (!runtime) return runtime.takeError();
-  const CompilerSettings settings{.mode = mode, .user_flags = {"-ffile-prefix-map=" + workshop.install.root + "/="}};
+  const CompilerSettings settings{.mode = mode, .user_flags = {}, .is_prebuild = true};
   llvm::Expected<std::unique_ptr<Compiler>> compiler = bundled_compiler(settings, digest_of_files(*runtime), workshop);
   if (!compiler) return compiler.takeError();
   if (llvm::Error error = make_folders(objects_folder)) return error;

@@ -25,11 +25,17 @@ std::string find_named(const Setting& setting, const Project& project, const hos
   return environment.find_program(is_manifest_path ? join_path(project.folder, setting.value) : setting.value.str());
 }
 
-llvm::Expected<std::string> choose_compiler(llvm::StringRef cxx, const Project& project,
+llvm::Expected<std::string> choose_compiler(llvm::StringRef cxx, const Project& project, const Target& target,
                                             const host::Environment& environment) {
-  const Setting chosen =
-      first_given({{"`--cxx`", cxx}, {"DZ_CXX", environment.get("DZ_CXX")}, {the_manifest, project.build.cxx}});
-  if (chosen.value.empty() || chosen.value == "bundled") return "";
+  const Setting chosen = first_given({{"`--cxx`", cxx},
+                                      {"the target", target.cxx},
+                                      {"DZ_CXX", environment.get("DZ_CXX")},
+                                      {the_manifest, project.build.cxx}});
+  if (chosen.value.empty() || chosen.value == "bundled") {
+    if (!target.base.empty()) return "";
+    return failure(Code::CompilerFailed, llvm::formatv("the bundled compiler cannot build for `{0}`", target.name),
+                   {"a target that it builds for names a built-in one in `base`"});
+  }
   std::string program = find_named(chosen, project, environment);
   if (!program.empty()) return program;
   return failure(Code::CompilerFailed, llvm::formatv("cannot find the C++ compiler `{0}`", chosen.value),
@@ -56,9 +62,11 @@ llvm::Expected<std::vector<std::string>> choose_launcher(const Project& project,
 
 }  // namespace
 
-llvm::Expected<Tools> choose_tools(llvm::StringRef cxx, const Project& project, const host::Environment& environment) {
+llvm::Expected<Tools> choose_tools(llvm::StringRef cxx, const Project& project, const Target& target,
+                                   const host::Environment& environment) {
   Tools tools;
-  if (llvm::Error error = choose_compiler(cxx, project, environment).moveInto(tools.external_compiler)) return error;
+  if (llvm::Error error = choose_compiler(cxx, project, target, environment).moveInto(tools.external_compiler))
+    return error;
   if (llvm::Error error = choose_launcher(project, environment).moveInto(tools.launcher)) return error;
   return tools;
 }

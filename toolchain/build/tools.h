@@ -13,6 +13,7 @@ struct Tools {
 };
 
 // `cxx` is what the command line names, if anything.
-llvm::Expected<Tools> choose_tools(llvm::StringRef cxx, const Project& project, const host::Environment& environment);
+llvm::Expected<Tools> choose_tools(llvm::StringRef cxx, const Project& project, const Target& target,
+                                   const host::Environment& environment);
 
 }  // namespace dz::tool

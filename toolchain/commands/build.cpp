@@ -6,25 +6,9 @@
 #include "toolchain/report/report.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
+#include "toolchain/support/runner.h"
 
 namespace dz::tool {
-namespace {
-
-// As a program's build would make them, with the paths that it sees.
-llvm::Error record_std(Mode mode, const Install& install, const host::Environment& environment) {
-  Options options;
-  options.path = install.std_manifest();
-  options.mode = mode;
-  llvm::Expected<Session&> session = Session::open(options, environment);
-  if (!session) return session.takeError();
-  const RecordReader none{session->output_context(), [](llvm::StringRef) { return std::nullopt; }};
-  if (!session->analyse(&none)) return llvm::createStringError("`std` has errors");
-  const std::string records = bundle(session->generate().records());
-  session->workshop().progress.clear();
-  return write_if_changed(prebuilt_records(install, session->workshop().target, mode), records).takeError();
-}
-
-}  // namespace
 
 llvm::Expected<int> command_cpp(const Options& options, const host::Environment& environment) {
   return with_locked_project(options, environment, [](Session& session, host::FolderLock&) -> llvm::Expected<int> {
@@ -35,7 +19,7 @@ llvm::Expected<int> command_cpp(const Options& options, const host::Environment&
     llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
     if (!runtime) return runtime.takeError();
     const std::string folder = BuildFolder(*session.project()).cpp();
-    llvm::Expected<size_t> written = write_cpp_folder(folder, session.generate(), *runtime, "", workshop.log);
+    llvm::Expected<size_t> written = write_cpp_folder(folder, session.generate(), *runtime, "", workshop);
     workshop.progress.clear();
     if (!written) return written.takeError();
     workshop.timings.phase_done("write build/cpp");
@@ -68,11 +52,14 @@ llvm::Expected<int> command_run(const Options& options, const host::Environment&
         if (llvm::Error error = session.report_timings()) return error;
         if (!*built) return 1;
 
-        std::vector<std::string> command = {product_path(project, session.workshop().target)};
-        llvm::append_range(command, options.program_arguments);
+        const Workshop& workshop = session.workshop();
+        llvm::Expected<Runner> runner = find_runner(workshop.target, workshop.install, environment);
+        if (!runner) return runner.takeError();
+        const std::vector<std::string> command =
+            runner->command(product_path(project, workshop.target), options.program_arguments);
         // The lock is held until the program has started, so that it is the one that was just built.
         const llvm::ErrorOr<host::Ending> ending =
-            host::run_in_foreground(command, environment, [&] { lock.release(); });
+            host::run_in_foreground(command, runner->environment, [&] { lock.release(); });
         if (!ending) return file_error("run", command.front(), ending.getError());
         if (ending->is_unexplained())
           return llvm::createStringError("the program was ended by a signal: " + ending->text());
@@ -91,16 +78,21 @@ llvm::Expected<int> command_product(const Options& options, const host::Environm
 
 llvm::Expected<int> command_prebuild(const Options& options, const host::Environment& environment) {
   const Mode mode = options.mode.value_or(Mode::debug);
-  llvm::Expected<Session&> session = Session::open_std(mode, environment);
+  llvm::Expected<Session&> session = Session::open_std(options, environment);
   if (!session) return session.takeError();
-  const bool passed = session->analyse();
+  const RecordReader none{session->project() ? session->output_context() : "",
+                          [](llvm::StringRef) { return std::nullopt; }};
+  const bool passed = session->analyse(&none);
   session->report();
   if (!passed) return 1;
-  llvm::Expected<std::string> warnings = prebuild(session->generate(), mode, options.path, session->workshop());
-  session->workshop().progress.clear();
+  const Workshop& workshop = session->workshop();
+  const emit::Output& output = session->generate();
+  llvm::Expected<std::string> warnings = prebuild(output, mode, options.path, workshop);
+  workshop.progress.clear();
   if (!warnings) return warnings.takeError();
   llvm::errs() << *warnings;
-  if (llvm::Error error = record_std(mode, session->workshop().install, environment)) return error;
+  const std::string records = prebuilt_records(workshop.install, workshop.target, mode);
+  if (llvm::Error error = write_if_changed(records, bundle(output.records())).takeError()) return error;
   return 0;
 }
 

@@ -59,9 +59,15 @@ llvm::Error remove_all(llvm::ArrayRef<std::string> paths) {
   return llvm::Error::success();
 }
 
-llvm::Error clean(const std::string& project_folder) {
+llvm::Error clean(const std::string& root) {
+  const std::string targets = BuildFolder(root, Entry::main).targets();
+  for (const std::string& name : is_plain_folder(targets) ? names_in(targets) : std::vector<std::string>()) {
+    if (!is_plain_folder(join_path(targets, name))) continue;
+    if (llvm::Error error = clean(join_path(targets, name))) return error;
+  }
+  remove_if_empty(targets);
   for (const Entry entry : {Entry::tests, Entry::benchmarks, Entry::main}) {
-    const BuildFolder folder(project_folder, entry);
+    const BuildFolder folder(root, entry);
     const host::FolderLock lock(folder.lock());
     if (llvm::Error error = remove_all(made_in(folder))) return error;
     if (entry != Entry::main) continue;
@@ -84,9 +90,8 @@ llvm::Expected<int> command_clean(const Options& options, const host::Environmen
   session->report();
   if (!manifest) return 1;
 
-  const std::string project_folder = llvm::sys::path::parent_path(*manifest).str();
-  if (llvm::Error error = clean(project_folder)) return error;
-  const std::string root = BuildFolder(project_folder, Entry::main).root();
+  const std::string root = join_path(llvm::sys::path::parent_path(*manifest), "build");
+  if (llvm::Error error = clean(root)) return error;
   llvm::outs() << "cleaned " << shortened(root, session->working_folder())
                << (names_in(root).empty() ? "" : ", but for what `dz` did not make") << "\n";
   return 0;

@@ -18,12 +18,14 @@ struct Options {
 
   // What to build, and how.
   Entry entry = Entry::main;
+  std::string target;  // none for the host
   std::optional<Mode> mode;
   std::vector<std::string> flags;
   bool track_memory = false;
   Sanitizers sanitizers;
   GitPolicy git;
   std::string cxx;
+  bool compiles = false;  // the command goes as far as a product
   bool is_hermetic = false;
   bool omits_line_directives = false;
   unsigned jobs = 0;  // one for each processor
@@ -71,6 +73,7 @@ Command command_lex;
 Command command_parse;
 Command command_hir;
 Command command_cache;
+Command command_targets;
 // Hidden: the last step of making an install. `path` is a folder in which objects are kept.
 Command command_prebuild;
 // Hidden: prints the path of what a build would make, for the CMake package.

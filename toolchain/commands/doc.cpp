@@ -42,7 +42,7 @@ llvm::Expected<int> command_doc(const Options& options, const host::Environment&
   Options for_people = options;  // standard output is kept for the interface
   for_people.prints_json = false;
   llvm::Expected<Session&> session =
-      is_of_std ? Session::open_std(Mode::debug, environment) : Session::open(for_people, environment);
+      is_of_std ? Session::open_std({}, environment) : Session::open(for_people, environment);
   if (!session) return session.takeError();
   const bool passed = session->analyse();
   session->report();

@@ -16,6 +16,7 @@ std::string stamp_path(const Session& session, const BuildRequest& request, bool
   const Workshop& workshop = session.workshop();
   Hasher key;
   key.add(workshop.install.executable).add(workshop.log.watch(workshop.install.executable)).add(workshop.target.name);
+  key.add(workshop.target.folder).add_all(workshop.target.flags);
   key.add(request.tools.external_compiler).add_all(request.tools.launcher).add(is_hermetic ? "hermetic" : "");
   key.add(request.line_directives ? "#line" : "").add_all(request.sanitizers.flags());
   key.add(session.working_folder()).add(workshop.environment.stderr_shows_colour() ? "colour" : "");
@@ -46,7 +47,8 @@ llvm::Expected<bool> update_product(Session& session, const Options& options) {
   const Workshop& workshop = session.workshop();
   BuildRequest request{
       .tools = {}, .line_directives = !options.omits_line_directives, .sanitizers = options.sanitizers};
-  if (llvm::Error error = choose_tools(options.cxx, project, workshop.environment).moveInto(request.tools)) {
+  if (llvm::Error error =
+          choose_tools(options.cxx, project, workshop.target, workshop.environment).moveInto(request.tools)) {
     session.report();
     return error;
   }

@@ -3,6 +3,7 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include "toolchain/libraries/prepare.h"
+#include "toolchain/project/targets.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
@@ -28,6 +29,11 @@ llvm::Expected<std::unique_ptr<Session>> Session::create(const Options& options,
 }
 
 void Session::load() {
+  if (!options_.target.empty()) {
+    std::optional<Target> chosen = choose_target(options_.target, options_.path, install_, load_context());
+    if (!chosen) return;
+    target_ = std::move(*chosen);
+  }
   project_ =
       load_project({options_.path, options_.mode, options_.flags, options_.track_memory, options_.entry, options_.git},
                    load_context());
@@ -59,22 +65,23 @@ llvm::Expected<std::unique_ptr<Session>> Session::open_once_more(const Options& 
   return session;
 }
 
-llvm::Expected<Session&> Session::open_std(Mode mode, const host::Environment& environment) {
+llvm::Expected<Session&> Session::open_std(const Options& given, const host::Environment& environment) {
   llvm::Expected<Install> install = Install::locate();
   if (!install) return install.takeError();
   Options options;
   options.path = install->std_manifest();
-  options.mode = mode;
-  llvm::Expected<Session&> session = open(options, environment);
-  if (session && session->project_) session->project_->locations_relative_to = install->root;
-  return session;
+  options.target = given.target;
+  options.mode = given.mode;
+  return open(options, environment);
 }
 
 bool Session::read() {
   if (!is_read_) {
     is_read_ = project_ && read_sources(*project_, load_context());
     timings_.phase_done("read sources");
-    is_read_ = *is_read_ && prepare_libraries(*project_, {options_.cxx, options_.is_hermetic}, workshop_, diagnostics_);
+    const bool may_run_compiler = options_.compiles || !target_.base.empty();  // an SDK's is only for builds
+    is_read_ = *is_read_ && prepare_libraries(*project_, {options_.cxx, options_.is_hermetic, may_run_compiler},
+                                              workshop_, diagnostics_);
   }
   return *is_read_;
 }
@@ -99,6 +106,7 @@ Digest Session::output_context() const {
   const emit::Options options = emit_options();
   Hasher context;
   context.add(install_.executable).add(workshop_.log.watch(install_.executable)).add(target_.name);
+  context.add(std::to_string(target_.pointer_bits));
   for (const bool option : {options.line_directives, options.cpp20, options.optimized, options.relative_locations,
                             project_->build.check_trusted}) {
     context.add(option ? "on" : "off");

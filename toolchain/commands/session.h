@@ -17,8 +17,8 @@ class Session {
                                                                  const UnsavedFiles& unsaved, FileLog* seen = nullptr);
   // For a command that takes no project, or reads its manifests itself.
   static llvm::Expected<Session&> open_empty(const Options& options, const host::Environment& environment);
-  // For `std` alone, with paths that say nothing of where the install is.
-  static llvm::Expected<Session&> open_std(Mode mode, const host::Environment& environment);
+  // For `std` alone, in the mode and for the target of these options.
+  static llvm::Expected<Session&> open_std(const Options& given, const host::Environment& environment);
 
   // Null if the manifests have errors.
   const Project* project() const { return project_ ? &*project_ : nullptr; }

@@ -12,7 +12,7 @@
 namespace dz::tool {
 namespace {
 
-using Runner = llvm::function_ref<int(const Harness&, llvm::ArrayRef<std::string> names, Workers&)>;
+using RunAll = llvm::function_ref<int(const Harness&, llvm::ArrayRef<std::string> names, Workers&)>;
 
 void print_errors(const Trial& trial) {
   llvm::StringRef errors = trial.errors;
@@ -76,7 +76,7 @@ int run_benchmarks(const Harness& harness, llvm::ArrayRef<std::string> names, Wo
 }
 
 // The lock is held to the end, so that every function is run from the one program. It delays no other kind of build.
-llvm::Expected<int> build_and_run(const Options& options, const host::Environment& environment, Runner run) {
+llvm::Expected<int> build_and_run(const Options& options, const host::Environment& environment, RunAll run) {
   const bool is_test = options.entry == Entry::tests;
   const llvm::StringRef noun = is_test ? "test" : "benchmark";
   if (!options.path.empty() && options.word.empty() && !llvm::sys::fs::exists(options.path)) {
@@ -89,8 +89,10 @@ llvm::Expected<int> build_and_run(const Options& options, const host::Environmen
     if (llvm::Error error = session.report_timings()) return error;
     if (!*built) return 1;
 
-    const Harness harness{product_path(*session.project(), session.workshop().target), environment,
-                          options.seconds_allowed};
+    const Workshop& workshop = session.workshop();
+    llvm::Expected<Runner> runner = find_runner(workshop.target, workshop.install, environment);
+    if (!runner) return runner.takeError();
+    const Harness harness{product_path(*session.project(), workshop.target), *runner, options.seconds_allowed};
     llvm::Expected<std::vector<std::string>> names = harness.names_containing(options.word);
     if (!names) return names.takeError();
     if (!names->empty()) {

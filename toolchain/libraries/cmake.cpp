@@ -131,7 +131,7 @@ class CMakeRecipe {
 
   Digest hash(const std::string& folder, FileLog& log) const {
     Hasher hasher;
-    hash_tree(folder, BuildFolder(project_).root(), log, hasher);
+    hash_tree(folder, project_.folder + "/build", log, hasher);
     return hasher.finish();
   }
 
@@ -149,10 +149,15 @@ class CMakeRecipe {
   std::vector<std::string> compiler_options(bool uses_host) const {
     if (tools_.is_bundled()) {
       return {"CMAKE_TOOLCHAIN_FILE=" + workshop_.install.cmake_toolchain(),
-              std::string("DAZZLE_HOST_LIBRARIES=") + (uses_host ? "ON" : "OFF")};
+              std::string("DAZZLE_HOST_LIBRARIES=") + (uses_host ? "ON" : "OFF"),
+              "DAZZLE_TARGET=" + workshop_.target.base};
     }
     std::vector<std::string> options = {"CMAKE_CXX_COMPILER=" + compiler()};
     if (const std::string c = c_driver_of(compiler()); !c.empty()) options.push_back("CMAKE_C_COMPILER=" + c);
+    if (!workshop_.target.is_host) {
+      llvm::append_values(options, "CMAKE_SYSTEM_NAME=" + workshop_.target.cmake_name,
+                          "CMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY");
+    }
     return options;
   }
 
@@ -160,6 +165,7 @@ class CMakeRecipe {
     const HeaderSearch search = search_for_sources(project_.libraries, id_);
     std::vector<std::string> flags = search.arguments("-I", /*has_our_sysroot=*/false, workshop_.target);
     llvm::append_values(flags, "-w", "-ffp-contract=off");
+    if (!workshop_.target.is_built_in()) llvm::append_range(flags, workshop_.target.external_flags);
     if (project_.build.mode == Mode::shipping)
       flags.push_back("-ffile-prefix-map=" + recipe_.root.text + "=" + recipe_.name.text);
     for (const Written& flag : recipe_.flags) flags.push_back(flag.text);

@@ -20,6 +20,7 @@ bool prepare_libraries(Project& project, const LibraryOptions& options, const Wo
                        Diagnostics& diagnostics) {
   Libraries& libraries = project.libraries;
   if (!libraries.any()) return true;
+  report(workshop.install.require(workshop.target), diagnostics);
   const bool has_cmake =
       llvm::any_of(libraries.recipes, [](const Library& library) { return library.recipe.cmake.span.valid(); });
   find_host_uses(libraries, options.is_hermetic, has_cmake, workshop, diagnostics);
@@ -27,7 +28,7 @@ bool prepare_libraries(Project& project, const LibraryOptions& options, const Wo
 
   if (has_cmake) {
     if (options.runs_programs) {
-      llvm::Expected<Tools> tools = choose_tools(options.cxx, project, workshop.environment);
+      llvm::Expected<Tools> tools = choose_tools(options.cxx, project, workshop.target, workshop.environment);
       report(tools ? build_cmake_recipes(project, *tools, workshop) : tools.takeError(), diagnostics);
     } else {
       use_cmake_installs(project, workshop, diagnostics);

@@ -63,6 +63,9 @@ class Search {
     const Target& target = workshop_.target;
     std::vector<std::string> files = {target.library_prefix + name.str() + target.shared_library_suffix,
                                       target.library_prefix + name.str() + target.static_library_suffix};
+    if (target.shared_library_suffix.empty()) files.erase(files.begin());
+    if (!target.import_library_suffix.empty())
+      files.insert(files.begin(), target.library_prefix + name.str() + target.import_library_suffix);
     if (name.consume_front(":")) files = {name.str()};  // the linker's way to give a whole file name
     for (const std::string& folder : folders) {
       for (const std::string& file : files) {
@@ -92,12 +95,17 @@ llvm::Error missing_library(const Written& name, const Search& search, const Tar
   std::vector<std::string> folders = search.own_folders();
   folders.emplace_back("the sysroot");
   llvm::append_range(folders, target.host_library_folders);
+  const std::string stem = target.library_prefix + name.text;
+  const std::string shared =
+      target.shared_library_suffix.empty() ? "" : "`" + stem + target.shared_library_suffix + "` or ";
   Diagnostics report;
-  return failure(
-      report.error(Code::LibraryFailed, name.span, "cannot find the library `{0}`", name.text)
-          .note(llvm::formatv("there is no `{0}{1}{2}` or `{0}{1}{3}` in {4}", target.library_prefix, name.text,
-                              target.shared_library_suffix, target.static_library_suffix, llvm::join(folders, ", ")))
-          .help("install its development package, or add the folder that holds it to `lib_dirs`"));
+  return failure(report.error(Code::LibraryFailed, name.span, "cannot find the library `{0}`", name.text)
+                     .note(llvm::formatv("there is no {0}`{1}{2}` in {3}", shared, stem, target.static_library_suffix,
+                                         llvm::join(folders, ", ")))
+                     .help(target.is_host
+                               ? "install its development package, or add the folder that holds it to `lib_dirs`"
+                               : "name the folder of one that was built for this target in `lib_dirs`, or move it to "
+                                 "`[cpp.target.<os>]`"));
 }
 
 void add_once(std::vector<std::string>& list, std::string item) {
@@ -111,8 +119,11 @@ void add_run_path(std::vector<std::string>& paths, const std::string& folder, co
     return;
   }
   add_once(paths, "$ORIGIN");
+  std::string way_up;
+  for (auto depth = llvm::count(shortened(project.build_folder, project.folder), '/') + 2; depth > 0; --depth)
+    way_up += "../";
   if (is_inside(folder + "/", project.folder))
-    add_once(paths, "$ORIGIN/../../" + shortened(folder + "/", project.folder));
+    add_once(paths, "$ORIGIN/" + way_up + shortened(folder + "/", project.folder));
 }
 
 }  // namespace
@@ -143,16 +154,19 @@ llvm::Expected<std::vector<std::string>> link_arguments(const Project& project, 
   const Search search(project.libraries, workshop);
   std::vector<std::string> names;
   std::vector<std::string> run_paths;
+  std::vector<std::string> frameworks;
   bool needs_host = false;
   for (const CppSettings* settings : all_settings(project.libraries)) {
+    for (const Written& name : settings->frameworks) add_once(frameworks, name.text);
     for (const Written& name : settings->link_libs) {
       const Found found = search.find(name.text);
       if (found.origin == Origin::nowhere && tools.is_bundled()) return missing_library(name, search, target);
       if (found.origin != Origin::nowhere) workshop.log.watch(found.path);
       needs_host |= found.origin == Origin::host;
       add_once(names, "-l" + name.text);
-      if (found.origin != Origin::program || !llvm::StringRef(found.path).contains(target.shared_library_suffix))
-        continue;
+      const bool is_shared =
+          !target.shared_library_suffix.empty() && llvm::StringRef(found.path).contains(target.shared_library_suffix);
+      if (found.origin != Origin::program || !is_shared || target.format != Format::elf) continue;
       add_run_path(run_paths, llvm::sys::path::parent_path(found.path).str(), project);
     }
   }
@@ -165,15 +179,10 @@ llvm::Expected<std::vector<std::string>> link_arguments(const Project& project, 
     llvm::append_range(arguments, workshop.install.host_link_flags(target));
   }
   for (const Library& library : project.libraries.recipes) llvm::append_range(names, library.link_arguments);
-  if (!names.empty()) {
-    // Archives may need each other in any order, and a shared library's own needs are the loader's business.
-    llvm::append_values(arguments, "-Wl,--allow-shlib-undefined", "-Wl,--start-group");
-    llvm::append_range(arguments, names);
-    arguments.emplace_back("-Wl,--end-group");
-  }
+  llvm::append_range(arguments, target.library_arguments(names, frameworks));
   for (const std::string& folder : run_paths) llvm::append_values(arguments, "-Xlinker", "-rpath=" + folder);
   // An archive, so a program gets only those parts of it that its libraries use.
-  if (tools.is_bundled()) arguments.emplace_back("-lstdc++");
+  if (tools.is_bundled()) llvm::append_range(arguments, target.cpp_link_flags);
   return arguments;
 }
 

@@ -5,6 +5,8 @@
 #include "frontend/frontend.h"
 #include "toolchain/project/dependency_entry.h"
 #include "toolchain/project/table_reader.h"
+#include "toolchain/project/target_table.h"
+#include "toolchain/support/install.h"
 
 namespace dz::tool {
 namespace {
@@ -41,6 +43,20 @@ void read_module(const TomlValue& table, Manifest& manifest, Diagnostics& diagno
   module.report_unknown_keys();
 }
 
+// "0.1" stands for every 0.1.x.
+void check_toolchain(const Written& wanted, Diagnostics& diagnostics) {
+  const auto is_number = [](llvm::StringRef part) { return !part.empty() && llvm::all_of(part, llvm::isDigit); };
+  if (!llvm::all_of(llvm::split(wanted.text, '.'), is_number)) {
+    diagnostics.error(Code::ManifestBadValue, wanted.span, "`dz` must be a version, such as \"{0}\"",
+                      dz_version.rsplit('.').first);
+  } else if (!(dz_version.str() + ".").starts_with(wanted.text + ".")) {
+    diagnostics
+        .error(Code::ManifestBadValue, wanted.span, "this project needs dz {0}, and this is dz {1}", wanted.text,
+               dz_version)
+        .help("install that version, or change `dz` once the project is known to work with this one");
+  }
+}
+
 BuildTable read_build(const TomlValue& table, const Target& target, Diagnostics& diagnostics) {
   TableReader reader(table, diagnostics);
   BuildTable build;
@@ -55,7 +71,13 @@ BuildTable read_build(const TomlValue& table, const Target& target, Diagnostics&
   build.track_memory = reader.boolean("track_memory") || build.check_trusted;
   build.cxx = reader.string("cxx").value_or(Written()).text;
   build.launcher = reader.string("launcher").value_or(Written()).text;
+  if (const std::optional<Written> version = reader.string("dz")) check_toolchain(*version, diagnostics);
+  const auto read_subsystem = [&](TableReader& from) {
+    if (const auto chosen = from.choice("subsystem", {"console", "windows"})) build.has_console = *chosen == 0;
+  };
+  read_subsystem(reader);
   reader.for_each_platform([&](const TomlValue& section, TableReader& platform) {
+    if (section.key == "windows") read_subsystem(platform);
     if (const std::optional<Written> cxx = platform.string("cxx"); cxx && section.key == target.os)
       build.cxx = cxx->text;
   });
@@ -109,6 +131,8 @@ std::optional<Manifest> read_manifest(const SourceFile& file, const Target& targ
   }
   for (const TomlValue& entry : top.members_of("flags")) read_flag(entry, manifest, diagnostics);
   if (const TomlValue* cpp = top.table("cpp")) manifest.cpp = read_cpp_table(*cpp, target, diagnostics);
+  TargetTables only_checked;  // a target is chosen before any module is loaded
+  if (const TomlValue* targets = top.table("targets")) read_target_tables(*targets, "", only_checked, diagnostics);
   top.report_unknown_keys();
   return manifest;
 }

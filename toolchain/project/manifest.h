@@ -48,6 +48,7 @@ struct BuildTable {
   bool check_trusted = false;
   std::string cxx;  // for the target that the manifest was read for
   std::string launcher;
+  bool has_console = true;  // on Windows
 };
 
 struct Manifest {

@@ -207,14 +207,17 @@ std::optional<std::string> find_root_manifest(llvm::StringRef path, const LoadCo
   return std::nullopt;
 }
 
-std::optional<Module> read_module(const std::string& path, Span named_at, const LoadContext& context) {
+std::optional<FileId> read_toml_source(const std::string& path, Span named_at, const LoadContext& context) {
   llvm::ErrorOr<std::string> bytes = context.read(path, max_manifest_bytes);
-  if (!bytes) {
-    report_unreadable(path, named_at, bytes.getError(), context);
-    return std::nullopt;
-  }
-  const FileId file = context.sources.add({shortened(path, context.working_folder), path, ""}, std::move(*bytes));
-  std::optional<Manifest> manifest = read_manifest(context.sources[file], context.target, context.diagnostics);
+  if (bytes) return context.sources.add({shortened(path, context.working_folder), path, ""}, std::move(*bytes));
+  report_unreadable(path, named_at, bytes.getError(), context);
+  return std::nullopt;
+}
+
+std::optional<Module> read_module(const std::string& path, Span named_at, const LoadContext& context) {
+  const std::optional<FileId> file = read_toml_source(path, named_at, context);
+  if (!file) return std::nullopt;
+  std::optional<Manifest> manifest = read_manifest(context.sources[*file], context.target, context.diagnostics);
   if (!manifest) return std::nullopt;
   return Module{llvm::sys::path::parent_path(path).str(), std::move(*manifest), {}};
 }

@@ -41,4 +41,7 @@ Libraries find_libraries(const ModuleGraph& graph, GitSources& git, const LoadCo
 std::optional<ModuleGraph> load_module_graph(const std::string& root_manifest, GitSources& git,
                                              const LoadContext& context);
 
+// Adds a manifest, or a file like one, to the sources.
+std::optional<FileId> read_toml_source(const std::string& path, Span named_at, const LoadContext& context);
+
 }  // namespace dz::tool

@@ -8,6 +8,7 @@
 #include "toolchain/project/glob.h"
 #include "toolchain/project/module_graph.h"
 #include "toolchain/support/files.h"
+#include "toolchain/support/install.h"
 
 namespace dz::tool {
 
@@ -91,6 +92,7 @@ std::optional<Project> load_project(const ProjectRequest& request, const LoadCon
   Project project;
   const Module& root = *std::prev(graph->end());
   project.folder = root.folder;
+  project.build_folder = root.folder + (context.target.is_named ? "/build/target/" + context.target.name : "/build");
   project.build = root.manifest.build;
   project.build.mode = request.mode.value_or(project.build.mode);
   project.entry = request.entry;
@@ -101,6 +103,8 @@ std::optional<Project> load_project(const ProjectRequest& request, const LoadCon
   project.input.type_info = project.build.type_info;
   project.input.check_trusted = project.build.check_trusted;
   project.input.pointer_bits = context.target.pointer_bits;
+  project.input.platform = {context.target.name, ~context.target.capabilities, request.entry == Entry::tests,
+                            request.entry == Entry::benchmarks};
   project.std_has_default_flags =
       std::ranges::equal(std_defaults, (*graph)[ModuleId::std].manifest.flags, {}, &FlagInput::on, &FlagInput::on);
   for (Module& module : *graph) {
@@ -121,9 +125,7 @@ bool read_sources(Project& project, const LoadContext& context) {
     for (SourcePaths paths : project.source_paths[module]) {
       llvm::ErrorOr<std::string> bytes = context.read(paths.absolute, context.room_for_source());
       if (bytes) {
-        if (!project.locations_relative_to.empty()) {
-          paths.absolute = shortened(paths.absolute, project.locations_relative_to);
-        }
+        if (module == ModuleId::std) paths.installed = std_in_install.str() + paths.relative;
         project.input.modules[module].files.push_back(context.sources.add(std::move(paths), std::move(*bytes)));
       } else {
         context.note_seen(paths.absolute);

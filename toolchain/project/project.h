@@ -60,15 +60,15 @@ struct Checkout {
 };
 
 struct Project {
-  std::string folder;  // of the root's manifest
-  BuildTable build;    // the root's, with the command line's mode
+  std::string folder;        // of the root's manifest
+  std::string build_folder;  // `build`, or in that `target/<name>`
+  BuildTable build;          // the root's, with the command line's mode
   Entry entry = Entry::main;
   std::vector<Checkout> checkouts;
   Libraries libraries;
   ProgramInput input;  // without files until `read_sources`
   Store<ModuleId, std::vector<SourcePaths>> source_paths;
   bool std_has_default_flags = true;
-  std::string locations_relative_to;  // a folder that is cut from the paths that the generated code holds
 
   const std::string& name() const { return input.modules[input.root()].name; }
 };

@@ -4,6 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "toolchain/host/environment.h"
+#include "toolchain/support/placeholders.h"
 
 namespace dz::tool {
 
@@ -21,14 +22,15 @@ llvm::Expected<Install> Install::locate() {
 }
 
 std::vector<std::string> Install::in_sysroot(const Target& target, llvm::ArrayRef<std::string> templates) const {
-  constexpr llvm::StringLiteral placeholder = "{sysroot}";
-  std::vector<std::string> texts = templates;
-  for (std::string& text : texts) {
-    if (const size_t at = text.find(placeholder); at != std::string::npos) {
-      text.replace(at, placeholder.size(), target_folder(target) + "/sysroot");
-    }
-  }
-  return texts;
+  return filled_in(
+      templates,
+      {{"{sysroot}", target_folder(target) + "/sysroot"}, {"{runtime}", runtime_folder()}, {"{linker}", linker()}});
+}
+
+llvm::Error Install::require(const Target& target) const {
+  if (target.base.empty() || llvm::sys::fs::exists(sysroot_id(target))) return llvm::Error::success();
+  return llvm::createStringError("this install lacks the target `" + target.base + "`: there is no `" +
+                                 sysroot_id(target) + "`");
 }
 
 std::vector<std::string> Install::clang_flags(const Target& target) const {

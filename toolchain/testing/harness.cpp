@@ -10,7 +10,7 @@ namespace dz::tool {
 
 llvm::Expected<std::vector<std::string>> Harness::names_containing(llvm::StringRef filter) const {
   const llvm::ErrorOr<host::Captured> listed =
-      host::run_captured({program, "--list"}, environment, {.keeps_streams_apart = true});
+      host::run_captured(runner.command(program, {"--list"}), runner.environment, {.keeps_streams_apart = true});
   if (!listed) return file_error("run", program, listed.getError());
   if (!listed->ending.succeeded()) {
     return llvm::createStringError("`" + program + " --list` failed: " + listed->ending.text() + "\n" +
@@ -28,7 +28,7 @@ Trial Harness::run(const std::string& name) const {
   host::CaptureOptions options{.keeps_streams_apart = true, .max_bytes = max_output_bytes};
   if (seconds_allowed != 0) options.time_limit = std::chrono::seconds(seconds_allowed);
   const auto start = std::chrono::steady_clock::now();
-  llvm::ErrorOr<host::Captured> ran = host::run_captured({program, name}, environment, options);
+  llvm::ErrorOr<host::Captured> ran = host::run_captured(runner.command(program, {name}), runner.environment, options);
   Trial trial{
       .name = name, .failure = {}, .output = {}, .errors = {}, .time = std::chrono::steady_clock::now() - start};
   if (!ran) {
@@ -42,7 +42,7 @@ Trial Harness::run(const std::string& name) const {
   const size_t panic = trial.errors.rfind("panic at ");
   if (ran->is_timed_out) {
     trial.failure = "stopped after " + counted(seconds_allowed, "second") + "; `--timeout` sets the limit";
-  } else if (panic != std::string::npos && ran->ending.is_abort()) {
+  } else if (panic != std::string::npos && (ran->ending.is_abort() || !runner.words.empty())) {
     trial.failure = llvm::StringRef(trial.errors).substr(panic).split('\n').first;
     return trial;
   } else {

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <optional>
 
-#include "toolchain/host/environment.h"
+#include "toolchain/support/runner.h"
 
 namespace dz::tool {
 
@@ -28,7 +28,7 @@ struct Measurement {
 
 struct Harness {
   std::string program;
-  const host::Environment& environment;
+  Runner runner;
   unsigned seconds_allowed;  // for each function; 0 for no limit
 
   llvm::Expected<std::vector<std::string>> names_containing(llvm::StringRef filter) const;

@@ -34,6 +34,8 @@ void release(void* block) {
 
 #ifndef DZ_NO_PROCESS
 const char* environment_value(const char* name) { return getenv(name); }
+
+const char* executable_path() { return nullptr; }
 #endif
 
 }  // namespace dz::port

@@ -9,6 +9,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+extern "C" int _NSGetExecutablePath(char* buffer, uint32_t* size);
+#endif
+
 namespace dz::port {
 
 // WASI has no working folder, so its C library keeps one, which starts as the root.
@@ -38,6 +42,22 @@ void release(void* block) { free(block); }
 
 #ifndef DZ_NO_PROCESS
 const char* environment_value(const char* name) { return getenv(name); }
+
+const char* executable_path() {
+#if defined(__linux__) || defined(__APPLE__)
+  static thread_local char* latest;
+  free(latest);
+#ifdef __APPLE__
+  char started_as[4096];
+  uint32_t size = sizeof started_as;
+  return latest = _NSGetExecutablePath(started_as, &size) == 0 ? realpath(started_as, nullptr) : nullptr;
+#else
+  return latest = realpath("/proc/self/exe", nullptr);
+#endif
+#else
+  return nullptr;
+#endif
+}
 #endif
 
 constexpr uint64_t nanos_per_second = 1000000000;
@@ -80,6 +100,8 @@ bool path_status(const char* path, PathStatus& status) {
 }
 
 bool remove_file(const char* path) { return unlink(path) == 0; }
+
+bool rename_file(const char* from, const char* to) { return rename(from, to) == 0; }
 
 bool create_directory(const char* path) { return mkdir(path, 0777) == 0; }
 

@@ -66,6 +66,13 @@ const char* environment_value(const char* name) {
   const wchar_t* value = _wgetenv(WideText(name).get());
   return value == nullptr ? nullptr : latest = narrowed(value, latest);
 }
+
+const char* executable_path() {
+  constexpr DWORD longest_path = 32768;
+  static thread_local char* latest;
+  wchar_t path[longest_path];
+  return GetModuleFileNameW(nullptr, path, longest_path) == 0 ? nullptr : latest = narrowed(path, latest);
+}
 #endif
 
 #ifndef DZ_NO_CLOCK

@@ -45,6 +45,10 @@ bool path_status(const char* path, PathStatus& status) {
 
 bool remove_file(const char* path) { return _wunlink(WideText(path).get()) == 0; }
 
+bool rename_file(const char* from, const char* to) {
+  return MoveFileExW(WideText(from).get(), WideText(to).get(), MOVEFILE_REPLACE_EXISTING) || fail_as_the_system_says();
+}
+
 bool create_directory(const char* path) { return _wmkdir(WideText(path).get()) == 0; }
 
 bool remove_directory(const char* path) { return _wrmdir(WideText(path).get()) == 0; }
