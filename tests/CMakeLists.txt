@@ -57,6 +57,8 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/soundness/CMakeLists.txt")
   add_subdirectory(soundness)
 endif()
 
+add_test(NAME sysroots COMMAND "${DZ_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/targets/packages_test.py")
+
 dz_add_test_program(bench_tests SOURCES bench/programs_test.cpp LIBRARIES dz_test_harness)
 dz_add_product_test(bench.programs bench_tests "*" slow)
 
@@ -77,6 +79,10 @@ dz_add_toolchain_test(builds "Builds.*" slow)
 dz_add_toolchain_test(compilers "Compilers.*" slow)
 dz_add_toolchain_test(recipes "Recipes.*:Imports.*" slow)
 dz_add_toolchain_test(c_tools "CTools.*:Launchers.*:Hosts.*" slow)
+dz_add_toolchain_test(choosing_targets "ChoosingTargets.*:Capabilities.*" "")
+dz_add_toolchain_test(targets "Targets.*:Targets/Hosted.*:Targets/Mac.*:Targets/Bare.*" slow)
+dz_add_toolchain_test(reproducible "Targets/Reproducible.*" slow)
+dz_add_toolchain_test(sdks "Sdks.*" slow)
 dz_add_toolchain_test(never_stale "NeverStale.*" slow)
 # Whatever is left, so that a new suite is never forgotten.
 dz_add_product_test(toolchain.others toolchain_tests "-${suites}" slow)
