@@ -6,12 +6,8 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTWriter.h>
-#include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "clang-driver/debug_names.h"
 #include "clang-driver/jobs.h"
@@ -19,31 +15,6 @@
 
 namespace dz::driver {
 namespace {
-
-// At -O0 each temporary, and each parameter of an inlined helper, has a stack slot. Those that no debugger can name go
-// into registers, which makes the code both faster and quicker to generate.
-struct PromoteTemporaries : llvm::PassInfoMixin<PromoteTemporaries> {
-  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& /*analyses*/) {
-    llvm::SmallVector<llvm::AllocaInst*, 32> slots;
-    for (llvm::Instruction& instruction : function.getEntryBlock()) {
-      auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-      if (slot && llvm::findDVRDeclares(slot).empty() && llvm::isAllocaPromotable(slot)) slots.push_back(slot);
-    }
-    if (slots.empty()) return llvm::PreservedAnalyses::all();
-    llvm::DominatorTree dominators(function);
-    llvm::PromoteMemToReg(slots, dominators);
-    return llvm::PreservedAnalyses::none();
-  }
-  // Makes the pass run on `optnone` functions.
-  static bool isRequired() { return true; }  // NOLINT(readability-identifier-naming): LLVM's name
-};
-
-void add_debug_passes(llvm::PassBuilder& builder) {
-  builder.registerOptimizerLastEPCallback(
-      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
-        passes.addPass(llvm::createModuleToFunctionPassAdaptor(PromoteTemporaries()));
-      });
-}
 
 // Clang's own action writes to a file.
 class PrecompileToMemory : public clang::ASTFrontendAction {
@@ -128,9 +99,6 @@ llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
   settings->getFrontendOpts().DisableFree = false;
   settings->getCodeGenOpts().DisableFree = false;
   settings->getCodeGenOpts().PassBuilderCallbacks.emplace_back(add_debug_names_pass);
-  if (settings->getCodeGenOpts().OptimizationLevel == 0) {
-    settings->getCodeGenOpts().PassBuilderCallbacks.emplace_back(add_debug_passes);
-  }
   return Compiler(std::move(settings));
 }
 

@@ -3,6 +3,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/WindowsManifest/WindowsManifestMerger.h>
 
+#include "clang-driver/passes.h"
+
 // NOLINTBEGIN(readability-identifier-naming): LLVM's names
 
 #define DZ_OMITTED_BACKEND(name)                        \
@@ -13,8 +15,9 @@
   extern "C" void LLVMInitialize##name##AsmParser() {}
 #include "omitted_backends.def"
 
+// Clang and lld both let this extension add passes. It is the only way into the optimiser that runs during a link.
 llvm::PassPluginLibraryInfo getPollyPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder&) {}};
+  return {LLVM_PLUGIN_API_VERSION, "Dazzle", "", dz::driver::add_passes};
 }
 
 // Merging manifests would need libxml2. lld asks before it tries.

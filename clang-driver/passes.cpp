@@ -1,0 +1,21 @@
+#include "clang-driver/passes.h"
+
+#include <llvm/Passes/PassBuilder.h>
+
+namespace dz::driver {
+
+void add_passes(llvm::PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel level) {
+    if (level != llvm::OptimizationLevel::O0) passes.addPass(ShareConstantArguments());
+  });
+  builder.registerOptimizerLastEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
+        if (level == llvm::OptimizationLevel::O0)
+          passes.addPass(llvm::createModuleToFunctionPassAdaptor(PromoteTemporaries()));
+      });
+  builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager& passes, llvm::OptimizationLevel level) {
+    if (level != llvm::OptimizationLevel::O0) passes.addPass(HoistLoopChecks());
+  });
+}
+
+}  // namespace dz::driver
