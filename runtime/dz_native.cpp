@@ -3,6 +3,7 @@
 // clang-format off
 #include "native/support.h"
 #include "native/port.h"
+#include "native/heap.cpp"
 #include "native/memory.cpp"
 #include "native/tracking.cpp"
 #include "native/hashes.cpp"

@@ -10,6 +10,8 @@ namespace dz::native {
 // Each `{}` in `message` stands for the next of `a`, `b` and `c`.
 [[noreturn]] DZ_COLD void panic_with(const char* message, SourceLocation at, size_t a, size_t b, size_t c);
 
+[[noreturn]] DZ_COLD void panic_list_index(size_t index, size_t length, Str file, uint32_t line);
+
 // Memory. Allocation panics when it fails, and gives at least one byte.
 
 uint8_t* heap_allocate(size_t size, size_t align, SourceLocation at);
@@ -65,18 +67,41 @@ DZ_HELPER uint64_t hash_bits(uint64_t bits) {
   bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
   return bits ^ (bits >> 31);
 }
+uint64_t folded_product(uint64_t a, uint64_t b);  // the halves of the 128-bit product, xored
 uint64_t hash_text(Str text);
+uint64_t hash_packed(const uint64_t* words, size_t length);  // the same, of what `pack_text` made
+
+// Groups of sixteen bytes. A result has bit `i` set if byte `i` passes.
+
+uint32_t bytes_equal_to(const uint8_t* group, uint8_t byte);
+uint32_t bytes_with_high_bit(const uint8_t* group);
+void set_group_byte(uint8_t* group, size_t i, uint8_t byte);
 
 // Text, which may be ill-formed.
 
 void copy_text(uint8_t* target, Str text);
+void pack_text(uint64_t* words, Str text);  // at most fifteen bytes, as two words that are filled up with zeros
 int32_t compare_text(Str a, Str b);
 Optional<size_t> find_text(Str text, Str needle);
+size_t find_whitespace(Str text);           // or the length
 uint32_t decode_utf8(Str text, size_t at);  // the character shifted left by 8, plus its width
 Str encode_utf8(char32_t c);                // in a buffer that the thread's next call reuses
 bool is_utf8(Slice<const uint8_t> bytes);
 size_t count_chars(Str text);
 Optional<double> parse_float(Str text);
+
+// The character at byte `*at`, which it steps over.
+DZ_HELPER char32_t next_char(Str text, size_t* at) {
+  const uint8_t lead = text.ptr[*at];
+  if (__builtin_expect(lead < 0x80, 1)) return ++*at, lead;
+  const uint32_t decoded = decode_utf8(text, *at);
+  *at += decoded & 0xFF;
+  return decoded >> 8;
+}
+
+// The digits of a number go straight to where they are wanted.
+size_t decimal_length(uint64_t value);
+void write_decimal(uint8_t* end, uint64_t value);
 
 // Numbers as text, in a buffer that the thread's next call reuses. `style` is 'x' or 'X' for hex.
 
@@ -163,7 +188,12 @@ uint64_t multiply_high(uint64_t a, uint64_t b);
     else { return __builtin_##function(x); }                               \
   }
 
-DZ_FROM_C(sqrt, sqrt)  DZ_FROM_C(floor, floor)  DZ_FROM_C(ceil, ceil)  DZ_FROM_C(round, round)  DZ_FROM_C(trunc, trunc)
+#if defined(__clang__) && __clang_major__ >= 18
+DZ_METHOD T sqrt(T x) { return __builtin_elementwise_sqrt(x); }  // one instruction, since it sets no `errno`
+#else
+DZ_FROM_C(sqrt, sqrt)
+#endif
+DZ_FROM_C(floor, floor)  DZ_FROM_C(ceil, ceil)  DZ_FROM_C(round, round)  DZ_FROM_C(trunc, trunc)
 DZ_FROM_C(sin, sin)    DZ_FROM_C(cos, cos)      DZ_FROM_C(tan, tan)    DZ_FROM_C(exp, exp)
 DZ_FROM_C(asin, asin)  DZ_FROM_C(acos, acos)    DZ_FROM_C(atan, atan)
 DZ_FROM_C(ln, log)     DZ_FROM_C(log2, log2)    DZ_FROM_C(log10, log10)
@@ -239,5 +269,159 @@ DZ_HELPER T uniform(T lo, decltype(lo) hi, uint64_t bits) {
 }
 
 }  // namespace dz::number
+
+// Optimised code sees the bodies of the shortest routines. Any other calls the copy in dz_native.cpp.
+// Every target is little-endian.
+#ifdef DZ_DEFINES_NATIVE
+#define DZ_KERNEL
+#elif defined(__OPTIMIZE__)
+#define DZ_KERNEL extern inline __attribute__((gnu_inline))
+#endif
+#ifdef DZ_KERNEL
+namespace dz {
+
+template <class T>
+DZ_HELPER T load(const void* source) {
+  T value;
+  __builtin_memcpy(&value, source, sizeof value);
+  return value;
+}
+
+template <class T>
+DZ_HELPER void store(void* target, const T& value) {
+  __builtin_memcpy(target, &value, sizeof value);
+}
+
+DZ_KERNEL uint64_t number::multiply_high(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+  return static_cast<uint64_t>((static_cast<__uint128_t>(a) * b) >> 64);
+#else
+  constexpr uint64_t low = 0xFFFFFFFF;
+  const uint64_t first = (a >> 32) * (b & low) + (((a & low) * (b & low)) >> 32);
+  const uint64_t second = (a & low) * (b >> 32) + (first & low);
+  return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
+#endif
+}
+
+namespace native {
+
+// Groups of bytes. Without vector registers the compiler splits the operators, but cannot pass a group by value.
+
+constexpr size_t group_bytes = 16;
+using Group = uint8_t __attribute__((vector_size(group_bytes)));
+
+DZ_HELPER uint32_t high_bits(const Group& bytes) {
+#ifdef __SSE2__
+  using Chars = char __attribute__((vector_size(group_bytes)));
+  return static_cast<uint32_t>(__builtin_ia32_pmovmskb128(Chars(bytes)));
+#else
+  const auto gather = [](uint64_t word) { return (word & 0x8080808080808080) * 0x0002040810204081 >> 56; };
+  const auto words = load<Array<uint64_t, 2>>(&bytes);
+  return static_cast<uint32_t>(gather(words.items[0]) | gather(words.items[1]) << 8);
+#endif
+}
+
+DZ_KERNEL uint32_t bytes_equal_to(const uint8_t* group, uint8_t byte) {
+  Group bytes;
+  __builtin_memcpy(&bytes, group, group_bytes);
+  return high_bits(Group(bytes == byte));
+}
+
+DZ_KERNEL uint32_t bytes_with_high_bit(const uint8_t* group) {
+  Group bytes;
+  __builtin_memcpy(&bytes, group, group_bytes);
+  return high_bits(bytes);
+}
+
+// It stores the whole group, since a load that soon follows a narrower store must wait for the cache.
+DZ_KERNEL void set_group_byte(uint8_t* group, size_t i, uint8_t byte) {
+  const auto chosen = Group(Group{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} == static_cast<uint8_t>(i));
+  Group bytes;
+  __builtin_memcpy(&bytes, group, group_bytes);
+  store(group, (bytes & ~chosen) | (chosen & byte));
+}
+
+DZ_KERNEL void exchange_bytes(uint8_t* a, uint8_t* b, size_t size) {
+  size_t at = 0;
+  const auto exchange = [&](auto held) {
+    held = load<decltype(held)>(a + at);
+    store(a + at, load<decltype(held)>(b + at));
+    store(b + at, held);
+    at += sizeof held;
+  };
+  while (at + 16 <= size) exchange(Array<uint64_t, 2>{});
+  if ((size & 8) != 0) exchange(uint64_t{});
+  if ((size & 4) != 0) exchange(uint32_t{});
+  if ((size & 2) != 0) exchange(uint16_t{});
+  if ((size & 1) != 0) exchange(uint8_t{});
+}
+
+// Text. A branch on its length is hard to predict, so four words that may overlap serve for any from 4 to 16 bytes.
+
+DZ_KERNEL void copy_text(uint8_t* target, Str text) {
+  const size_t n = text.len;
+  if (n > 16) {
+    __builtin_memcpy(target, text.ptr, n);
+  } else if (n >= 4) {
+    const size_t inner = n / 8 * 4;
+    const auto copy_word = [&](size_t at) { store(target + at, load<uint32_t>(text.ptr + at)); };
+    copy_word(0);
+    copy_word(inner);
+    copy_word(n - 4 - inner);
+    copy_word(n - 4);
+  } else if (n > 0) {
+    target[0] = text.ptr[0];
+    target[n / 2] = text.ptr[n / 2];
+    target[n - 1] = text.ptr[n - 1];
+  }
+}
+
+DZ_KERNEL void pack_text(uint64_t* words, Str text) {
+  const size_t n = text.len;
+  uint64_t first = 0;
+  uint64_t second = 0;
+  if (n >= 4) {
+    const auto word = [&](size_t at) -> uint64_t { return load<uint32_t>(text.ptr + at); };
+    const size_t middle = number::min(n - 4, 4);
+    first = word(0) | word(middle) << 8 * middle;
+    const size_t beyond = n - 4 - middle;  // the bytes after the first eight
+    second = (word(beyond) | word(n - 4) << 32) >> 8 * (7 - beyond) >> 8;
+  } else if (n > 0) {
+    const auto byte = [&](size_t at) { return uint64_t{text.ptr[at]} << 8 * at; };
+    first = byte(0) | byte(n / 2) | byte(n - 1);
+  }
+  words[0] = first;
+  words[1] = second;
+}
+
+DZ_KERNEL int32_t compare_text(Str a, Str b) {
+  const size_t common = number::min(a.len, b.len);
+  const int order = common == 0 ? 0 : __builtin_memcmp(a.ptr, b.ptr, common);
+  return order != 0 ? order : compare(a.len, b.len);
+}
+
+// Hashes
+
+DZ_KERNEL uint64_t folded_product(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+  const __uint128_t product = static_cast<__uint128_t>(a) * b;
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+#else
+  return (a * b) ^ number::multiply_high(a, b);
+#endif
+}
+
+// Mixes sixteen bytes into `state`. The constants are digits of pi.
+DZ_HELPER uint64_t absorb(uint64_t state, uint64_t first, uint64_t second) {
+  return folded_product(first ^ 0x243F6A8885A308D3, second ^ state ^ 0x13198A2E03707344);
+}
+
+DZ_KERNEL uint64_t hash_packed(const uint64_t* words, size_t length) {
+  return absorb(0, absorb(0, words[0], words[1]), length);
+}
+
+}  // namespace native
+}  // namespace dz
+#endif
 
 #endif

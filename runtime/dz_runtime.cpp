@@ -5,23 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if !defined(__OPTIMIZE__) && __has_include(<execinfo.h>)
-#include <execinfo.h>
-#define DZ_HAS_STACK_TRACE
-#endif
-
 namespace dz {
 namespace {
-
-void print_stack_trace() {
-#ifdef DZ_HAS_STACK_TRACE
-  constexpr int most_frames = 32;
-  void* frames[most_frames];
-  fputs("stack trace:\n", stderr);
-  fflush(stderr);
-  backtrace_symbols_fd(frames, backtrace(frames, most_frames), fileno(stderr));
-#endif
-}
 
 template <class... Arguments>
 [[noreturn]] void panic_formatted(const char* file, uint32_t line, const char* format, Arguments... arguments) {
@@ -44,7 +29,6 @@ void dz_panic(Str message, SourceLocation at) {
   fputs(": ", stderr);
   if (message.len != 0) fwrite(message.ptr, 1, message.len, stderr);
   fputc('\n', stderr);
-  print_stack_trace();
   if (after_panic_report != nullptr) after_panic_report(message, at);
   abort();
 }
@@ -59,6 +43,11 @@ void panic_bounds(uint64_t index, bool is_signed, size_t length, const char* fil
 
 void panic_cut(size_t from, size_t to, size_t length, const char* file, uint32_t line) {
   panic_formatted(file, line, "slice %zu..%zu out of range for a length of %zu", from, to, length);
+}
+
+void panic_failure(const Error& error, const char* file, uint32_t line) {
+  panic_formatted(file, line, "reached `unreachable`, after a failure: %.*s", static_cast<int>(error.message.len),
+                  error.message.len == 0 ? "" : cast<const char>(error.message.ptr));
 }
 
 void panic_static_cycle(const char* name, const char* file, uint32_t line) {

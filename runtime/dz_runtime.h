@@ -30,6 +30,7 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 
 #define DZ_EXPORT __attribute__((visibility("default")))
 #define DZ_COLD __attribute__((cold, noinline))
+#define DZ_NOINLINE __attribute__((noinline))
 #define DZ_ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 // A function that has no Dazzle source, such as a move constructor.
@@ -41,7 +42,11 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 #define DZ_GLUE DZ_SOURCELESS inline
 
 // Unlike `thread_local`, it promises that there is no initialiser to call before an access.
+#ifdef DZ_NO_THREADS
+#define DZ_THREAD_LOCAL
+#else
 #define DZ_THREAD_LOCAL __thread
+#endif
 
 // Generated code stands between DZ_BEGIN_CODE and DZ_END_CODE. These warnings judge the Dazzle program rather than its
 // translation: an unused value, a comparison that always holds, arithmetic that wraps, an index that will panic.
@@ -269,6 +274,7 @@ extern void (*after_panic_report)(Str message, SourceLocation at);
 [[noreturn]] DZ_COLD void panic_at(const char* message, const char* file, uint32_t line);
 [[noreturn]] DZ_COLD void panic_bounds(uint64_t index, bool is_signed, size_t length, const char* file, uint32_t line);
 [[noreturn]] DZ_COLD void panic_cut(size_t from, size_t to, size_t length, const char* file, uint32_t line);
+[[noreturn]] DZ_COLD void panic_failure(const Error& error, const char* file, uint32_t line);  // `or unreachable`
 [[noreturn]] DZ_COLD void panic_static_cycle(const char* name, const char* file, uint32_t line);
 
 // `unreachable` inside `unsafe`.
@@ -360,6 +366,10 @@ DZ_HELPER T to_integer(Float value) {
   constexpr T greatest = static_cast<T>(~uint64_t{0} >> (64 - 8 * sizeof(T) + is_signed));
   constexpr T least = static_cast<T>(~greatest);
   constexpr Float past_greatest = static_cast<Float>(greatest / 2 + 1) * 2;
+  if constexpr (is_signed) {
+    const Float magnitude = sizeof(Float) == 4 ? __builtin_fabsf(value) : __builtin_fabs(value);
+    if (__builtin_expect(magnitude < past_greatest, 1)) return static_cast<T>(value);
+  }
   if (value > static_cast<Float>(least)) return value < past_greatest ? static_cast<T>(value) : greatest;
   return value <= static_cast<Float>(least) ? least : 0;
 }

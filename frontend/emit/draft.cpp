@@ -20,6 +20,11 @@ bool is_constructor(const Program& program, Item item) {
   return item.kind == ItemKind::function && program.functions[item.function()].is_constructor;
 }
 
+// A union's destructor is inline, and calls this for a variant that needs it.
+bool drops_payload(const Program& program, Item item) {
+  return item.kind == ItemKind::destructor && is_union(program, item.type);
+}
+
 std::string parameter_name(Speller& speller, const Signature& signature, size_t index) {
   const NameId name = signature.parameters[index].name;
   if (signature.is_fallible && index + 1 == signature.parameters.size()) return "dz_error";
@@ -30,6 +35,7 @@ std::string parameter_name(Speller& speller, const Signature& signature, size_t 
 // `name(parameters) const`
 std::string declarator(Speller& speller, Item item, const Signature& signature) {
   const llvm::StringRef name = speller.mangler.name_of(item);
+  if (drops_payload(speller.program, item)) return "dz_drop()";
   if (item.kind == ItemKind::destructor) return concat({"~", name, "()"});
   if (item.kind == ItemKind::mover) return concat({name, "(", name, "&& dz_source) noexcept"});
   if (item.kind == ItemKind::copier) return concat({name, "(const ", name, "& dz_source)"});
@@ -43,6 +49,7 @@ std::string declarator(Speller& speller, Item item, const Signature& signature) 
 }
 
 std::string result_prefix(Speller& speller, Item item, const Signature& signature) {
+  if (drops_payload(speller.program, item)) return "void ";
   return is_special(item) || is_constructor(speller.program, item) ? "" : speller.type(signature.result) + ' ';
 }
 
@@ -69,6 +76,12 @@ uint32_t method_rank(const Program& program, FunctionId id) {
 llvm::StringRef linkage_of(const Program& program, Item item) {
   if (item.kind != ItemKind::function || !program.functions[item.function()].is_exported) return "";
   return program.functions[item.function()].has_c_linkage ? "extern \"C\" DZ_EXPORT " : "DZ_EXPORT ";
+}
+
+llvm::StringRef inlining_of(const Program& program, Item item) {
+  if (item.kind != ItemKind::function) return "";
+  if (program.functions[item.function()].is_cold) return "DZ_COLD ";
+  return program.functions[item.function()].is_noinline ? "DZ_NOINLINE " : "";
 }
 
 void declare_function(Speller& speller, const Signature& signature, Draft& piece) {
@@ -126,7 +139,7 @@ void name_parameters(Body& body, const Signature& signature) {
 void write_function(Speller& speller, const ir::Definition& definition, const Signature& signature, Draft& piece) {
   const Item item = piece.item;
   declare_function(speller, signature, piece);
-  std::string head = result_prefix(speller, item, signature);
+  std::string head = concat({inlining_of(speller.program, item), result_prefix(speller, item, signature)});
   if (signature.member_of != TypeId::none) append(head, {speller.mangler.name_of(signature.member_of), "::"});
   head += declarator(speller, item, signature);
 

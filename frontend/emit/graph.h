@@ -36,4 +36,9 @@ class Graph : public PieceTable {
   std::vector<TypeId> new_types_;
 };
 
+// Whether each unit that calls it has its body. `std`'s are inlined even in a debug build, to make that fast.
+inline bool is_inlined(const Graph& graph, const Piece& piece) {
+  return piece.form == Form::inline_ && (graph.emission.options.optimized || piece.space == ModuleId::std);
+}
+
 }  // namespace dz::emit

@@ -84,7 +84,7 @@ std::vector<Group> group_units(const Graph& graph, const Store<ModuleId, std::st
   for (const PieceId id : graph.pieces) {
     const Vertex& vertex = graph[id];
     if (vertex.is_std != of_std || !has_home(vertex.piece.form)) continue;
-    if (vertex.piece.form == Form::inline_ && emission.options.optimized) continue;
+    if (is_inlined(graph, vertex.piece)) continue;
     if (is_of_type_table(vertex.piece.form)) {
       type_table.pieces.push_back(id);
     } else if (vertex.piece.form == Form::test && vertex.piece.is_root) {

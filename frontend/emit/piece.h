@@ -22,7 +22,7 @@ enum class Form : uint8_t {
   structure,    // `definition` lacks its last brace, so that the methods in use can be added
   constant,
   glue,      // a function
-  inline_,   // an `#[inline]` function: likewise, unless the build is not optimised
+  inline_,   // an `#[inline]` function: likewise, if it is `std`'s or the build is optimised
   function,  // declared wherever it is used and defined once, as are the next five
   test,      // a test or a benchmark
   entry,     // the function that C++'s `main` calls

@@ -60,16 +60,18 @@ void append_definition(std::string& text, const Piece& piece, llvm::StringRef sp
   append(text, {definition.take_front(piece.head_offset), specifiers, definition.drop_front(piece.head_offset)});
 }
 
-bool goes_with_users(const Graph& graph, Form form, Purpose purpose) {
-  return form == Form::constant || form == Form::glue ||
-         (form == Form::inline_ && (purpose == Purpose::module || graph.emission.options.optimized));
+bool goes_with_users(const Graph& graph, const Piece& piece, Purpose purpose) {
+  return piece.form == Form::constant || piece.form == Form::glue ||
+         (piece.form == Form::inline_ && purpose == Purpose::module) || is_inlined(graph, piece);
 }
 
 llvm::StringRef specifiers(const Graph& graph, const Vertex& vertex, Purpose purpose) {
   const Form form = vertex.piece.form;
   if (form == Form::glue) return "DZ_GLUE ";
-  if (form == Form::inline_ && goes_with_users(graph, form, purpose))
-    return vertex.is_recursive ? "inline " : "DZ_INLINE ";
+  if (form == Form::inline_ && goes_with_users(graph, vertex.piece, purpose)) {
+    if (vertex.is_recursive) return "inline ";
+    return vertex.piece.space == ModuleId::std ? "DZ_HELPER " : "DZ_INLINE ";
+  }
   return (form == Form::function || form == Form::entry) && !vertex.piece.has_source ? "DZ_SOURCELESS " : "";
 }
 
@@ -129,7 +131,7 @@ void Splice::need(PieceId id) {
   } else if (form == Form::constant) {
     for (const PieceId use : graph_.uses(id)) need(use);
     constants_.push_back(id);
-  } else if (goes_with_users(graph_, form, purpose())) {
+  } else if (goes_with_users(graph_, vertex.piece, purpose())) {
     inlined_.push_back(id);
     llvm::append_range(pending_, graph_.uses(id));
   }
@@ -204,7 +206,7 @@ std::string Splice::declarations() const {
 std::string definitions(const Graph& graph, llvm::ArrayRef<PieceId> own, Purpose purpose) {
   std::vector<PieceId> pieces = in_order(graph, own);
   std::erase_if(pieces, [&](PieceId id) {
-    return !has_home(graph[id].piece.form) || goes_with_users(graph, graph[id].piece.form, purpose);
+    return !has_home(graph[id].piece.form) || goes_with_users(graph, graph[id].piece, purpose);
   });
   std::ranges::stable_partition(pieces, [&](PieceId id) { return !graph[id].piece.has_source; });
 

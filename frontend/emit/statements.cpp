@@ -70,7 +70,17 @@ void write_statement(Body& body, NodeId node, const Destination& destination, bo
   }
 }
 
+// The optional was declared just before, and drops the payload when the variable would.
+void write_let_in_place(Body& body, NodeId node) {
+  const llvm::ArrayRef<NodeId> parts = body.definition.operands(body[body.definition.operand(node)]);
+  for (const NodeId statement : parts.drop_back()) write(body, statement, {});
+  const Code payload = member(place(body, body.definition.operand(parts.back())), "value");
+  body.lines.add(
+      concat({body.type_of(parts.back()), "& ", body.declare(body[node].local()), " = ", payload.text, ";"}));
+}
+
 void write_let(Body& body, NodeId node) {
+  if (body[node].detail != 0) return write_let_in_place(body, node);
   const ir::LocalId local = body[node].local();
   Code initial = value(body, body.definition.operand(node));
   const TypeId type = body.definition.locals[local].type;
@@ -120,6 +130,22 @@ void write_defer(Body& body, NodeId node) {
   body.lines.is_dead = false;
 }
 
+// The optimiser cannot have a call build straight into the optional that is returned, so that is spelled out.
+void write_result(Body& body, NodeId node) {
+  const bool is_wrapped = body.speller.emission.options.optimized && body[node].op == Op::build &&
+                          body.program.types[body[node].type].kind == declare::TypeKind::optional;
+  const NodeId payload = is_wrapped && !body.is_trivial(node) ? body.definition.operand(node) : NodeId::none;
+  if (payload == NodeId::none || (body[payload].op != Op::call && body[payload].op != Op::copy)) {
+    write(body, node, {Kind::result});
+    return;
+  }
+  Code code = value(body, payload);
+  const Destination holder{Kind::holder, body.new_name("result")};
+  body.lines.add(concat({body.type_of(node), " ", holder.name, ";"}));
+  deliver(body, payload, std::move(code), holder);
+  deliver(body, node, {holder.name}, {Kind::result});
+}
+
 // Whether C++ has an expression for this branch, unless its parts turn out to need statements.
 bool suits_expression(Body& body, NodeId node, const Destination& destination) {
   if (body[node].detail_as<ir::BranchForm>() != ir::BranchForm::if_) return true;
@@ -161,7 +187,7 @@ void write(Body& body, NodeId node, const Destination& destination) {
     case Op::loop: write_loop(body, node); return;
     case Op::jump: write_jump(body, node); return;
     case Op::return_:
-      if (parts[0] != NodeId::none) write(body, parts[0], {Kind::result});
+      if (parts[0] != NodeId::none) write_result(body, parts[0]);
       body.lines.add("return;", effect::diverts);
       body.lines.is_dead = true;
       return;

@@ -1,6 +1,8 @@
 // The definitions of structs, unions, enums, tuples and trait tables.
 //
 // A type's text has no `#line` and names no ordinary method, so editing a body or adding a method leaves it unchanged.
+#include <llvm/ADT/StringExtras.h>
+
 #include "frontend/declare/foreign.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
@@ -93,6 +95,20 @@ void write_fields_constructor(Speller& speller, TypeId type, llvm::StringRef nam
   add_member(text, {constructor_prefix(speller, type), name, "(", parameters, ")", initializers, " {}"});
 }
 
+// Where the variant is known, as it is after a move, nothing is left of this.
+void write_union_destructor(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
+  const TypeId kind = speller.program.nominals[nominal_of(speller.program, type)->kind_enum].self_type;
+  constexpr size_t most_tests = 8;
+  llvm::SmallVector<std::string, most_tests> tests;
+  for (const auto [i, payload] : llvm::enumerate(lower::parts_of(speller.program, type))) {
+    if (tests.size() < most_tests && speller.shapes.is_trivial(payload))
+      tests.push_back(concat({"kind != ", speller.enumerator(kind, i)}));
+  }
+  const std::string guard = tests.empty() ? "" : concat({"if (", llvm::join(tests, " && "), ") "});
+  add_member(text, {"DZ_HELPER ~", name, "() { ", guard, "dz_drop(); }"});
+  add_member(text, {"void dz_drop();"});
+}
+
 void write_special_members(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
   lower::Shapes& shapes = speller.shapes;
   const Nominal& nominal = *nominal_of(speller.program, type);
@@ -107,6 +123,7 @@ void write_special_members(Speller& speller, TypeId type, llvm::StringRef name, 
                            : is_cloneable(speller.program, type) ? " = default;"
                                                                  : " = delete;";
   add_member(text, {name, "(const ", name, "&)", copy});
+  if (is_union(speller.program, type)) return write_union_destructor(speller, type, name, text);
   if (shapes.has_destructor(type)) add_member(text, {nominal.is_polymorphic ? "virtual ~" : "~", name, "();"});
   // A virtual destructor names this, though nothing is ever deleted. The global one would need the C++ library.
   if (nominal.is_polymorphic) add_member(text, {"static void operator delete(void*) {}"});

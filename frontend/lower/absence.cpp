@@ -29,12 +29,7 @@ void test_pointer(Builder& b, NodeId pointer, Subject& subject) {
 }
 
 void test_handle(Frame& f, hir::ExprId place, ir::Extent guard_extent, Subject& subject) {
-  Builder& b = f.b;
-  const declare::LangItems& lang = b.program.lang;
-  const NodeId handle = lower_place(f, place);
-  const NodeId guard = call(b, f.site(), lang.nullable_guard, b.type_of(handle), {b.address(handle, false)});
-  const NodeId held = b.address(b.temporary(guard, guard_extent), false);
-  test_pointer(b, call(b, f.site(), lang.nullable_ptr, b.type_of(guard), {held}), subject);
+  test_pointer(f.b, open_handle(f, lower_place(f, place), guard_extent), subject);
 }
 
 // Takes the payload, or gives the address of the target, as a value of `type`.
@@ -52,6 +47,14 @@ NodeId unwanted_payload(Builder& b, const Subject& subject) {
   return success_value(b, subject, TypeId::void_);
 }
 
+// `error` is none unless a call has failed.
+NodeId lower_clause(Frame& f, hir::ExprId clause, NodeId error) {
+  const auto unreachable = f.body[clause].node.try_as<hir::Unreachable>();
+  if (error == NodeId::none || !unreachable || unreachable->in_unsafe) return lower_value(f, clause);
+  const At at(f.b, f.body[clause].span.begin);
+  return f.b.helper(Helper::panic_failure, TypeId::never, f.b.address(error, false));
+}
+
 NodeId or_result(Builder& b, const Subject& subject, hir::Or expr, TypeId type) {
   if (!expr.copies_target) return success_value(b, subject, type);
   const NodeId address = subject.pointer != NodeId::none ? subject.pointer : success_value(b, subject, TypeId::void_);
@@ -67,6 +70,8 @@ NodeId is_present(Builder& b, NodeId pointer) {
 NodeId lower_if_let(Frame& f, hir::IfLet statement, TypeId type) {
   Builder& b = f.b;
   Subject subject;
+  const size_t outer_guards = f.counted_guards.size();
+  const NodeId start = b.next_node();
   const bool in_place = statement.absence == Absence::optional && statement.by_reference;
   if (in_place) {
     test_optional(b, b.keep_place(lower_place(f, statement.subject), subject.statements), subject);
@@ -97,6 +102,10 @@ NodeId lower_if_let(Frame& f, hir::IfLet statement, TypeId type) {
   const NodeId then = b.prepend(binding, lower_value(f, statement.then));
   const NodeId otherwise =
       statement.otherwise == hir::ExprId::none ? NodeId::none : lower_value(f, statement.otherwise);
+  if (statement.absence == Absence::handle && f.counted_guards.size() == outer_guards + 1) {
+    f.counted_guards.back().scope_start = start;
+    end_guards(f, outer_guards);
+  }
   return b.sequence(subject.statements, b.branch(type, subject.is_there, then, otherwise));
 }
 
@@ -128,7 +137,7 @@ NodeId lower_or(Frame& f, hir::Or expr, TypeId type) {
   }
 
   const NodeId binding = expr.error == hir::LocalId::none ? NodeId::none : b.let(f.local(expr.error), error);
-  NodeId clause = lower_value(f, expr.clause);
+  NodeId clause = lower_clause(f, expr.clause, error);
   if (binding != NodeId::none) clause = b.prepend(binding, clause);
   const NodeId is_absent = b.unary(UnaryOp::logical_not, subject.is_there);
   if (type == TypeId::void_ || type == TypeId::never) {

@@ -53,6 +53,7 @@ class Builder {
   // Valid until the next node is added.
   const ir::Node& operator[](NodeId node) const { return definition[node]; }
   TypeId type_of(NodeId node) const { return definition[node].type; }
+  NodeId next_node() const { return static_cast<NodeId>(definition.nodes.size()); }
   ir::Definition finish();
 
   template <class Detail = uint8_t>

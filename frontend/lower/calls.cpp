@@ -121,6 +121,9 @@ NodeId call(Builder& b, Site site, FunctionId id, llvm::ArrayRef<TypeId> args, O
   const Function& function = b.program.functions[id];
   if (function.imported != nullptr) return call_import(b, id, arguments);
   add_default_arguments(b, site, function, args, arguments);
+  if (id == b.program.lang.table_hash && is_integer(args.front())) {
+    return b.cast(b.read(b.deref(arguments.values[0])), TypeId::u64);
+  }
   if (function.is_fallible) arguments.push(error_slot);
   const TypeId result = returned_type(b.program, substitute(b.program, function.result, args), function.is_fallible);
   if (b.program.lang.is_reflection(id)) return call_reflection(b, id, args, arguments);

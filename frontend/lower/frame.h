@@ -17,6 +17,14 @@ struct Exit {
   NodeId error_slot = NodeId::none;  // if it is fallible
 };
 
+// An `Rc`'s guard whose scope is still being lowered.
+struct CountedGuard {
+  NodeId handle;
+  NodeId first;  // the nodes from here to `pointer` make the guard and read it
+  NodeId pointer;
+  NodeId scope_start = NodeId::none;  // the first node of the statement that makes it
+};
+
 // A definition has a frame for its own body, and one for each default or constant that is lowered in place.
 class Frame {
  public:
@@ -29,6 +37,7 @@ class Frame {
   Exit exit;
   std::optional<Site> call_site;               // inside a parameter's default
   std::optional<ir::Extent> temporary_extent;  // inside a constant, which may be a view of one
+  std::vector<CountedGuard> counted_guards;
 
   TypeId concrete(TypeId type) const;
   TypeList concrete(Run<TypeId> types) const;
@@ -73,6 +82,13 @@ NodeId lower_or(Frame& f, hir::Or expr, TypeId type);
 NodeId lower_fail(Frame& f, hir::Fail statement);
 NodeId return_failure(Frame& f);
 NodeId is_present(Builder& b, NodeId pointer);
+
+// handles.cpp
+// The pointer to a handle's target, with a guard that lasts for `extent`.
+NodeId open_handle(Frame& f, NodeId handle, ir::Extent extent);
+// The scope of all but the first `outer_count` guards has ended. Leaves out those that nothing in it needs or can
+// count.
+void end_guards(Frame& f, size_t outer_count);
 
 // loops.cpp
 NodeId lower_while(Frame& f, hir::While loop);

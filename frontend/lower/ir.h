@@ -71,14 +71,14 @@ enum class Op : uint8_t {
   branch,    // a BranchForm [condition, then, otherwise or none]
   switch_,   // whether it is exhaustive [subject, arms]
   arm,       // [labels, body]; no label for `default`
-  let,       // a LocalId [value]
-  assign,    // [value, place]
-  update,    // a BinaryOp that `binary` takes [value, place]
-  emplace,   // builds in a place without dropping what was there [address, value]
-  defer,     // [block]
-  loop,      // its number [let or none, condition or none, sequence of simple steps or none, block]
-  jump,      // a loop's number; whether it is `continue`
-  return_,   // [value or none]
+  let,      // a LocalId; whether it names the payload where it lies, in place of the `take` that ends its value [value]
+  assign,   // [value, place]
+  update,   // a BinaryOp that `binary` takes [value, place]
+  emplace,  // builds in a place without dropping what was there [address, value]
+  defer,    // [block]
+  loop,     // its number [let or none, condition or none, sequence of simple steps or none, block]
+  jump,     // a loop's number; whether it is `continue`
+  return_,  // [value or none]
 };
 
 constexpr bool is_place(Op op) { return op >= Op::local && op <= Op::deref; }

@@ -122,20 +122,32 @@ void over_owned_array(Frame& f, hir::For loop, Passes& passes) {
   passes.before.push_back(b.add(Op::defer, TypeId::void_, b.block(rest)));
 }
 
+// Each character is decoded once, where `Chars` would do so in both `get` and `advance`.
+void over_characters(Frame& f, hir::For loop, NodeId text, NodeId offset, Passes& passes) {
+  Builder& b = f.b;
+  passes.condition = b.binary(BinaryOp::less, offset, b.part(text, Part::len, TypeId::usize));
+  bind_item(f, loop.item, b.helper(Helper::next_char, TypeId::char_, {text, b.address(offset, true)}), passes);
+}
+
+void over_text(Frame& f, hir::For loop, Passes& passes) {
+  Builder& b = f.b;
+  const NodeId text = b.keep(lower_value(f, loop.head), passes.before);
+  over_characters(f, loop, text, b.variable(TypeId::usize, b.scalar(TypeId::usize, 0), passes.before), passes);
+}
+
 void over_iterator(Frame& f, hir::For loop, NodeId head, Passes& passes) {
   Builder& b = f.b;
   const NodeId iterator = keep_iterator(b, head, passes.before);
+  if (b.type_of(head) == b.program.nominals[b.program.lang.chars].self_type) {
+    over_characters(f, loop, b.field(iterator, 0), b.field(iterator, 1), passes);
+    return;
+  }
   const auto step = [&](FunctionId method, bool is_mut) {
     return call(b, f.site(), method, b.type_of(iterator), {b.address(iterator, is_mut)});
   };
   passes.condition = step(b.program.lang.iterate_valid, false);
   bind_item(f, loop.item, step(b.program.lang.iterate_get, true), passes);
   passes.steps.push_back(step(b.program.lang.iterate_advance, true));
-}
-
-void over_text(Frame& f, hir::For loop, Passes& passes) {
-  const FunctionId chars = f.b.program.nominals[f.b.program.lang.chars].constructors.front();
-  over_iterator(f, loop, call(f.b, f.site(), chars, {}, {lower_value(f, loop.head)}), passes);
 }
 
 // `first` is what `.indexed()` counts from.

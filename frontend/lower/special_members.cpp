@@ -59,6 +59,14 @@ bool is_in_packed(const Builder& b, NodeId place) {
   return owner != nullptr && owner->is_packed;
 }
 
+// Text, a slice, a trivial optional, or an array of them.
+bool is_empty_by_default(Builder& b, TypeId type) {
+  const declare::Type& shape = b.types[type];
+  if (shape.kind == TypeKind::array) return is_empty_by_default(b, shape.inner());
+  if (shape.kind != TypeKind::reference) return shape.kind == TypeKind::optional && b.shapes.is_trivial(type);
+  return llvm::is_contained({AddressForm::text, AddressForm::slice}, address_form(b.program, type));
+}
+
 void reset_fields(Builder& b, NodeId place, Nodes& statements);
 
 // Leaves a moved-from place at its default. A managed value with a mover of its own has seen to that already, and a
@@ -67,8 +75,6 @@ void reset(Builder& b, NodeId place, Nodes& statements) {
   const TypeId type = b.type_of(place);
   const declare::Type& shape = b.types[type];
   const bool is_whole = b.shapes.is_trivial(type) && !is_view(b.program, type);
-  const bool is_slice = shape.kind == TypeKind::reference && (address_form(b.program, type) == AddressForm::text ||
-                                                              address_form(b.program, type) == AddressForm::slice);
   const bool is_composite = shape.kind == TypeKind::tuple || (is_struct(b.program, type) && !b.shapes.has_mover(type) &&
                                                               imported_class(b.program, type) == nullptr);
   const bool is_reset_in_place = is_whole ? is_large(b, type) && !is_in_packed(b, place)
@@ -76,7 +82,7 @@ void reset(Builder& b, NodeId place, Nodes& statements) {
                                                 is_relocatable(b.program, type);
   if (is_reset_in_place) {
     emplace_parts(b, place, default_value(b, type, Defaults::constant), statements);
-  } else if (is_whole || is_slice || (shape.kind == TypeKind::optional && b.shapes.is_trivial(type))) {
+  } else if (is_whole || is_empty_by_default(b, type)) {
     statements.push_back(b.assign(place, default_value(b, type, Defaults::constant)));
   } else if (shape.kind == TypeKind::tuple) {
     for (uint32_t i = 0; i < shape.args.size(); ++i) reset(b, b.field(place, i), statements);
@@ -101,6 +107,20 @@ void reset_fields(Builder& b, NodeId place, Nodes& statements) {
     // The husk that this replaces owns nothing.
     statements.push_back(b.emplace(field, initial_value(b, initializer, b.types[type].args)));
   }
+}
+
+// The optimiser would otherwise split the copy just after the tag, and move the payload in misaligned words.
+void copy_union(Builder& b, NodeId to, NodeId from, Nodes& statements) {
+  if (b.lowering.is_debug) {
+    statements.push_back(b.helper(Helper::relocate, TypeId::void_, {b.address(to, true), b.address(from, true)}));
+    return;
+  }
+  const TypeId type = b.type_of(to);
+  const NodeId size = b.binary(BinaryOp::subtract, type_query(b, hir::TypeQuery::Of::size, type),
+                               b.add(Op::offset_of, TypeId::usize, b.payload(b.add(Op::zero, type), 0)));
+  statements.push_back(b.assign(kind_of(b, to), kind_of(b, from)));
+  statements.push_back(b.helper(Helper::copy_bytes, TypeId::void_,
+                                {b.address(b.payload(to, 0), true), b.address(b.payload(from, 0), true), size}));
 }
 
 void add_allocator_table(Builder& b, TypeId type) {
@@ -175,8 +195,7 @@ void define_mover(Builder& b) {
     }));
   } else if (is_union(b.program, type)) {
     // Every payload can move as bytes, and then the source's is forgotten.
-    statements.push_back(
-        b.helper(Helper::relocate, TypeId::void_, {b.address(self_of(b), true), b.address(other, true)}));
+    copy_union(b, self_of(b), other, statements);
     statements.push_back(b.emplace(other, default_value(b, type, Defaults::constant)));
   } else {
     if (const TypeId base = base_of(b.program, type); base != TypeId::none) {

@@ -21,19 +21,29 @@ void add_statement(const Builder& b, NodeId statement, Nodes& statements) {
   }
 }
 
+NodeId lower_in_block(Frame& f, hir::ExprId statement) {
+  const size_t earlier = f.counted_guards.size();
+  const NodeId start = f.b.next_node();
+  const NodeId lowered = lower_value(f, statement);
+  for (CountedGuard& guard : llvm::drop_begin(f.counted_guards, earlier)) guard.scope_start = start;
+  return lowered;
+}
+
 NodeId lower_block(Frame& f, hir::ExprId expr) {
   Builder& b = f.b;
   const auto block = f.body[expr].node.as<hir::Block>();
   const uint32_t outer_managed = b.managed_temporaries;
   const uint32_t outer_kept = b.block_temporaries;
+  const size_t outer_guards = f.counted_guards.size();
   Nodes operands;
   for (const hir::ExprId statement : f.body.expr_lists[block.statements]) {
     const uint32_t kept = b.block_temporaries;
-    const NodeId lowered = lower_value(f, statement);
+    const NodeId lowered = lower_in_block(f, statement);
     b.definition.nodes[lowered].keeps_temporaries = b.block_temporaries != kept;
     add_statement(b, lowered, operands);
   }
-  const NodeId value = block.value == hir::ExprId::none ? NodeId::none : lower_value(f, block.value);
+  const NodeId value = block.value == hir::ExprId::none ? NodeId::none : lower_in_block(f, block.value);
+  end_guards(f, outer_guards);
   // With nothing to drop, `{ x }` is `x`.
   if (operands.empty() && value != NodeId::none && b.managed_temporaries == outer_managed) return value;
   b.managed_temporaries = outer_managed;
@@ -139,6 +149,11 @@ NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
   return b.sequence(statements);
 }
 
+bool ends_by_taking(const Builder& b, NodeId value) {
+  const NodeId last = b[value].op == Op::sequence ? b.definition.operands(b[value]).back() : NodeId::none;
+  return last != NodeId::none && b[last].op == Op::take;
+}
+
 NodeId return_success(Frame& f, NodeId value) {
   Builder& b = f.b;
   if (f.exit.error_slot == NodeId::none) return b.return_value(value);
@@ -147,6 +162,13 @@ NodeId return_success(Frame& f, NodeId value) {
 
 NodeId lower_return(Frame& f, hir::Return statement) {
   if (statement.value == hir::ExprId::none) return return_success(f, NodeId::none);
+  // `return f() or return` gives just what `f` does.
+  if (const auto tried = f.body[statement.value].node.try_as<hir::Or>();
+      tried && tried->absence == hir::Absence::failure && f.body[tried->clause].node.is<hir::Propagate>() &&
+      f.exit.error_slot != NodeId::none && !tried->copies_target &&
+      returned_type(f.b.program, f.type_of(tried->subject), true) == f.exit.result) {
+    return f.b.return_value(lower_call(f, tried->subject, f.exit.error_slot));
+  }
   const NodeId value = lower_value(f, statement.value);
   if (f.b.type_of(value) != TypeId::void_) return return_success(f, value);
   return f.b.sequence(value, return_success(f, NodeId::none));
@@ -162,7 +184,8 @@ NodeId lower_statement(Frame& f, hir::ExprId expr) {
     case Kind::let: {
       const auto let = node.as<hir::Let>();
       const NodeId value = lower_value(f, let.value);
-      return b.let(f.local(let.local), value);
+      const bool is_in_place = !b.lowering.is_debug && f.body[let.value].node.is<hir::Or>() && ends_by_taking(b, value);
+      return b.add(Op::let, TypeId::void_, value, index_of(f.local(let.local)), is_in_place);
     }
     case Kind::assign: {
       const auto assign = node.as<hir::Assign>();

@@ -20,15 +20,8 @@ class NumberText {
   void prepend(char c) { *--first_ = static_cast<uint8_t>(c); }
 
   void prepend_decimal(uint64_t value) {
-    uint8_t* first = first_;
-    for (; value >= 100; value /= 100) {
-      const auto pair = static_cast<uint32_t>(value % 100);
-      *--first = static_cast<uint8_t>('0' + pair % 10);
-      *--first = static_cast<uint8_t>('0' + pair / 10);
-    }
-    *--first = static_cast<uint8_t>('0' + value % 10);
-    if (value >= 10) *--first = static_cast<uint8_t>('0' + value / 10);
-    first_ = first;
+    write_decimal(first_, value);
+    first_ -= decimal_length(value);
   }
 
   void prepend_hex(uint64_t value, bool upper) {
@@ -81,8 +74,10 @@ BinaryFloat decompose(double value) { return decompose(load<uint64_t>(&value), 5
 
 BinaryFloat decompose(float value) { return decompose(load<uint32_t>(&value), 23, 8); }
 
-// The whole part of `value * 2^twos * 10^tens`, computed exactly. For floats of everyday size that takes a few
-// multiplications, and no table is needed for the others.
+// Whether half of a number is nearer to the whole number above, given its whole part. A tie goes to the even one.
+bool half_rounds_up(uint64_t whole, bool is_exact) { return (whole & 1) != 0 && (!is_exact || (whole & 2) != 0); }
+
+// The whole part of `value * 2^twos * 10^tens`, computed exactly. It needs no table.
 class Scaled {
  public:
   Scaled(uint64_t value, int twos, int tens) {
@@ -113,9 +108,8 @@ class Scaled {
     return static_cast<uint32_t>(rest);
   }
 
-  // Halves the value, which still had its fraction, to the nearest whole number. A tie goes to the even one.
   void halve_to_nearest() {
-    const bool round_up = (limb(0) & 1) != 0 && (!exact_ || (limb(0) & 2) != 0);
+    const bool round_up = half_rounds_up(limb(0), exact_);
     shift_right(1);
     if (round_up) multiply(1, 1);
   }
@@ -152,6 +146,25 @@ class Scaled {
   bool exact_ = true;
 };
 
+// The same, where the whole part fits a word.
+struct ScaledWord {
+  uint64_t whole;
+  bool is_exact;
+};
+
+ScaledWord scale_to_word(uint64_t value, int twos, int tens) {
+  // A float of everyday size takes one product and one shift.
+  const int shift = -(twos + tens);
+  if (tens >= 0 && tens <= most_fives && shift > 0 && shift < 128) {
+    const uint64_t low = value * power_of_five(tens);
+    const uint64_t high = number::multiply_high(value, power_of_five(tens));
+    if (shift < 64) return {high << (64 - shift) | low >> shift, low << (64 - shift) == 0};
+    return {high >> (shift - 64), low == 0 && high >> (shift - 64) << (shift - 64) == high};
+  }
+  const Scaled scaled(value, twos, tens);
+  return {scaled.low_bits(), scaled.is_exact()};
+}
+
 // `digits * 10^exponent`
 struct DecimalFloat {
   uint64_t digits;
@@ -163,16 +176,24 @@ struct DecimalFloat {
 DecimalFloat shortest_decimal(BinaryFloat x) {
   const int twos = x.exponent - 2;
   int tens = (twos * 78913 >> 18) - 1;  // the fraction is log10(2)
-  const Scaled below(4 * x.mantissa - (x.closer_below ? 1 : 2), twos, -tens);
-  const Scaled value(4 * x.mantissa, twos, -tens);
-  const Scaled above(4 * x.mantissa + 2, twos, -tens);
+  const ScaledWord below = scale_to_word(4 * x.mantissa - (x.closer_below ? 1 : 2), twos, -tens);
+  const ScaledWord value = scale_to_word(4 * x.mantissa, twos, -tens);
+  const ScaledWord above = scale_to_word(4 * x.mantissa + 2, twos, -tens);
 
   const bool owns_ends = x.mantissa % 2 == 0;  // reading rounds a tie to even
-  uint64_t low = below.low_bits() + (owns_ends && below.is_exact() ? 0 : 1);
-  uint64_t high = above.low_bits() - (!owns_ends && above.is_exact() ? 1 : 0);
-  uint64_t digits = value.low_bits();
+  uint64_t low = below.whole + (owns_ends && below.is_exact ? 0 : 1);
+  uint64_t high = above.whole - (!owns_ends && above.is_exact ? 1 : 0);
+  uint64_t digits = value.whole;
   uint64_t last_dropped = 0;
-  bool zeros_after = value.is_exact();
+  bool zeros_after = value.is_exact;
+  // A float with few digits has many to drop.
+  for (; (low + 9999) / 10000 <= high / 10000; tens += 4) {
+    low = (low + 9999) / 10000;
+    high /= 10000;
+    zeros_after &= last_dropped == 0 && digits % 1000 == 0;
+    last_dropped = digits / 1000 % 10;
+    digits /= 10000;
+  }
   for (; (low + 9) / 10 <= high / 10; ++tens) {
     low = (low + 9) / 10;
     high /= 10;
@@ -192,6 +213,25 @@ Str non_finite_text(double value) {
 bool is_hex(char32_t style) { return style == 'x' || style == 'X'; }
 
 }  // namespace
+
+void write_decimal(uint8_t* end, uint64_t value) {
+  static constexpr auto pairs = [] {
+    Array<uint16_t, 100> table{};
+    for (int i = 0; i < 100; ++i) table.items[i] = static_cast<uint16_t>(('0' + i / 10) | ('0' + i % 10) << 8);
+    return table;
+  }();
+  for (; value >= 100; value /= 100) store(end -= 2, pairs.items[value % 100]);
+  const uint16_t first = pairs.items[value];
+  // A single digit is written twice, so that there is no branch.
+  end[value >= 10 ? -2 : -1] = static_cast<uint8_t>(first);
+  end[-1] = static_cast<uint8_t>(first >> 8);
+}
+
+size_t decimal_length(uint64_t value) {
+  const int estimate =
+      static_cast<int>(64 - number::leading_zeros(value | 1)) * 1233 >> 12;  // the fraction is log10(2)
+  return static_cast<size_t>(estimate) + ((value | 1) >= power_of_five(estimate) << estimate ? 1 : 0);
+}
 
 Str unsigned_text(uint64_t value, char32_t style) {
   NumberText out;
@@ -239,14 +279,19 @@ Str fixed_text(double value, uint32_t decimals) {
   const BinaryFloat x = decompose(value);
   const int wanted = static_cast<int>(number::min(decimals, max_exact_decimals));
   const int computed = number::clamp(-x.exponent, 0, wanted);  // the others are zeros
-  Scaled scaled(x.mantissa, x.exponent + 1, computed);
-  scaled.halve_to_nearest();
-
   NumberText out;
   auto length = static_cast<size_t>(wanted - computed);
-  for (bool more = true; more; more = !scaled.is_zero(), length += 9) {
+  if (computed <= 9 && number::abs(value) < 1e9) {
+    const ScaledWord doubled = scale_to_word(x.mantissa, x.exponent + 1, computed);
     out.pad_with_zeros(length);
-    out.prepend_decimal(scaled.divide(1000000000));
+    out.prepend_decimal(doubled.whole / 2 + (half_rounds_up(doubled.whole, doubled.is_exact) ? 1 : 0));
+  } else {
+    Scaled scaled(x.mantissa, x.exponent + 1, computed);
+    scaled.halve_to_nearest();
+    for (bool more = true; more; more = !scaled.is_zero(), length += 9) {
+      out.pad_with_zeros(length);
+      out.prepend_decimal(scaled.divide(1000000000));
+    }
   }
   out.insert_point(static_cast<size_t>(wanted));
   return out.with_sign(__builtin_signbit(value) != 0);

@@ -17,18 +17,23 @@ bool accept(Str& text, char c) {
 // Tells whether the sign, which is optional, is a minus.
 bool accept_sign(Str& text) { return !accept(text, '+') && accept(text, '-'); }
 
-Str accept_digits(Str& text) {
-  Str digits{text.ptr, 0};
-  while (digits.len < text.len && is_digit(text.ptr[digits.len])) ++digits.len;
-  text = {text.ptr + digits.len, text.len - digits.len};
-  return digits;
-}
+// Digits, read as one integer.
+struct Digits {
+  // Past this the value stops growing, and is no longer that of the digits.
+  static constexpr uint64_t limit = 1000000000000000000;
 
-// `value` with `digits` written after it. It stops growing at 10^17, which is too large for any use here.
-int64_t append_digits(int64_t value, Str digits) {
-  for (size_t i = 0; i < digits.len && value < 100000000000000000; ++i) value = value * 10 + (digits.ptr[i] - '0');
-  return value;
-}
+  uint64_t value = 0;
+
+  Str accept_from(Str& text) {
+    size_t count = 0;
+    for (; count < text.len && is_digit(text.ptr[count]); ++count) {
+      if (value < limit) value = value * 10 + (text.ptr[count] - '0');
+    }
+    const Str digits{text.ptr, count};
+    text = {text.ptr + count, text.len - count};
+    return digits;
+  }
+};
 
 // The C library rounds correctly. It is given no decimal point, which would depend on the locale.
 double round_in_c_library(Str whole, Str fraction, int64_t exponent) {
@@ -54,33 +59,65 @@ double round_in_c_library(Str whole, Str fraction, int64_t exponent) {
   return strtod(text, nullptr);
 }
 
-// The float nearest to all the digits, read as one integer, times `10^exponent`.
-double nearest_float(Str whole, Str fraction, int64_t exponent) {
+#ifdef __SIZEOF_INT128__
+// The float nearest to `digits * 10^exponent`, where `digits` is not zero and the power of five fits a word. It finds
+// at least 61 leading bits exactly, and sets the last if any follow, so that the one conversion rounds correctly.
+double round_in_wide_integers(uint64_t digits, int exponent) {
+  const uint64_t fives = power_of_five(number::abs(exponent));
+  const auto digits_shift = static_cast<int>(number::leading_zeros(digits));
+  const auto fives_shift = static_cast<int>(number::leading_zeros(fives));
+  const __uint128_t wide = digits << digits_shift;
+  uint64_t leading = 0;
+  int twos = exponent - digits_shift;
+  if (exponent >= 0) {
+    const __uint128_t product = wide * (fives << fives_shift);
+    leading = static_cast<uint64_t>(product >> 65) | (product << 63 != 0 ? 1 : 0);
+    twos += 65 - fives_shift;
+  } else {
+    leading = static_cast<uint64_t>((wide << 62) / (fives << fives_shift));
+    leading |= leading * (fives << fives_shift) != static_cast<uint64_t>(wide << 62) ? 1 : 0;
+    twos += fives_shift - 62;
+  }
+  const uint64_t power_of_two = static_cast<uint64_t>(twos + 1023) << 52;
+  return static_cast<double>(static_cast<int64_t>(leading)) * load<double>(&power_of_two);
+}
+#endif
+
+// The float nearest to `digits * 10^exponent`, if a few operations can tell.
+Optional<double> round_quickly(uint64_t digits, int64_t exponent) {
   static constexpr double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                             1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-  const int64_t digits = append_digits(append_digits(0, whole), fraction);
-  if (digits > int64_t{1} << 53 || number::abs(exponent) > 22) return round_in_c_library(whole, fraction, exponent);
-  // Both operands are exact, so the one operation rounds correctly.
-  const auto value = static_cast<double>(digits);
-  return exponent < 0 ? value / exact_powers[-exponent] : value * exact_powers[exponent];
+  if (digits <= uint64_t{1} << 53 && number::abs(exponent) <= 22) {
+    // Both operands are exact, so the one operation rounds correctly.
+    const auto value = static_cast<double>(static_cast<int64_t>(digits));
+    return {exponent < 0 ? value / exact_powers[-exponent] : value * exact_powers[exponent], true};
+  }
+#ifdef __SIZEOF_INT128__
+  if (digits != 0 && digits < Digits::limit && number::abs(exponent) <= most_fives) {
+    return {round_in_wide_integers(digits, static_cast<int>(exponent)), true};
+  }
+#endif
+  return {};
 }
 
 }  // namespace
 
 Optional<double> parse_float(Str text) {
   const bool negative = accept_sign(text);
-  const Str whole = accept_digits(text);
-  const Str fraction = accept(text, '.') ? accept_digits(text) : Str{};
+  Digits digits;
+  const Str whole = digits.accept_from(text);
+  const Str fraction = accept(text, '.') ? digits.accept_from(text) : Str{};
   if (whole.len + fraction.len == 0) return {};
-  int64_t exponent = 0;
+  int64_t exponent = -static_cast<int64_t>(fraction.len);
   if (accept(text, 'e') || accept(text, 'E')) {
     const int64_t sign = accept_sign(text) ? -1 : 1;
-    const Str digits = accept_digits(text);
-    if (digits.len == 0) return {};
-    exponent = sign * append_digits(0, digits);
+    Digits power;
+    if (power.accept_from(text).len == 0) return {};
+    exponent += sign * static_cast<int64_t>(number::min(power.value, Digits::limit));
   }
   if (text.len != 0) return {};
-  const double magnitude = nearest_float(whole, fraction, exponent - static_cast<int64_t>(fraction.len));
+  const Optional<double> quick = round_quickly(digits.value, exponent);
+  const double magnitude = quick.has ? quick.value : round_in_c_library(whole, fraction, exponent);
   if (!number::is_finite(magnitude)) return {};
   return {negative ? -magnitude : magnitude, true};
 }

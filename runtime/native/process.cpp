@@ -29,6 +29,8 @@ void close_program() {
 
 void start(int argc, char** argv) {
   port::start(argc, argv);
+  reserve_heap();
+  open_heap();
   program_argc = argc;
   program_argv = argv;
   is_main_thread = true;

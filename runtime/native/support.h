@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#define DZ_DEFINES_NATIVE
 #include "../dz_native.h"
 #include "../dz_prelude.h"
 
@@ -23,19 +24,19 @@ inline Str str_of(const char* text) { return {reinterpret_cast<const uint8_t*>(t
 
 inline Str str_between(const uint8_t* begin, const uint8_t* end) { return {begin, static_cast<size_t>(end - begin)}; }
 
-template <class T>
-T load(const void* source) {
-  T value;
-  memcpy(&value, source, sizeof value);
-  return value;
-}
-
-template <class T>
-void store(void* target, T value) {
-  memcpy(target, &value, sizeof value);
-}
-
 inline bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
+// The greatest power of five that fits a word.
+constexpr int most_fives = 27;
+
+inline uint64_t power_of_five(int exponent) {
+  static constexpr auto powers = [] {
+    Array<uint64_t, most_fives + 1> table{{1}};
+    for (int i = 1; i <= most_fives; ++i) table.items[i] = 5 * table.items[i - 1];
+    return table;
+  }();
+  return powers.items[exponent];
+}
 
 // Appends as much of `text` as fits.
 template <size_t Capacity>
@@ -103,6 +104,17 @@ inline size_t bed_of(const uint32_t* word) { return reinterpret_cast<size_t>(wor
 // memory.cpp. The first is a `port::reallocate` for a port that has no better.
 void* reallocate_by_moving(void* block, size_t old_size, size_t new_size, size_t align);
 [[noreturn]] DZ_COLD void out_of_memory(size_t size, SourceLocation at);
+
+// pages.cpp. An address range is reserved, and then committed part by part. `reserve_pages` may give less, or nothing.
+Slice<uint8_t> reserve_pages(size_t size);
+bool commit_pages(uint8_t* start, size_t size);
+void prefer_huge_pages(uint8_t* start, size_t size);
+size_t size_of_c_block(uint8_t* block);
+
+// heap.cpp. After the first, a thread takes its small blocks from pages of its own between the other two.
+void reserve_heap();
+void open_heap();
+void close_heap();
 
 // tracking.cpp
 void report_leaks();

@@ -1,4 +1,4 @@
-// Copying, comparing, searching and decoding text.
+// Searching and decoding text.
 #include "support.h"
 
 namespace dz::native {
@@ -13,44 +13,56 @@ size_t skip_ascii(Str text, size_t at) {
   return at;
 }
 
-// Copies between one and two words' worth of bytes.
-template <class Word>
-void copy_ends(uint8_t* target, Str text) {
-  const size_t last = text.len - sizeof(Word);
-  store(target, load<Word>(text.ptr));
-  store(target + last, load<Word>(text.ptr + last));
-}
-
-}  // namespace
-
-void copy_text(uint8_t* target, Str text) {
-  if (text.len > 16) {
-    memcpy(target, text.ptr, text.len);
-  } else if (text.len >= 8) {
-    copy_ends<uint64_t>(target, text);
-  } else if (text.len >= 4) {
-    copy_ends<uint32_t>(target, text);
-  } else if (text.len > 0) {
-    target[0] = text.ptr[0];
-    target[text.len / 2] = text.ptr[text.len / 2];
-    target[text.len - 1] = text.ptr[text.len - 1];
+// The text must have sixteen places where the needle could start. They are sifted sixteen at a time by the needle's
+// first and last bytes.
+Optional<size_t> find_short_needle(Str text, Str needle) {
+  const size_t last = needle.len - 1;
+  const size_t last_group = text.len - last - group_bytes;
+  for (size_t at = 0;; at = number::min(at + group_bytes, last_group)) {
+    uint32_t likely = bytes_equal_to(text.ptr + at, needle.ptr[0]);
+    likely &= bytes_equal_to(text.ptr + at + last, needle.ptr[last]);
+    for (; likely != 0; likely &= likely - 1) {
+      const size_t start = at + number::trailing_zeros(likely);
+      if (last < 2 || memcmp(text.ptr + start, needle.ptr, last) == 0) return {start, true};
+    }
+    if (at == last_group) return {};
   }
 }
 
-int32_t compare_text(Str a, Str b) {
-  const size_t common = number::min(a.len, b.len);
-  const int order = common == 0 ? 0 : memcmp(a.ptr, b.ptr, common);
-  if (order != 0 || a.len == b.len) return order;
-  return a.len < b.len ? -1 : 1;
+Optional<size_t> offset_in(Str text, const void* found) {
+  if (found == nullptr) return {};
+  return {str_between(text.ptr, static_cast<const uint8_t*>(found)).len, true};
 }
+
+bool is_whitespace(uint8_t byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+}  // namespace
 
 Optional<size_t> find_text(Str text, Str needle) {
   if (needle.len == 0) return {0, true};
   if (needle.len > text.len) return {};
-  const void* found =
-      needle.len == 1 ? memchr(text.ptr, needle.ptr[0], text.len) : memmem(text.ptr, text.len, needle.ptr, needle.len);
-  if (found == nullptr) return {};
-  return {str_between(text.ptr, static_cast<const uint8_t*>(found)).len, true};
+  if (needle.len == 1) return offset_in(text, memchr(text.ptr, needle.ptr[0], text.len));
+  if (text.len - needle.len < group_bytes) {
+    for (size_t at = 0; at <= text.len - needle.len; ++at) {
+      if (text.ptr[at] == needle.ptr[0] && memcmp(text.ptr + at, needle.ptr, needle.len) == 0) return {at, true};
+    }
+    return {};
+  }
+  // For a longer needle, sifting could take quadratic time.
+  if (needle.len <= 2 * group_bytes) return find_short_needle(text, needle);
+  return offset_in(text, find_bytes(text, needle));
+}
+
+size_t find_whitespace(Str text) {
+  size_t at = 0;
+  for (; at + group_bytes <= text.len; at += group_bytes) {
+    Group bytes;
+    memcpy(&bytes, text.ptr + at, group_bytes);
+    const uint32_t found = high_bits(Group((bytes == ' ') | (bytes - '\t' <= '\r' - '\t')));
+    if (found != 0) return at + number::trailing_zeros(found);
+  }
+  while (at < text.len && !is_whitespace(text.ptr[at])) ++at;
+  return at;
 }
 
 uint32_t decode_utf8(Str text, size_t at) {

@@ -42,7 +42,9 @@ void run_and_drop_statics(uint8_t* argument) {
 
 void thread_main(void* argument, size_t stack_size) {
   const Thread& thread = obj<Thread>(argument);
+  open_heap();
   run_on_watched_stack(stack_size, run_and_drop_statics, cast<uint8_t>(argument));
+  close_heap();
   close_output();
   count_out(thread);
 }

@@ -142,5 +142,23 @@ TEST(ParseFloat, ReadsBackWhatWasWritten) {
   }
 }
 
+// These take the short ways, in one or two words.
+TEST(FloatText, AgreesAtEverydaySizes) {
+  uint64_t state = 4;
+  for (int i = 0; i < 40000; ++i) {
+    const uint64_t digits = draw(state) >> (draw(state) % 64);
+    const double value = std::ldexp(static_cast<double>(digits), static_cast<int>(draw(state) % 110) - 100);
+    expect_shortest(value);
+    expect_shortest(static_cast<float>(value));
+    ASSERT_EQ(fixed(value, i % 12), from_library(value, std::chars_format::fixed, i % 12));
+    // Past 2^53, an odd number may lie just between two floats.
+    const int exponent = i % 4 == 0 ? 0 : static_cast<int>(draw(state) % 61) - 30;
+    const std::string text = std::to_string(digits) + "e" + std::to_string(exponent);
+    ASSERT_EQ(parse(text), std::strtod(text.c_str(), nullptr)) << text;
+  }
+  EXPECT_EQ(parse("4503599627370496.5"), 4503599627370496.0);
+  EXPECT_EQ(parse("4503599627370497.5"), 4503599627370498.0);
+}
+
 }  // namespace
 }  // namespace dz::testing

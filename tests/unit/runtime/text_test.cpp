@@ -39,6 +39,29 @@ TEST(Text, ComparesAndSearchesBytes) {
   EXPECT_FALSE(native::find_text(str("abc"), str("d")).has);
 }
 
+TEST(Text, SearchesAsTheCppLibraryDoes) {
+  uint64_t state = 5;
+  for (int round = 0; round < 20000; ++round) {
+    std::string text(draw(state) % 90, ' ');
+    std::ranges::generate(text, [&] { return draw(state) % 24 == 0 ? "\b\t\r\x0E !\xA0"[draw(state) % 7] : 'a'; });
+    std::string needle = text.substr(draw(state) % (text.size() + 1), draw(state) % 40);
+    if (!needle.empty() && round % 2 == 0) needle[draw(state) % needle.size()] = '!';
+    const Optional<size_t> found = native::find_text(str(text), str(needle));
+    ASSERT_EQ(found.has ? found.value : std::string::npos, text.find(needle));
+    ASSERT_EQ(native::find_whitespace(str(text)), std::min(text.find_first_of("\t\r "), text.size()));
+  }
+}
+
+TEST(Text, PacksItsBytesAndZeros) {
+  const std::string source = "abcdefghijklmnop";
+  for (size_t length = 0; length < source.size(); ++length) {
+    uint64_t words[2];
+    native::pack_text(words, {str(source).ptr, length});
+    EXPECT_EQ(std::string(reinterpret_cast<char*>(words), sizeof words),
+              source.substr(0, length) + std::string(sizeof words - length, '\0'));
+  }
+}
+
 TEST(Text, CopiesExactlyItsBytes) {
   const std::string source = "abcdefghijklmnopqrstuvwxyz";
   for (size_t length = 0; length <= source.size(); ++length) {
