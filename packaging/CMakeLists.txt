@@ -5,6 +5,7 @@ set(DZ_PREBUILT_MODES "debug;release;shipping" CACHE STRING
 find_program(DZ_PYTHON python3 HINTS /usr/bin REQUIRED)
 string(REGEX MATCH "^[0-9]+" llvm_major "${LLVM_VERSION}")
 
+add_subdirectory(completions)
 add_subdirectory(installer)
 
 set(CMAKE_INSTALL_MESSAGE NEVER)

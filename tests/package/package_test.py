@@ -35,7 +35,7 @@ import = ["dice.h"]
     "dice/sum.cpp": '#include "dice.h"\nint sum(int first, int second) { return first + second; }\n',
     "src/main.dz": """
 fn main() {
-    let total = unsafe { dice::sum(dice::roll(6), dice::roll(20)) }
+    let total = dice::sum(dice::roll(6), dice::roll(20))
     assert(total == 22)
     #if !OS_NONE {
         println!("{}", total)
@@ -118,7 +118,8 @@ class InstalledTest(SandboxTest):
 
     def test_the_archive_is_the_same_tree(self):
         self.environment["PATH"] = "/usr/bin:/bin"
-        self.assertEqual(run(["sha256sum", "--check", INSTALLER.with_suffix(".sha256")], cwd=PACKAGE).stdout.count("OK"), 2)
+        checked = run(["sha256sum", "--check", INSTALLER.with_suffix(".sha256")], cwd=PACKAGE)
+        self.assertEqual(checked.stdout.count(": OK\n"), 2)
         self.succeeds("tar", "--extract", "--file", INSTALLER.with_suffix(".tar.zst"))
         differences = self.start("diff", "-qr", "--no-dereference", INSTALLER.stem, self.tree).stdout
         self.assertEqual([line.split()[-1] for line in differences.splitlines()], ["dz-uninstall", "made-folders"])
