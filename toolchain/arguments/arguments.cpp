@@ -13,7 +13,17 @@ namespace dz::tool {
 namespace {
 
 // What a command takes besides options.
-enum class Operands : uint8_t { project, project_and_filter, project_and_arguments, file, folder, paths, code, clear };
+enum class Operands : uint8_t {
+  project,
+  project_and_filter,
+  project_and_arguments,
+  file,
+  folder,
+  paths,
+  code,
+  clear,
+  none
+};
 
 // The groups of options that a command takes.
 enum Takes : uint16_t {
@@ -45,8 +55,8 @@ struct CommandInfo {
 
   bool takes_project() const { return operands <= Operands::project_and_arguments; }
   std::string synopsis() const {
-    constexpr std::array<llvm::StringRef, 8> by_operands = {"[path]", "[path] [filter]", "[path]", "<file>",
-                                                            "<path>", "[path]...",       "[code]", "[clear]"};
+    constexpr std::array<llvm::StringRef, 9> by_operands = {
+        "[path]", "[path] [filter]", "[path]", "<file>", "<path>", "[path]...", "[code]", "[clear]", ""};
     return (name + " " + by_operands[static_cast<size_t>(operands)]).str();
   }
 };
@@ -74,10 +84,12 @@ constexpr CommandInfo commands[] = {
     {"clean", command_clean, project, loading, "Remove what `dz` has made in the build folder"},
     {"cache", command_cache, clear, nothing, "Show the per-user cache, or empty it"},
     {"targets", command_targets, project, nothing, "List the platforms that `--target` can name"},
+    {"doctor", command_doctor, none, nothing, "Check the install, and say what is wrong"},
     {"lex", command_lex, file, nothing, "Print a file's tokens"},
     {"parse", command_parse, file, nothing, "Print a file's syntax tree"},
     {"hir", command_hir, project, loading, "Print a project's typed tree"},
     {"prebuild", command_prebuild, folder, modes, ""},
+    {"complete", command_complete, project_and_arguments, nothing, ""},
     {"product", command_product, project, loading, ""},
 };
 
@@ -218,6 +230,7 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
     return is_needed ? "`dz " + info.name.str() + "` needs a " + (info.operands == file ? "file" : "path") : "";
   }
   const size_t most = info.operands == paths ? words.size() : info.operands == project_and_filter ? 2 : 1;
+  if (info.operands == none) return "unexpected argument `" + words.front() + "`";
   if (words.size() > most) return "unexpected argument `" + words[most] + "`";
   if (info.operands == clear && words.front() != "clear") return "unexpected argument `" + words.front() + "`";
   if (info.operands == clear || info.operands == code) {

@@ -5,6 +5,7 @@
 #include "toolchain/commands/commands.h"
 #include "toolchain/project/git_sources.h"
 #include "toolchain/support/files.h"
+#include "toolchain/support/target_folder.h"
 
 namespace dz::tool {
 
@@ -14,7 +15,9 @@ llvm::Expected<int> command_cache(const Options& options, const host::Environmen
     return llvm::createStringError("there is no cache, since DZ_CACHE_DIR, XDG_CACHE_HOME and HOME are not set");
   const UserCache cache(folder);
   if (!options.word.empty()) {
-    for (const llvm::StringRef name : {checkouts_name, fetches_name}) remove_path(join_path(folder, name));
+    for (const llvm::StringRef name : {checkouts_name, fetches_name, unpacked_targets_name}) {
+      remove_path(join_path(folder, name));
+    }
     cache.trim(0);
     if (cache.usage().entries != 0)
       return llvm::createStringError("some of the entries in `" + folder + "` cannot be removed");

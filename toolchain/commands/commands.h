@@ -74,6 +74,9 @@ Command command_parse;
 Command command_hir;
 Command command_cache;
 Command command_targets;
+Command command_doctor;
+// Hidden: lists the ways to finish a command line, for the shells.
+Command command_complete;
 // Hidden: the last step of making an install. `path` is a folder in which objects are kept.
 Command command_prebuild;
 // Hidden: prints the path of what a build would make, for the CMake package.
