@@ -31,7 +31,7 @@ ExprId check_absence_test(Context& c, syntax::Binary binary, NodeId subject_node
     if (is_none && is_optional(c, type)) {
       return negated_for(c, binary.op, c.add(hir::IsNone{as_place(c, subject)}, TypeId::bool_, span));
     }
-    if (!is_none && is_pointer(c, type)) {
+    if (!is_none && (is_pointer(c, type) || is_function_pointer(c, type))) {
       const ExprId null = c.add(hir::Empty{}, type, c.tree.span(absence));
       return c.add(hir::Binary{binary.op, value_of(c, subject), null}, TypeId::bool_, span);
     }

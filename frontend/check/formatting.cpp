@@ -45,6 +45,17 @@ void report_not_formattable(const Context& c, ExprId argument, TypeId written) {
   }
 }
 
+void report_not_for_error(const Context& c, TypeId type, Span span) {
+  Diagnostic& diagnostic = c.error(Code::NotFormattable, span, "`error(...)` cannot format `{0}`", type)
+                               .note(
+                                   "it never allocates, so it takes only numbers, `bool`, `char`, `&str`, `&cstr`, and "
+                                   "pointers under `{:p}`");
+  if (nominal_of(c.program, type) != nullptr &&
+      find_member(c.program, type, c.program.names.intern("as_str")).kind == declare::Member::Kind::function) {
+    diagnostic.help("pass its text, with `.as_str()`");
+  }
+}
+
 // What is wrong with a placeholder for a built-in type, or nothing.
 llvm::StringRef spec_fault(const hir::FormatPiece& piece, TypeId type) {
   if ((piece.style == 'x' || piece.style == 'X') && !is_integer(type)) return "hex is for integers";
@@ -63,9 +74,7 @@ bool check_piece(const Context& c, const hir::FormatPiece& piece, Macro macro) {
   }
   const TypeId written = written_type(c, type);
   if (macro == Macro::error && (!is_built_in(c, type) || is_pointer(c, type))) {
-    c.error(Code::NotFormattable, span, "`error(...)` cannot format `{0}`", type)
-        .note(
-            "it never allocates, so it takes only numbers, `bool`, `char`, `&str`, `&cstr`, and pointers under `{:p}`");
+    report_not_for_error(c, type, span);
   } else if (!is_formattable(c, written)) {
     report_not_formattable(c, piece.argument, written);
   } else if (const llvm::StringRef fault = spec_fault(piece, written); is_built_in(c, written) && !fault.empty()) {

@@ -14,6 +14,16 @@ ExprId check_bound(Context& c, NodeId node) {
   return node == NodeId::none ? ExprId::none : check_as(c, node, TypeId::usize);
 }
 
+// An index of any integer type.
+ExprId check_position(Context& c, NodeId node) {
+  const bool is_untyped = waiting_of(c, node) != Waiting::no;
+  const ExprId index = check_operand(c, node, is_untyped ? TypeId::usize : TypeId::none);
+  if (!is_integer(c.type_of(index)) && !converts(c, index, TypeId::usize)) {
+    c.error(Code::TypeMismatch, c.span_of(index), "an index must be an integer, but this is `{0}`", c.type_of(index));
+  }
+  return index;
+}
+
 ExprId abandon_index(Context& c, NodeId index, Span span) {
   const auto range = c.tree.try_as<syntax::Range>(index);
   if (!range) check_unusable(c, index);
@@ -32,11 +42,7 @@ ExprId index_sequence(Context& c, ExprId sequence, NodeId index_node, Span span)
     const ExprId slice = as_slice(c, sequence);
     return cut(c, slice, c.type_of(slice), *range, span);
   }
-  const bool is_untyped = waiting_of(c, index_node) != Waiting::no;
-  const ExprId index = check_operand(c, index_node, is_untyped ? TypeId::usize : TypeId::none);
-  if (!is_integer(c.type_of(index)) && !converts(c, index, TypeId::usize)) {
-    c.error(Code::TypeMismatch, c.span_of(index), "an index must be an integer, but this is `{0}`", c.type_of(index));
-  }
+  const ExprId index = check_position(c, index_node);
   const TypeId type = c.type_of(sequence);
   if (is_slice(c, type)) return c.add(hir::Element{value_of(c, sequence), index}, slice_element(c, type), span);
   if (!require_aligned(c, sequence)) return c.invalid(span);
@@ -47,7 +53,7 @@ ExprId index_pointer(Context& c, ExprId pointer, NodeId index, Span span) {
   pointer = strongest_value_of(c, pointer);
   const Type& shape = c.types[c.type_of(pointer)];
   const auto range = c.tree.try_as<syntax::Range>(index);
-  if (!range) return c.add(hir::Element{pointer, check_bound(c, index)}, shape.inner(), span);
+  if (!range) return c.add(hir::Element{pointer, check_position(c, index)}, shape.inner(), span);
   if (range->end != NodeId::none) return cut(c, pointer, slice_of(c, shape.inner(), shape.is_mut), *range, span);
   c.error(Code::NotIndexable, c.tree.span(index), "a cut of a pointer needs its end").note("a pointer has no length");
   return abandon_index(c, index, span);

@@ -135,13 +135,16 @@ ExprId check_null(Context& c, NodeId node, TypeId wanted) {
   const Span span = c.tree.span(node);
   const TypeId type = literal_target(c, wanted);
   if (c.is_poisoned(type)) return c.invalid(span);
-  if (is_pointer(c, type) || is_handle(c, type)) return c.add(hir::Empty{}, type, span);
+  // An optional function is absent as `none`. A `null` there would be present, and panic when called.
+  const bool is_function = is_function_pointer(c, type) && !is_optional(c, wanted);
+  if (is_pointer(c, type) || is_handle(c, type) || is_function) return c.add(hir::Empty{}, type, span);
   if (type == TypeId::never || type == TypeId::void_) {
     c.error(Code::NeedsContext, span, "`null` has no type here")
         .help("say which pointer or handle it is, as in `let p: ^u8 = null`");
   } else {
     c.error(Code::TypeMismatch, span, "expected `{0}`, found `null`", wanted)
-        .note(is_optional(c, wanted) ? "an absent optional is `none`" : "only a pointer or a handle can be `null`");
+        .note(is_optional(c, wanted) ? "an absent optional is `none`"
+                                     : "only a pointer, a handle or a `fn` can be `null`");
   }
   return c.invalid(span);
 }

@@ -34,6 +34,11 @@ void explain_operands(const Context& c, Diagnostic& diagnostic, BinaryOp op, Typ
   } else if (trait != TraitId::none && nominal_of(c.program, left) &&
              implementations_of(c.program, left, trait).empty()) {
     diagnostic.note(c.words("`{0}` does not implement `{1}`", left, c.program.traits[trait].name));
+  } else if (trait != TraitId::none && nominal_of(c.program, left)) {
+    for (const declare::Implemented implemented : implementations_of(c.program, left, trait)) {
+      const llvm::ArrayRef<TypeId> args = c.types[implemented.trait].args;
+      if (!args.empty()) diagnostic.note(c.words("`{0}` has `{1}` for `{2}`", left, spelling(op), args.front()));
+    }
   }
 }
 

@@ -15,6 +15,10 @@ inline bool is_reference(const Context& c, TypeId type) { return c.types[type].k
 inline bool is_pointer(const Context& c, TypeId type) { return c.types[type].kind == TypeKind::pointer; }
 inline bool is_optional(const Context& c, TypeId type) { return c.types[type].kind == TypeKind::optional; }
 
+inline bool is_function_pointer(const Context& c, TypeId type) {
+  return c.types[type].kind == TypeKind::function && !c.types[type].is_closure;
+}
+
 // A reference that stands for its target. Text, slices and trait objects count as values instead.
 inline bool is_thin_reference(const Context& c, TypeId type) {
   const TypeKind target = target_kind(c, type);

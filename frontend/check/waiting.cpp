@@ -140,7 +140,8 @@ bool group_could_be(Context& c, NodeId node, TypeId type) {
 }
 
 bool contextual_could_be(const Context& c, NodeId node, TypeId type) {
-  if (c.tree.is<syntax::NullLiteral>(node)) return is_pointer(c, type) || is_handle(c, type);
+  if (c.tree.is<syntax::NullLiteral>(node))
+    return is_pointer(c, type) || is_handle(c, type) || is_function_pointer(c, type);
   if (const auto literal = c.tree.try_as<syntax::StructLiteral>(node)) node = literal->type;
   if (const auto dot = c.tree.try_as<syntax::DotName>(node)) {
     return find_member(c.program, type, dot->name.id).kind == declare::Member::Kind::variant;

@@ -76,8 +76,12 @@ class ConstantTest {
  private:
   bool refuse(NodeId node, llvm::StringRef what) const {
     const char* whose = of_ == Initializer::Of::static_ ? "static" : "constant";
-    site_.diagnostics.error(Code::NotConstant, tree_.span(node), "{0} cannot be in the value of a {1}", what, whose)
-        .note("a constant expression is made of literals, constants, variants, built-in operators and casts");
+    Diagnostic& error =
+        site_.diagnostics.error(Code::NotConstant, tree_.span(node), "{0} cannot be in the value of a {1}", what, whose)
+            .note("a constant expression is made of literals, constants, variants, built-in operators and casts");
+    if (of_ == Initializer::Of::static_) {
+      error.help("make it a field of a struct, whose defaults may run code: `static STATE: State = State{}`");
+    }
     return false;
   }
 

@@ -133,14 +133,29 @@ bool members_come_first(const Program& program, const Scope& scope) {
   return function != nullptr && (function->has_receiver || function->is_constructor);
 }
 
+// The namespace directly inside `table` that has the name: the first in the alphabet, or empty if there is none.
+llvm::StringRef namespace_with(const Program& program, const ModuleTable& table, NameId name) {
+  llvm::StringRef first;
+  for (const auto& [key, item] : table.items) {
+    if (item.entity.kind != Entity::Kind::module) continue;
+    const bool has_it = program.tables->modules[item.entity.module()].items.contains(name);
+    if (has_it && (first.empty() || program.names[key] < first)) first = program.names[key];
+  }
+  return first;
+}
+
 Entity find_imported(const Site& site, ModuleId module, syntax::Ident name, Code missing) {
   const Program& program = site.program;
   const ModuleTable& table = program.tables->modules[module];
   if (const Item item = table.items.lookup(name.id); item.entity) return item.entity;
   Diagnostic& error =
       site.diagnostics.error(missing, name.span, "`{0}` has no item `{1}`", table.imported_as, program.names[name.id]);
-  if (!explain_left_out(error, program, module, name.id) && worth_suggesting(site.diagnostics))
+  if (explain_left_out(error, program, module, name.id) || !worth_suggesting(site.diagnostics)) return {};
+  if (const llvm::StringRef inner = namespace_with(program, table, name.id); !inner.empty()) {
+    error.help(("it is in the namespace `" + inner + "`: write `" + inner + "::` before it").str());
+  } else {
     suggest_nearest(error, program.names, name, llvm::to_vector(table.items.keys()));
+  }
   return {};
 }
 

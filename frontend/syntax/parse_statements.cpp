@@ -26,7 +26,9 @@ NodeId finish_block(Parser& p, uint32_t begin, const Checkpoint& start, NodeList
 
 NodeId parse_binding(Parser& p, uint32_t begin, BindingMode mode) {
   if (p.at(name) || p.at(discard)) return p.finish(begin, Binding{parse_bound_name(p, "a name"), mode});
-  p.expected(Code::ExpectedBinding, "a name to bind");
+  const bool is_at_amp = p.at(amp);
+  Diagnostic& error = p.expected(Code::ExpectedBinding, "a name to bind");
+  if (is_at_amp) error.help("leave out the `&`: the name is a reference if its value is one, as in `let x = &place`");
   return p.finish(begin, Binding{{NameId::discard, p.span_from(begin)}, mode});
 }
 

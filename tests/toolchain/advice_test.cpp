@@ -36,6 +36,9 @@ TEST_F(Advice, HabitsFromOtherLanguagesGetTheDazzleSpelling) {
       {"int* p = null\nlet _a = p", "`let p: ^Type = ...`"},
       {"let mut n = 1\nn ^= 2", "`^^=`"},
       {"let _a = 1\n.abs()", "end that line with the `.`"},
+      {"let &_a = half(2) or return", "leave out the `&`"},
+      {"let _a = Vec2{} * 2.5f64", "`Vec2` has `*` for `f32`"},
+      {"let _a: (fn())? = null", "an absent optional is `none`"},
       {"let _a = Low", "`Tide::Low`"},
       {"let _a = Tide::Middle", "it has `Low` and `High`"},
       {"let _a = Point{}.nme", "did you mean `name`?"},
@@ -65,6 +68,18 @@ TEST_F(Advice, AMisspeltBoundBaseOrTargetIsOneError) {
     write("src/main.dz", item + std::string("\nfn main() { }\n"));
     expect_one_error("cannot find a type `Missing`");
   }
+}
+
+TEST_F(Advice, ALimitComesWithTheWayAroundIt) {
+  write("src/main.dz", "static NAMES: List<i32> = List<i32>()\nfn main() { }\n");
+  expect_one_error("make it a field of a struct");
+  write("src/main.dz", "fn open(path: &Path) !-> void { return error(\"{}\", path) }\nfn main() { }\n");
+  expect_one_error("`.as_str()`");
+  write("dazzle.toml",
+        manifest("game", "c = { cpp = \"c\" }\n[cpp.libs.c]\ninclude_dirs = [\".\"]\nimport = [\"c.h\"]\n"));
+  write("c.h", "namespace engine { struct Lander {}; }\n");
+  write_body("let _a: c::Lander");
+  expect_one_error("write `engine::` before it");
 }
 
 TEST_F(Advice, ADependencyThatNothingUsesIsAWarning) {
