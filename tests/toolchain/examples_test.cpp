@@ -48,6 +48,22 @@ TEST_F(Examples, Physics) {
   EXPECT_THAT(output_of({"run", "--", "--demo"}), ContainsRegex("60 crates, [1-5][0-9] at rest"));
 }
 
+TEST_F(Examples, Lua) {
+  open("lua");
+  EXPECT_EQ(output_of({"run"}),
+            "wave 1 pays 100, and ends with a slime of 10 health\n"
+            "wave 2 pays 200, and ends with a slime of 20 health\n"
+            "lua: the dragon is monster 7\n"
+            "wave 3 pays 300, and ends with a dragon of 500 health\n"
+            "finish: attempt to call a nil value\n");
+}
+
+TEST_F(Examples, Sqlite) {
+  open("sqlite");
+  EXPECT_EQ(output_of({"run"}),
+            "Mira    7350  gold\nPell    2800  silver\nOdo     1500  bronze\nerror 1: no such table: walks\n");
+}
+
 TEST_F(Examples, Image) {
   open("image");
   const std::string ball = output_of({"run"});
