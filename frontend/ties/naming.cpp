@@ -1,8 +1,5 @@
 #include "frontend/ties/naming.h"
 
-#include "frontend/declare/members.h"
-#include "frontend/declare/type_queries.h"
-
 namespace dz::ties {
 namespace {
 
@@ -94,25 +91,10 @@ class Namer {
     return path;
   }
 
-  // The type that a further step would apply to, or none.
-  TypeId type_at(const TiePath& path) {
-    const Targets targets = follow_path(memory_, path, interface_.parameters);
-    if (targets.empty() || path.steps.size() == max_steps) return TypeId::none;
-    const auto can_go_on = [&](const Target& target) {
-      const bool is_open =
-          target.end < Target::End::block || (target.origin.points() && is_box_block(memory_, target.origin.place));
-      return is_open && target.type == targets.front().type;
-    };
-    if (!llvm::all_of(targets, can_go_on)) return TypeId::none;
-    TypeId type = targets.front().type;
-    while (program_.types[type].is_address()) type = program_.types[type].inner();
-    return type;
-  }
-
   std::vector<TiePath> continuations(const TiePath& path) {
     std::vector<TiePath> longer;
     const auto add = [&](TieStep step) { longer.emplace_back(path).steps.push_back(step); };
-    const TypeId type = type_at(path);
+    const TypeId type = type_at_end(memory_, interface_, path);
     if (type == TypeId::none || is_past_iterable(path)) return longer;
     for (TypeId at = type; at != TypeId::none && is_struct(program_, at); at = base_of(program_, at)) {
       for (const declare::Tie& tie : nominal_of(program_, at)->ties) {
@@ -128,11 +110,8 @@ class Namer {
     }
     if (!is_struct(program_, type)) return longer;
     for (const declare::FieldPlace place : all_fields(program_, type)) {
-      const declare::Field& field = nominal_of(program_, place.owner)->fields[place.index];
-      const bool is_visible =
-          audience_.scope == declare::ScopeId::none ||
-          can_access(program_, audience_.scope, program_.types[place.owner].nominal(), field.visibility);
-      if (is_visible && field.visibility >= audience_.least) add({Form::field, field.name});
+      if (may_name(program_, audience_, place))
+ add({Form::field, nominal_of(program_, place.owner)->fields[place.index].name});
     }
     return longer;
   }
@@ -140,7 +119,7 @@ class Namer {
   bool is_past_iterable(TiePath path) {
     if (path.steps.empty() || path.steps.back().form != Form::elements) return false;
     path.steps.pop_back();
-    return memory_.facts.is_only_iterable(type_at(path));
+    return memory_.facts.is_only_iterable(type_at_end(memory_, interface_, path));
   }
 
   TypeList needed_keys() const {
@@ -175,6 +154,28 @@ class Namer {
 };
 
 }  // namespace
+
+bool may_name(const Program& program, Audience audience, declare::FieldPlace place) {
+  const declare::Nominal& owner = *nominal_of(program, place.owner);
+  const declare::Visibility visibility = owner.fields[place.index].visibility;
+  if (owner.module == audience.confidant) return true;
+  return visibility >= audience.least && (audience.scope == declare::ScopeId::none ||
+          can_access(program, audience.scope, program.types[place.owner].nominal(), visibility));
+}
+
+  TypeId type_at_end(Memory& memory, const Interface& interface, const TiePath& path) {
+    const Targets targets = follow_path(memory, path, interface.parameters);
+    if (targets.empty() || path.steps.size() == max_steps) return TypeId::none;
+    const auto can_go_on = [&](const Target& target) {
+      const bool is_open =
+          target.end < Target::End::block || (target.origin.points() && is_box_block(memory, target.origin.place));
+      return is_open && target.type == targets.front().type;
+    };
+    if (!llvm::all_of(targets, can_go_on)) return TypeId::none;
+    TypeId type = targets.front().type;
+    while (memory.program.types[type].is_address()) type = memory.program.types[type].inner();
+    return type;
+  }
 
 Kills kills_of_path(Memory& memory, const Interface& interface, const TiePath& path) {
   declare::Clauses alone;

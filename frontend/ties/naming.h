@@ -1,6 +1,8 @@
 // Finds the paths that name a set of kills, exactly.
 #pragma once
 
+#include "frontend/declare/members.h"
+#include "frontend/declare/type_queries.h"
 #include "frontend/ties/analysis.h"
 
 namespace dz::ties {
@@ -8,8 +10,14 @@ namespace dz::ties {
 // Who must be able to read the paths. By default every field may be named.
 struct Audience {
   declare::ScopeId scope = declare::ScopeId::none;
-  declare::Visibility least = declare::Visibility::private_;
+    declare::Visibility least = declare::Visibility::private_;
+  ModuleId confidant = ModuleId::none;  // all fields of its types may be named too
 };
+
+bool may_name(const Program& program, Audience audience, declare::FieldPlace place);
+
+// The type that a further step of the path would apply to, or none.
+TypeId type_at_end(Memory& memory, const Interface& interface, const declare::TiePath& path);
 
 struct Naming {
   std::vector<declare::TiePath> paths;

@@ -5,7 +5,7 @@
 #include "frontend/ties/checks.h"
 #include "frontend/ties/clause_edits.h"
 #include "frontend/ties/homes.h"
-#include "frontend/ties/naming.h"
+#include "frontend/ties/publishing.h"
 
 namespace dz::ties {
 namespace {
@@ -96,7 +96,9 @@ class ClauseChecker {
   }
 
   void report_undeclared(const Op& op, const Kill& kill, const Kill& named) {
-    const Naming naming = name_kills(memory_, interface_, named, {}, audience());
+    Naming naming = name_kills(memory_, interface_, named, {}, audience());
+    if (naming.paths.empty() && !is_closure_) naming = name_kills(memory_, interface_, named, {}, own_module());
+
     std::optional<std::string> path;
     if (!naming.paths.empty() && !is_closure_)
       path = path_text(program_, written_signature(program_, *a_.function), naming.paths.front());
@@ -214,6 +216,12 @@ class ClauseChecker {
     return is_closure_ ? Audience{} : Audience{a_.function->scope, least_visibility(program_, *a_.function)};
   }
 
+    Audience own_module() const {
+    Audience own = audience();
+    own.confidant = a_.function->module;
+    return own;
+  }
+
   void suggest() {
     std::optional<Fix> fix;
     Naming naming;
@@ -222,7 +230,8 @@ class ClauseChecker {
     } else {
       naming = name_kills(memory_, interface_, made_, kept_.kills, audience());
       kept_.kills = naming.paths;
-      if (naming.is_complete) fix = rewrite_clauses(program_, written_signature(program_, *a_.function), kept_);
+      fix = naming.is_complete ? rewrite_clauses(program_, written_signature(program_, *a_.function), kept_)
+       : publish_with_ties(memory_, interface_, name_kills(memory_, interface_, made_, kept_.kills, own_module()).paths, audience());
     }
     Diagnostics with_fix;
     for (const Diagnostic& each : found_.all()) {

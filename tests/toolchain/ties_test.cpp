@@ -51,6 +51,31 @@ fn main() { }
   EXPECT_THAT(read("src/main.dz"), HasSubstr("fn rename(n: &mut Node) kills n.name@text, n.kids[*] {"));
 }
 
+TEST_F(Ties, FixPublishesPrivateMemoryWithTies) {
+  write("src/main.dz", R"(pub struct Bag {
+    m_items: List<i32>  // in order
+    m_buckets: HashMap<i32, List<i32>>
+    m_home: i32?
+    m_inner: Inner
+
+    pub fn add(&mut self) { m_items.push(1) }
+    pub fn empty(&mut self) {
+        for _, bucket in m_buckets { bucket.clear() }
+        m_home = none
+    }
+    pub fn rename(&mut self) { m_inner.rename() }
+}
+struct Inner { m_name: String
+    pub fn rename(&mut self) { m_name.clear() } }
+fn main() { }
+)");
+  EXPECT_THAT(dz({"check"}).err, testing::AllOf(HasSubstr("`add` kills `self.m_items@items`"),
+                                                HasSubstr("declare `tie @items = m_items@items` in `Bag`")));
+  dz({"fix", "--all"});
+  EXPECT_THAT(dz({"check"}), Succeeds()) << read("src/main.dz");
+  EXPECT_THAT(read("src/main.dz"), HasSubstr("pub fn add(&mut self) kills self@items {"));
+}
+
 TEST_F(Ties, ADeadViewShowsThreePlaces) {
   write("src/main.dz", R"(fn main() {
     let mut scores = List<i32>()
