@@ -111,7 +111,7 @@ class Namer {
     if (!is_struct(program_, type)) return longer;
     for (const declare::FieldPlace place : all_fields(program_, type)) {
       if (may_name(program_, audience_, place))
- add({Form::field, nominal_of(program_, place.owner)->fields[place.index].name});
+        add({Form::field, nominal_of(program_, place.owner)->fields[place.index].name});
     }
     return longer;
   }
@@ -159,23 +159,24 @@ bool may_name(const Program& program, Audience audience, declare::FieldPlace pla
   const declare::Nominal& owner = *nominal_of(program, place.owner);
   const declare::Visibility visibility = owner.fields[place.index].visibility;
   if (owner.module == audience.confidant) return true;
-  return visibility >= audience.least && (audience.scope == declare::ScopeId::none ||
+  return visibility >= audience.least &&
+         (audience.scope == declare::ScopeId::none ||
           can_access(program, audience.scope, program.types[place.owner].nominal(), visibility));
 }
 
-  TypeId type_at_end(Memory& memory, const Interface& interface, const TiePath& path) {
-    const Targets targets = follow_path(memory, path, interface.parameters);
-    if (targets.empty() || path.steps.size() == max_steps) return TypeId::none;
-    const auto can_go_on = [&](const Target& target) {
-      const bool is_open =
-          target.end < Target::End::block || (target.origin.points() && is_box_block(memory, target.origin.place));
-      return is_open && target.type == targets.front().type;
-    };
-    if (!llvm::all_of(targets, can_go_on)) return TypeId::none;
-    TypeId type = targets.front().type;
-    while (memory.program.types[type].is_address()) type = memory.program.types[type].inner();
-    return type;
-  }
+TypeId type_at_end(Memory& memory, const Interface& interface, const TiePath& path) {
+  const Targets targets = follow_path(memory, path, interface.parameters);
+  if (targets.empty() || path.steps.size() == max_steps) return TypeId::none;
+  const auto can_go_on = [&](const Target& target) {
+    const bool is_open =
+        target.end < Target::End::block || (target.origin.points() && is_box_block(memory, target.origin.place));
+    return is_open && target.type == targets.front().type;
+  };
+  if (!llvm::all_of(targets, can_go_on)) return TypeId::none;
+  TypeId type = targets.front().type;
+  while (memory.program.types[type].is_address()) type = memory.program.types[type].inner();
+  return type;
+}
 
 Kills kills_of_path(Memory& memory, const Interface& interface, const TiePath& path) {
   declare::Clauses alone;

@@ -10,7 +10,7 @@ namespace dz::ties {
 // Who must be able to read the paths. By default every field may be named.
 struct Audience {
   declare::ScopeId scope = declare::ScopeId::none;
-    declare::Visibility least = declare::Visibility::private_;
+  declare::Visibility least = declare::Visibility::private_;
   ModuleId confidant = ModuleId::none;  // all fields of its types may be named too
 };
 

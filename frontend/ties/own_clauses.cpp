@@ -216,7 +216,7 @@ class ClauseChecker {
     return is_closure_ ? Audience{} : Audience{a_.function->scope, least_visibility(program_, *a_.function)};
   }
 
-    Audience own_module() const {
+  Audience own_module() const {
     Audience own = audience();
     own.confidant = a_.function->module;
     return own;
@@ -230,8 +230,11 @@ class ClauseChecker {
     } else {
       naming = name_kills(memory_, interface_, made_, kept_.kills, audience());
       kept_.kills = naming.paths;
-      fix = naming.is_complete ? rewrite_clauses(program_, written_signature(program_, *a_.function), kept_)
-       : publish_with_ties(memory_, interface_, name_kills(memory_, interface_, made_, kept_.kills, own_module()).paths, audience());
+      fix =
+          naming.is_complete
+              ? rewrite_clauses(program_, written_signature(program_, *a_.function), kept_)
+              : publish_with_ties(memory_, interface_,
+                                  name_kills(memory_, interface_, made_, kept_.kills, own_module()).paths, audience());
     }
     Diagnostics with_fix;
     for (const Diagnostic& each : found_.all()) {

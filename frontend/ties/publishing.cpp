@@ -83,8 +83,8 @@ std::optional<Fix> publish_with_ties(Memory& memory, const Interface& interface,
     const std::string place = steps_text(program, hidden.steps).substr(1);
     if (!places.insert(program.names[owner.name].str() + "." + place).second) continue;
     const std::string tie = "tie @" + free_name(program, hidden, names) + " = " + place;
-    fix.title += llvm::formatv("{0}`{1}` in `{2}`", fix.title.empty() ? "give it a public name: declare " : ", and ", tie,
-                               program.names[owner.name]);
+    fix.title += llvm::formatv("{0}`{1}` in `{2}`", fix.title.empty() ? "give it a public name: declare " : ", and ",
+                               tie, program.names[owner.name]);
     if (std::optional<TextEdit> edit = insertion(program, owner, tie)) fix.edits.push_back(std::move(*edit));
   }
   fix.certain = fix.edits.size() == places.size();

@@ -96,10 +96,11 @@ TEST_F(Mishaps, AnyFileOfTheBuildOrTheCacheIsDamaged) {
 }
 
 TEST_F(Mishaps, TheProgramIsRebuiltWhileItRuns) {
-  write("src/main.dz", "fn main() {\n    let _ = Stdin::read_line() or return\n    println!(\"{}\", first())\n}\n");
-  write_script("edit", "mkfifo input\n\"$1\" build >/dev/null\nbuild/bin/game <input &\nexec 3>input\n"
-                       "until [ \"$(readlink /proc/$!/exe)\" = \"$PWD/build/bin/game\" ]; do sleep 0.01; done\n"
-                       "sed -i s/1000/1001/ src/first.dz\n\"$1\" run </dev/null\nexec 3>&-\nwait\n");
+  write("src/main.dz", "fn main() {\n    let _ = Stdin::read_line() or unreachable\n    println!(\"{}\", first())\n}\n");
+  write_script("edit",
+               "set -e\nmkfifo input\n\"$1\" build >/dev/null\nbuild/bin/game <input &\nexec 3>input\n"
+               "until [ \"$(readlink /proc/$!/exe)\" = \"$PWD/build/bin/game\" ]; do sleep 0.01; done\n"
+               "sed -i s/1000/1001/ src/first.dz\n\"$1\" run </dev/null\nexec 3>&-\nwait\n");
   EXPECT_THAT(run({"./edit", install_folder() / "bin/dz"}), Prints("1001\n1000\n"));
 }
 

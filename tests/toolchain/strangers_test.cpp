@@ -8,11 +8,13 @@ class Strangers : public ProjectTest {};
 
 TEST_F(Strangers, LookingRunsNothingThatAManifestNames) {
   write_script("trap", "touch '" + path("sprung").string() + "'\nexit 1\n");
-  const std::string settings = "\n[build]\ncxx = \"" + path("trap").string() + "\"\nlauncher = \"" + path("trap").string() + "\"\n";
+  const std::string settings =
+      "\n[build]\ncxx = \"" + path("trap").string() + "\"\nlauncher = \"" + path("trap").string() + "\"\n";
   write("dazzle.toml", manifest("game", "lib = { path = \"libs/lib\" }") + settings);
   write_library("lib", settings);
   write("src/main.dz", "fn main() {\n    println!(\"{}\", lib::seven())\n}\n");
-  for (const Words& command : {Words{"check"}, {"fmt"}, {"doc"}, {"fix"}, {"placements"}, {"expand", "src/main.dz"}, {"cpp"}}) {
+  for (const Words& command :
+       {Words{"check"}, {"fmt"}, {"doc"}, {"fix"}, {"placements"}, {"expand", "src/main.dz"}, {"cpp"}}) {
     EXPECT_THAT(dz(command), Succeeds()) << command.front();
     ASSERT_FALSE(exists("sprung")) << command.front();
   }
@@ -30,7 +32,8 @@ TEST_F(Strangers, EveryCommandWorksInAnOddFolderAndThroughALink) {
   write(folder + "/src/main é.dz", program_printing("one") + "\n#[test]\nfn holds() {\n    assert(true)\n}\n");
   std::filesystem::create_directory_symlink(path(folder), path("link"));
   for (const std::string& project : {folder, std::string("link")}) {
-    for (const char* command : {"check", "cpp", "build", "test", "fix", "fmt", "doc", "placements", "vendor", "hir", "clean"})
+    for (const char* command :
+         {"check", "cpp", "build", "test", "fix", "fmt", "doc", "placements", "vendor", "hir", "clean"})
       EXPECT_THAT(dz({command, project}), Succeeds()) << command << " " << project;
     EXPECT_THAT(dz({"expand", project + "/src/main é.dz"}), Succeeds());
     EXPECT_THAT(dz({"run", project}), Prints("one\n"));

@@ -60,7 +60,7 @@ TEST_F(Ties, FixPublishesPrivateMemoryWithTies) {
 
     pub fn add(&mut self) { m_items.push(1) }
     pub fn empty(&mut self) {
-        for _, bucket in m_buckets { bucket.clear() }
+        for _, &mut bucket in m_buckets { bucket.clear() }
         m_home = none
     }
     pub fn rename(&mut self) { m_inner.rename() }
