@@ -311,6 +311,7 @@ bool instantiate(Context& c, Candidate& candidate, CallSite& site, TypeId declar
 
 ExprId call_candidate(Context& c, Candidate& candidate, CallSite& site) {
   const Function& function = c.program.functions[candidate.function];
+  note_callee(c, candidate, site, /*is_chosen=*/true);
   if (!check_callable(c, candidate, site) || !match_parameters(c, candidate, site, c.diagnostics) ||
       !instantiate(c, candidate, site, function.result)) {
     return abandon(c, site);

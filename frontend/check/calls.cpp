@@ -169,6 +169,13 @@ ExprId abandon(Context& c, CallSite& site) {
   return c.invalid(site.span);
 }
 
+void note_callee(const Context& c, const Candidate& candidate, const CallSite& site, bool is_chosen) {
+  if (c.notes == nullptr) return;
+  const FunctionId function =
+      candidate.implementation != FunctionId::none ? candidate.implementation : candidate.function;
+  c.notes->callees.push_back({site.span, site.name.span, function, site.receiver != ExprId::none, is_chosen});
+}
+
 ExprId check_call(Context& c, NodeId node, TypeId wanted) {
   auto call = c.tree.as<syntax::Call>(node);
   CallSite site{.span = c.tree.span(node), .arguments = arguments_from(c, call.args), .wanted = wanted};
@@ -235,6 +242,7 @@ ExprId call_value(Context& c, ExprId function, CallSite& site) {
     }
     return abandon(c, site);
   }
+  c.note(Notes::Subject::Of::value_call, site.span, c.type_of(function));
   if (!require_positional(c, site.arguments, "a function value")) return abandon(c, site);
   if (site.arguments.size() != signature.parameters().size()) {
     c.error(Code::ArgumentCount, site.span, "{0} takes {1}, but is given {2}", quoted(c, function),
@@ -267,6 +275,7 @@ ExprId check_function_value(Context& c, NodeId path, const Entity& entity, TypeI
   if (candidates.size() != 1) return c.invalid(site.span);
   Candidate& candidate = candidates.front();
   const Function& function = c.program.functions[candidate.function];
+  note_callee(c, candidate, site, /*is_chosen=*/true);
   const TypeId declared = signature_of(c, function);
   if (!instantiate(c, candidate, site, declared)) return c.invalid(site.span);
   if (function.is_unsafe)

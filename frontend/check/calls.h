@@ -36,6 +36,7 @@ ExprId call_value(Context& c, ExprId function, CallSite& site);
 ExprId check_function_value(Context& c, NodeId path, const declare::Entity& entity, TypeId wanted);
 // For a call that has been reported.
 ExprId abandon(Context& c, CallSite& site);
+void note_callee(const Context& c, const Candidate& candidate, const CallSite& site, bool is_chosen);
 
 // methods.cpp
 // `site.receiver` has had its references looked through.

@@ -3,6 +3,7 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/foreign.h"
 #include "frontend/declare/members.h"
+#include "frontend/syntax/children.h"
 
 namespace dz::check {
 namespace {
@@ -25,11 +26,6 @@ void declare_parameter(Context& c, NameId name, Span span, TypeId type) {
   }
 }
 
-NodeId body_of(const syntax::Tree& tree, NodeId function) {
-  if (const auto constructor = tree.try_as<syntax::Constructor>(function)) return constructor->body;
-  return tree.as<syntax::Function>(function).body;
-}
-
 // A bound, a base or the target of an `impl` was reported, so the body may rightly use what that would have given it.
 bool has_incomplete_scope(const Program& program, const declare::Function& function) {
   if (llvm::any_of(function.generics, [&](GenericId id) { return program.generics[id].lacks_bound; })) return true;
@@ -37,9 +33,10 @@ bool has_incomplete_scope(const Program& program, const declare::Function& funct
   return function.impl != declare::ImplId::none && program.impls[function.impl].target == TypeId::error;
 }
 
-hir::Body check_body(const Program& program, FunctionId id, Diagnostics& diagnostics) {
+hir::Body check_body(const Program& program, FunctionId id, Diagnostics& diagnostics, Notes* notes) {
   const declare::Function& function = program.functions[id];
   Context c(program, function.scope, diagnostics);
+  c.notes = notes;
   const NodeId body = body_of(c.tree, function.node);
   reserve_for(c, body);
   c.body.function = id;
@@ -63,10 +60,10 @@ hir::Body check_body(const Program& program, FunctionId id, Diagnostics& diagnos
 
 }  // namespace
 
-hir::Body check_function(const Program& program, FunctionId id, Diagnostics& diagnostics) {
-  if (!has_incomplete_scope(program, program.functions[id])) return check_body(program, id, diagnostics);
+hir::Body check_function(const Program& program, FunctionId id, Diagnostics& diagnostics, Notes* notes) {
+  if (!has_incomplete_scope(program, program.functions[id])) return check_body(program, id, diagnostics, notes);
   Diagnostics found;
-  hir::Body body = check_body(program, id, found);
+  hir::Body body = check_body(program, id, found, notes);
   for (const Diagnostic& each : found.all()) {
     if (!llvm::is_contained({Code::UnknownName, Code::BoundNotMet, Code::UnknownProjection}, each.code)) {
       diagnostics.add(each.code, each.severity, {}, {}) = each;
@@ -75,9 +72,10 @@ hir::Body check_function(const Program& program, FunctionId id, Diagnostics& dia
   return body;
 }
 
-hir::Body check_initializer(const Program& program, declare::InitializerId id, Diagnostics& diagnostics) {
+hir::Body check_initializer(const Program& program, declare::InitializerId id, Diagnostics& diagnostics, Notes* notes) {
   const declare::Initializer& initializer = program.initializers[id];
   Context c(program, initializer.scope, diagnostics);
+  c.notes = notes;
   c.frame.of = Frame::Of::initializer;
   c.in_parameter_default = initializer.of == declare::Initializer::Of::parameter;
   c.body.root = check_as(c, initializer.node, initializer.type);

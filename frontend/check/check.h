@@ -2,14 +2,16 @@
 #pragma once
 
 #include "frontend/base/diagnostics.h"
-#include "frontend/check/hir.h"
+#include "frontend/check/notes.h"
 #include "frontend/declare/program.h"
 
 namespace dz::check {
 
 // The function has a body.
-hir::Body check_function(const declare::Program& program, declare::FunctionId id, Diagnostics& diagnostics);
-hir::Body check_initializer(const declare::Program& program, declare::InitializerId id, Diagnostics& diagnostics);
+hir::Body check_function(const declare::Program& program, declare::FunctionId id, Diagnostics& diagnostics,
+                         Notes* notes = nullptr);
+hir::Body check_initializer(const declare::Program& program, declare::InitializerId id, Diagnostics& diagnostics,
+                            Notes* notes = nullptr);
 
 // The text of `dz hir`.
 std::string dump(const declare::Program& program, const hir::Body& body);

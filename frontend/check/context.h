@@ -6,6 +6,7 @@
 
 #include "frontend/check/hir.h"
 #include "frontend/check/locals.h"
+#include "frontend/check/notes.h"
 #include "frontend/declare/scopes.h"
 #include "frontend/declare/type_queries.h"
 
@@ -92,6 +93,12 @@ struct Context {
   // See waiting.h.
   llvm::DenseMap<NodeId, Waiting> waiting_kinds;
   llvm::DenseMap<NodeId, ExprId> checked_early;
+
+  Notes* notes = nullptr;  // if an editor has asked
+
+  void note(Notes::Subject::Of of, Span span, TypeId type) const {
+    if (notes != nullptr) notes->subjects.push_back({of, span, type});
+  }
 
   declare::Site site() const { return {program, scope, diagnostics}; }
 

@@ -38,6 +38,16 @@ ExprId check_overload_pick(Context& c, NodeId node) {
   return c.invalid(c.tree.span(node));
 }
 
+void note_surroundings(const Context& c, Span span, TypeId wanted) {
+  Notes::Surroundings& around = c.notes->surroundings;
+  if (c.notes->cursor < span.begin || c.notes->cursor > span.end) return;
+  if (around.span.valid() && span.end - span.begin > around.span.end - around.span.begin) return;
+  around = {span, wanted, {}};
+  for (const NameId name : c.locals.names()) {
+    if (c.tree.expansions.alias(name) == nullptr) around.locals.push_back(c.locals.find(name)->local);
+  }
+}
+
 }  // namespace
 
 ExprId check_expr(Context& c, NodeId node, TypeId wanted) {
@@ -52,6 +62,7 @@ ExprId check_expr(Context& c, NodeId node, TypeId wanted) {
   const syntax::Tree& tree = c.tree;
   const Span span = tree.span(node);
   const llvm::SaveAndRestore lent(c.template_scope, template_scope_of(c.program, tree, node));
+  if (c.notes != nullptr) note_surroundings(c, span, wanted);
   switch (tree.kind(node)) {
     case Path: return check_path(c, node, wanted);
     case SelfValue: return check_self(c, span);

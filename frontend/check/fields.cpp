@@ -141,6 +141,7 @@ Member find_field(const Context& c, TypeId type, Ident name) {
 
 ExprId field_of(Context& c, ExprId object, Ident name, Span span) {
   if (c.is_poisoned(object) || !name.present()) return c.invalid(span);
+  c.note(Notes::Subject::Of::member, name.span, seen_type(c, object));
   if (const ExprId part = view_part(c, object, name, span); part != ExprId::none) return part;
   const Member field = find_field(c, c.type_of(object), name);
   if (!field) return c.invalid(span);

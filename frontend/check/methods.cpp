@@ -237,6 +237,7 @@ ExprId pass_receiver(Context& c, ExprId receiver, TypeId parameter) {
 ExprId call_method(Context& c, CallSite& site) {
   if (c.is_poisoned(site.receiver) || !site.name.present()) return abandon(c, site);
   const TypeId type = seen_type(c, site.receiver);
+  c.note(Notes::Subject::Of::member, site.name.span, type);
   const Member member = find_member(c.program, type, site.name.id);
   if (member.kind == Member::Kind::function && can_access(c, c.types[member.owner].nominal(), member.visibility) &&
       c.program.functions[member.function()].has_receiver) {

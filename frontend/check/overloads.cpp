@@ -127,6 +127,7 @@ Fit fit_of(Context& c, const Candidate& candidate, CallSite& site) {
 
 ExprId call_best(Context& c, Candidates& candidates, CallSite& site) {
   if (candidates.empty() || (site.picked_types && !apply_pick(c, candidates, site))) return abandon(c, site);
+  for (const Candidate& candidate : candidates) note_callee(c, candidate, site, /*is_chosen=*/false);
   Candidate* best = candidates.size() == 1 ? &candidates.front() : choose(c, candidates, site);
   return best ? call_candidate(c, *best, site) : abandon(c, site);
 }

@@ -53,13 +53,16 @@ std::string callee_of(const Program& program, const hir::Expr& expr) {
 
 }  // namespace
 
+void for_each_allocation(const Program& program, const hir::Body& body,
+                         llvm::function_ref<void(Span, std::string)> found) {
+  for (const hir::Expr& expr : body.exprs) {
+    if (std::string callee = callee_of(program, expr); !callee.empty()) found(expr.span, std::move(callee));
+  }
+}
+
 void for_each_allocation(const Program& program, const Bodies& bodies,
                          llvm::function_ref<void(Span, std::string)> found) {
-  const auto scan = [&](const hir::Body& body) {
-    for (const hir::Expr& expr : body.exprs) {
-      if (std::string callee = callee_of(program, expr); !callee.empty()) found(expr.span, std::move(callee));
-    }
-  };
+  const auto scan = [&](const hir::Body& body) { for_each_allocation(program, body, found); };
   for (const declare::FunctionId id : program.functions.ids()) {
     if (program.functions[id].has_body && program.functions[id].module != ModuleId::std) scan(bodies[id]);
   }

@@ -47,6 +47,7 @@ Member find_variant(const Context& c, Ident name, TypeId wanted, Span span) {
             : c.words("name its type: `Type::{0}`", name.id));
     return {};
   }
+  c.note(Notes::Subject::Of::dot_name, name.span, type);
   const Member member = find_member(c.program, type, name.id);
   if (member.kind == Member::Kind::variant) return member;
   report_unknown_member(c.site(), type, name);
@@ -228,6 +229,7 @@ ExprId check_struct_literal(Context& c, NodeId node, TypeId wanted) {
   const auto literal = c.tree.as<syntax::StructLiteral>(node);
   Arguments entries = arguments_from(c, literal.entries);
   if (const std::optional<Target> target = find_target(c, literal.type, wanted)) {
+    c.note(Notes::Subject::Of::literal, c.tree.span(node), target->fields);
     return build(c, *target, entries, wanted, c.tree.span(node));
   }
   abandon(c, entries);

@@ -194,6 +194,7 @@ ExprId check_switch(Context& c, NodeId node, TypeId wanted) {
   const auto choice = c.tree.as<syntax::Switch>(node);
   const Span span = c.tree.span(node);
   const ExprId subject = check_subject(c, choice.subject);
+  c.note(Notes::Subject::Of::switch_, span, c.type_of(subject));
   Labels labels(c, c.is_poisoned(subject) ? TypeId::error : c.type_of(subject));
   llvm::SmallVector<Case, 8> cases;
   llvm::SmallVector<NodeId, 8> bodies;

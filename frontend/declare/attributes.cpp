@@ -129,4 +129,6 @@ Attributes read_attributes(const Site& site, Run<syntax::Attribute> written, Att
   return found;
 }
 
+llvm::ArrayRef<NameId> attribute_names() { return known; }
+
 }  // namespace dz::declare

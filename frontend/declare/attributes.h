@@ -37,4 +37,7 @@ struct Attributes {
 // Reports DZ0314, DZ0315 and DZ0316, and gives the attributes that are in order.
 Attributes read_attributes(const Site& site, Run<syntax::Attribute> written, AttributeTarget target = {});
 
+// Those that a program may use.
+llvm::ArrayRef<NameId> attribute_names();
+
 }  // namespace dz::declare

@@ -51,6 +51,8 @@ class ClauseStore {
   // `ClausesId::none` gives clauses that are all empty.
   const Clauses& operator[](ClausesId id) const { return id == ClausesId::none ? empty_ : all_[id]; }
   ClausesId add(Clauses clauses) const { return all_.add(std::move(clauses)); }
+  // Only for those that `add` gave, and while no other thread reads them.
+  Clauses& of_function(ClausesId id) { return const_cast<Clauses&>(all_[id]); }
   // For a function type: clauses that say the same have one id. Their spans are not kept.
   ClausesId intern(const Program& program, Clauses clauses) const;
 

@@ -149,6 +149,10 @@ void restore_uses(const Program& program, FileId file, llvm::ArrayRef<uint8_t> u
   }
 }
 
+void forget_uses(const Program& program, FileId file) {
+  for (const UseMark* mark : marks_of(program, file)) mark->clear();
+}
+
 void resolve_imports(Declarer& declarer) {
   for (const ModuleId module : declarer.program.input.modules.ids()) {
     enter_dependencies(declarer, module);

@@ -7,6 +7,7 @@
 #include "frontend/declare/scalars.h"
 #include "frontend/declare/tables.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/declare/visible.h"
 
 namespace dz::declare {
 namespace {
@@ -199,23 +200,6 @@ void add_exports(const ModuleTable& module, llvm::SmallVectorImpl<NameId>& names
   }
 }
 
-llvm::SmallVector<NameId> names_in_scope(const Program& program, const Scope& scope, NameUse use) {
-  const Tables& tables = *program.tables;
-  llvm::SmallVector<NameId> names = llvm::to_vector(tables.modules[scope.module].items.keys());
-  llvm::append_range(names, tables.files[scope.file].imports.keys());
-  if (use == NameUse::prefix) llvm::append_range(names, tables.modules[scope.module].keys.keys());
-  for (const GenericId generic : scope.generics) names.push_back(program.generics[generic].name);
-  for (const DependencyInput& dependency : program.input.modules[scope.module].dependencies) {
-    if (dependency.open && dependency.module != ModuleId::none) add_exports(tables.modules[dependency.module], names);
-  }
-  if (use != NameUse::value) {
-    for (uint32_t id = index_of(NameId::void_); id <= index_of(NameId::cstr); ++id) {
-      names.push_back(static_cast<NameId>(id));
-    }
-  }
-  return names;
-}
-
 // Says so if the name exists but is out of reach from here.
 bool explain_out_of_reach(Diagnostic& error, const Program& program, const Scope& scope, NameId name) {
   const llvm::StringRef text = program.names[name];
@@ -303,6 +287,23 @@ void report_unknown_name(const Site& site, syntax::Ident name, NameUse use, llvm
 
 }  // namespace
 
+llvm::SmallVector<NameId> names_in_scope(const Program& program, const Scope& scope, NameUse use) {
+  const Tables& tables = *program.tables;
+  llvm::SmallVector<NameId> names = llvm::to_vector(tables.modules[scope.module].items.keys());
+  llvm::append_range(names, tables.files[scope.file].imports.keys());
+  if (use == NameUse::prefix) llvm::append_range(names, tables.modules[scope.module].keys.keys());
+  for (const GenericId generic : scope.generics) names.push_back(program.generics[generic].name);
+  for (const DependencyInput& dependency : program.input.modules[scope.module].dependencies) {
+    if (dependency.open && dependency.module != ModuleId::none) add_exports(tables.modules[dependency.module], names);
+  }
+  if (use != NameUse::value) {
+    for (uint32_t id = index_of(NameId::void_); id <= index_of(NameId::cstr); ++id) {
+      names.push_back(static_cast<NameId>(id));
+    }
+  }
+  return names;
+}
+
 Entity find_lexical(const Program& program, ScopeId scope, NameId name) {
   const syntax::Alias* alias = program.trees[scope_of(program, scope).file].expansions.alias(name);
   if (alias != nullptr && alias->is_declared) name = alias->plain;
@@ -311,6 +312,10 @@ Entity find_lexical(const Program& program, ScopeId scope, NameId name) {
 
 Entity find_name(const Program& program, ScopeId scope, NameId name) {
   return find(program, scope, {name, {}}, NameUse::value, nullptr).value_or(Entity{});
+}
+
+Entity find_prefix(const Program& program, ScopeId scope, NameId name) {
+  return find(program, scope, {name, {}}, NameUse::prefix, nullptr).value_or(Entity{});
 }
 
 Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::ArrayRef<NameId> locals) {

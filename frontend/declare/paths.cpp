@@ -8,6 +8,7 @@
 #include "frontend/declare/mentions.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/declare/visible.h"
 
 namespace dz::declare {
 namespace {
@@ -213,13 +214,15 @@ Entity step(const Site& site, const Entity& left, syntax::Ident left_name, synta
 }
 
 Entity resolve_segments(const Site& site, llvm::ArrayRef<PathSegment> segments, NameUse use, TypeId self,
-                        llvm::ArrayRef<NameId> locals) {
+                        llvm::ArrayRef<NameId> locals,
+                        llvm::function_ref<void(syntax::Ident, const Entity&)> visit = nullptr) {
   Entity entity;
   for (size_t i = 0; i < segments.size(); ++i) {
     const PathSegment& segment = segments[i];
     const bool is_prefix = i + 1 < segments.size();
     entity = i == 0 ? resolve_name(site, segment.name, is_prefix ? NameUse::prefix : use, locals)
                     : step(site, entity, segments[i - 1].name, segment.name, is_prefix);
+    if (visit && entity) visit(segment.name, entity);
     if (!check_named(site, entity, segment.name.span)) return {};
     entity =
         apply_arguments(site, entity, segment, is_prefix ? TypeId::none : self, !is_prefix && use == NameUse::type);
@@ -247,6 +250,18 @@ Entity resolve_type_path(const Site& site, syntax::NodeId path, TypeId self) {
   if (entity.kind != Entity::Kind::other_member) return entity;
   report_no_such_type(site, entity, segments.back().name);
   return {};
+}
+
+Entity follow_path(const Program& program, ScopeId scope, syntax::NodeId path, size_t count, PathUse use,
+                   llvm::function_ref<void(syntax::Ident, const Entity&)> visit) {
+  Diagnostics unheard;
+  const Site site{program, scope, unheard};
+  const auto segments = site.tree()[site.tree().as<syntax::Path>(path).segments].take_front(count);
+  const NameUse last = use == PathUse::value ? NameUse::value : use == PathUse::type ? NameUse::type : NameUse::prefix;
+  // A name that is unknown would cost a search for what was meant.
+  const NameId first = segments.front().name.id;
+  if (!find_name(program, scope, first) && !find_prefix(program, scope, first)) return {};
+  return resolve_segments(site, segments, last, TypeId::none, {}, visit);
 }
 
 std::string path_text(const Site& site, syntax::NodeId path) {

@@ -63,6 +63,7 @@ bool declare(Program& program, Diagnostics& diagnostics);
 // Which of its imports and dependencies a file has used, so that a later build need not check its bodies to know.
 std::vector<uint8_t> uses_of(const Program& program, FileId file);
 void restore_uses(const Program& program, FileId file, llvm::ArrayRef<uint8_t> uses);
+void forget_uses(const Program& program, FileId file);
 
 // Reports the imports and dependencies that no look-up has used, and an associated type that a look-up found to be
 // defined by itself. Call it after all bodies are checked.

@@ -25,6 +25,7 @@ class UseMark {
   void mark() const {
     if (!used()) used_.store(true, std::memory_order_relaxed);  // reading first keeps the cache line shared
   }
+  void clear() const { used_.store(false, std::memory_order_relaxed); }
   bool used() const { return used_.load(std::memory_order_relaxed); }
 
  private:
@@ -87,6 +88,9 @@ enum class NameUse : uint8_t {
   type,    // types and traits
   prefix,  // those, and also dependency keys and aliases
 };
+
+// Those of modules, imports and type parameters, in no order.
+llvm::SmallVector<NameId> names_in_scope(const Program& program, const Scope& scope, NameUse use);
 
 // Reports DZ0301 and DZ0310.
 Entity resolve_name(const Site& site, syntax::Ident name, NameUse use, llvm::ArrayRef<NameId> locals = {});

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/ide/documentation.h"
 #include "frontend/ide/signatures.h"
 #include "frontend/ide/type_table.h"
 
@@ -42,19 +43,6 @@ bool is_expanded(const syntax::Tree& tree, Span span) {
   const auto next = llvm::partition_point(invocations, [&](const auto& it) { return it.name.begin <= span.begin; });
   return next != invocations.begin() && span.begin < std::prev(next)->whole.end &&
          span.end <= std::prev(next)->whole.end && span != std::prev(next)->whole;
-}
-
-// The `syntax` rules and the pattern among a macro's braces: the lines before its template.
-std::string pattern_of(llvm::StringRef braces) {
-  const llvm::StringRef inside = braces.drop_front().drop_back().rtrim();
-  const size_t indent = inside.take_while(llvm::isSpace).rsplit('\n').second.size();
-  std::string pattern;
-  for (const llvm::StringRef line : llvm::split(inside.ltrim(), '\n')) {
-    if (line.ltrim().starts_with("expand {")) break;
-    pattern.append(pattern.empty() ? "" : "\n")
-        .append(line.drop_front(std::min(indent, line.size() - line.ltrim().size())));
-  }
-  return pattern;
 }
 
 class Describer {
@@ -150,11 +138,7 @@ class Describer {
     const syntax::Tree& tree = program_.trees[file];
     item.file = program_.sources[file].paths().relative;
     item.line = program_.sources.file_of(tree.span(node)).line(tree.span(node).begin);
-    for (const syntax::Comment& comment : documentation_of(tree, program_.sources, node)) {
-      llvm::StringRef line = program_.sources.text_of(comment.span).drop_front(3).rtrim();
-      line.consume_front(" ");
-      item.documentation.append(item.documentation.empty() ? "" : "\n").append(line);
-    }
+    item.documentation = documentation_text(tree, program_.sources, node);
     const syntax::HeaderId header = header_of(tree, node);
     if (header == syntax::HeaderId::none) return item;
     for (const syntax::Attribute& attribute : tree[tree[header].attributes]) {

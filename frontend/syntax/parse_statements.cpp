@@ -278,11 +278,14 @@ NodeId parse_switch(Parser& p) {
       is_whole = false;
     }
     is_whole &= !p.tree.is<Error>(arm);
-    if (p.tree.is<Case>(arm)) cases.push_back(arm);
-    if (p.tree.is<Block>(arm)) result.default_block = arm;
+    if (p.tree.is<Block>(arm)) {
+      result.default_block = arm;
+    } else {
+      cases.push_back(arm);
+    }
   }
   result.cases = p.list(cases);
-  return is_whole ? p.finish(begin, result) : p.finish(begin, Error{});
+  return p.finish(begin, result);
 }
 
 // jump = "return" [expr] | "break" [NAME] | "continue" [NAME]
