@@ -96,13 +96,15 @@ class Completer {
   }
 
   bool offer_in_import() {
-    if (nodes_.empty() || !is<syntax::Import>(nodes_.front())) return false;
-    const NodeId path = tree_.as<syntax::Import>(nodes_.front()).path;
     if (lead_.last == TokenKind::kw_import) {
       for (const DependencyInput& each : program_.input.modules[live_.module_of(tree_.file)].dependencies) {
         offers_.add(Rank::item, {each.key, Category::module});
       }
-    } else if (is<syntax::Path>(path) && lead_.last != TokenKind::kw_as) {
+      return true;
+    }
+    if (nodes_.empty() || !is<syntax::Import>(nodes_.front())) return false;
+    const NodeId path = tree_.as<syntax::Import>(nodes_.front()).path;
+    if (is<syntax::Path>(path) && lead_.last != TokenKind::kw_as) {
       const auto segments = tree_[tree_.as<syntax::Path>(path).segments];
       const size_t count = llvm::count_if(segments, [&](const auto& each) { return each.name.span.end < position_; });
       const Entity module = count == 0 ? Entity() : follow_path(program_, setting_.scope, path, count, PathUse::prefix);

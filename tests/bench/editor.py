@@ -166,8 +166,8 @@ def race(args: argparse.Namespace, modules: int, root: Path) -> dict[str, Figure
     file = root / "cpp/part0/file1.cpp"
     file.write_text('#include "../base.h"\n' + file.read_text())  # as the build includes it, and so in the preamble
     (root / "cpp/compile_flags.txt").write_text("-std=c++17\n-fno-exceptions\n")
-    clangd = Server([args.clangd, "--background-index=false", "--pch-storage=memory", "--log=error"], root / "cpp", file,
-                    "cpp", "total += bodies[0].hp * 3;", "bodies[0].")
+    clangd = Server([args.clangd, "--background-index=false", "--pch-storage=memory", "--log=error"], root / "cpp",
+                    file, "cpp", "total += bodies[0].hp * 3;", "bodies[0].")
     return results | {"clangd": time_server(clangd, args.keys)}
 
 

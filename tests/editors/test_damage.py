@@ -13,10 +13,10 @@ from fixture import REPOSITORY, ServerTest
 
 PROGRAMS = sorted(path for path in (REPOSITORY / "tests/language").glob("*/*.dz") if path.stat().st_size < 12_000)
 FIRST, LAST = map(int, os.environ.get("DZ_SEEDS", "1-12").split("-"))
-SCRAPS = [*"(){}[]<>.,:;#$&^?!=\"'`\n ", "::", "/*", "*/", "//", "///", "fn ", "let ", "impl ", "struct ", "case ", "self",
-          "Self", " or ", " in ", "é", "😀", "x", "0"]
-AT_A_PLACE = ["hover", "definition", "typeDefinition", "implementation", "references", "documentHighlight", "completion",
-              "signatureHelp", "prepareRename", "rename", "prepareCallHierarchy", "dazzle/generatedCpp"]
+SCRAPS = [*"(){}[]<>.,:;#$&^?!=\"'`\n ", "::", "/*", "*/", "//", "///", "fn ", "let ", "impl ", "struct ", "case ",
+          "self", "Self", " or ", " in ", "é", "😀", "x", "0"]
+AT_A_PLACE = ["hover", "definition", "typeDefinition", "implementation", "references", "documentHighlight",
+              "completion", "signatureHelp", "prepareRename", "rename", "prepareCallHierarchy", "dazzle/generatedCpp"]
 OF_A_RANGE = ["codeAction", "inlayHint", "semanticTokens/range"]
 OF_A_FILE = ["documentSymbol", "semanticTokens/full", "foldingRange", "formatting", "documentLink"]
 
@@ -47,7 +47,8 @@ class Damage(ServerTest):
     def everything_at(self, client, index):
         uri = self.uri()
         text = client.texts[uri]
-        around = {"start": position_of(text, max(0, index - 300)), "end": position_of(text, min(len(text), index + 300))}
+        around = {"start": position_of(text, max(0, index - 300)),
+                  "end": position_of(text, min(len(text), index + 300))}
         answers = {}
         for method in AT_A_PLACE + OF_A_RANGE + OF_A_FILE:
             try:

@@ -52,16 +52,23 @@ class Typing(ServerTest):
     def test_moves_and_views_are_checked(self):
         self.type_in("""
             fn moves() { let a = String(); let _b = a; let _c = a }
-            fn views() { let mut all = List<i32>(); all.push(1); let first = &all[0]; all.push(2); println!("{}", first) }
+            fn views() { let mut all = List<i32>(); all.push(1); let first = &all[0]
+                all.push(2); println!("{}", first) }
             fn main() {}
             """)
-        self.assertEqual([each[:5] for each in self.problems()], ["DZ040", "DZ042"])
+        self.assertEqual([each[:5] for each in self.problems()], ["DZ040", "DZ041"])
 
     def test_the_mode_and_the_flags_choose_the_branches(self):
         self.write("dazzle.toml", manifest("game", "[flags]\nCHEATS = false"))
         self.write("src/main.dz", "fn main() {\n#if RELEASE && CHEATS { wrong() }\n}\n")
         self.options = {"mode": "release", "flags": ["CHEATS"]}
         self.assertEqual(self.problems(), ["DZ0301 main.dz: #if RELEASE && CHEATS { «wrong»() }"])
+
+    def test_a_target_that_does_not_exist_is_reported_at_the_manifest(self):
+        self.options = {"target": "abacus"}
+        [message] = self.errors()
+        self.assertIn("`abacus`", message)
+        self.assertIn(self.uri("dazzle.toml"), self.client.published)
 
 
 class Disk(ServerTest):

@@ -38,8 +38,9 @@ class Completion(Editing):
         return [item["textEdit"]["newText"] for item in items]
 
     def test_after_a_dot(self):
-        for code in ["ship.‸", "let x = ship.‸", "if ship.‸", "f(ship.‸", "println!(\"{}\", ship.‸)", "Ship{ hull: ship.‸",
-                     "twice!(ship.‸, 2)", "twice!(ship.‸)", "Ship::launch().‸", "let _ = fn() { ship.‸ }"]:
+        for code in ["ship.‸", "let x = ship.‸", "if ship.‸", "f(ship.‸", "println!(\"{}\", ship.‸)",
+                     "Ship{ hull: ship.‸", "twice!(ship.‸, 2)", "twice!(ship.‸)", "Ship::launch().‸",
+                     "let _ = fn() { ship.‸ }"]:
             with self.subTest(code):
                 self.assertEqual(self.offered(self.in_body(code)), ["hit", "hull", "shield", "name", "clone"])
         self.assertEqual(self.offered(self.in_body("ship.h‸")), ["hit", "hull"])
@@ -78,7 +79,8 @@ class Completion(Editing):
         self.assertEqual(self.offered(self.in_body("Ship{ hull: 1, ‸ }")), ["shield: "])
         self.assertEqual(self.offered(self.in_body("Ship{ ‸ }"))[:2], ["hull: ", "shield: "])
         self.assertEqual(self.offered(self.in_body("switch tide { case Low {} case ‸ }")), ["High", "Slack"])
-        self.assertEqual(self.offered(self.in_body("switch tide { case Low {}\n ‸\n }"))[:2], ["case High", "case Slack"])
+        self.assertEqual(self.offered(self.in_body("switch tide { case Low {}\n ‸\n }"))[:2],
+                         ["case High", "case Slack"])
         self.assertEqual(self.offered(self.in_body("if tide == .‸ {}")), ["High", "Low", "Slack"])
 
     def test_an_export_of_an_unopened_dependency_comes_with_its_key(self):
@@ -113,7 +115,8 @@ class SignatureHelp(Editing):
         return signature["label"][slice(*signature["parameters"][found["activeParameter"]]["label"])]
 
     def test_the_active_parameter(self):
-        self.write("src/more.dz", "fn sum(all: ..i32, scale: i32 = 1) {}\nstruct Two { Two() {}\nTwo(a: i8, b: u8) {} }\n")
+        self.write("src/more.dz",
+                   "fn sum(all: ..i32, scale: i32 = 1) {}\nstruct Two { Two() {}\nTwo(a: i8, b: u8) {} }\n")
         for code, parameter in [
             ("ship.hit(‸)", "damage: i32"), ("ship.hit(‸", "damage: i32"), ("ship.hit(1, ‸", "times: u8 = 1"),
             ("ship.hit(f(ship, tide), 2‸)", "times: u8 = 1"), ("ship.hit(f(ship, ‸), 2)", "tide: Tide"),
@@ -133,7 +136,8 @@ class QuickFixes(Editing):
         return self.client.texts[self.uri()]
 
     def test_a_diagnostics_own_fix(self):
-        self.assertEqual(self.fixed("fn f(s: &Ship) -> i32 { return s.hul }"), "fn f(s: &Ship) -> i32 { return s.hull }")
+        self.assertEqual(self.fixed("fn f(s: &Ship) -> i32 { return s.hul }"),
+                         "fn f(s: &Ship) -> i32 { return s.hull }")
 
     def test_missing_arms(self):
         self.assertEqual(self.fixed("fn f(tide: Tide) {\n    switch tide { case High {} }\n}\n"), dedent("""\
@@ -170,7 +174,9 @@ class QuickFixes(Editing):
 
 class Formatting(Editing):
     def test_it_is_that_of_dz_fmt(self):
-        for text in ["fn main( ) {\nlet _=1\n}\n", "fn a() {}\n\n\n\nfn main( ) {}", "\n\nfn main() {}\n", "fn main() {}\n"]:
+        for text in ["fn main( ) {\nlet _=1\n}\n", "fn a() {}\n\n\n\nfn main( ) {}", "\n\nfn main() {}\n",
+                     "fn main() {}\n"]:
             self.write("src/main.dz", text)
-            self.assertEqual(with_edits(text, self.ask("formatting", text)), self.dz("fmt", "--stdout", "src/main.dz").stdout)
+            self.assertEqual(with_edits(text, self.ask("formatting", text)),
+                             self.dz("fmt", "--stdout", "src/main.dz").stdout)
         self.assertIsNone(self.ask("formatting", "fn main( {}"))

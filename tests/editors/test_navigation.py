@@ -49,7 +49,8 @@ class Hover(ServerTest):
 
 class Definitions(ServerTest):
     def test_every_kind_of_name(self):
-        self.add_library("geo", "pub const LIMIT = 3\npub macro twice -> expr { pattern { ($x:expr) } expand { $x * 2 } }\n")
+        self.add_library("geo", "pub const LIMIT = 3\n"
+                         "pub macro twice -> expr { pattern { ($x:expr) } expand { $x * 2 } }\n")
         self.assertEqual([self.shown(each) for each in self.ask_each("definition", """
             import geo::{‸LIMIT}
             enum Tide { Low, High }
@@ -105,8 +106,8 @@ class Definitions(ServerTest):
         self.write("c/include/c.h", "")
         self.add_library("geo", "")
         text = (self.root / "dazzle.toml").read_text()
-        links = self.ask("documentLink", text + '[cpp.libs.c]\nroot = "c"\ninclude_dirs = ["include"]\nimport = ["c.h"]\n',
-                         "dazzle.toml")
+        text += '[cpp.libs.c]\nroot = "c"\ninclude_dirs = ["include"]\nimport = ["c.h"]\n'
+        links = self.ask("documentLink", text, "dazzle.toml")
         self.assertEqual([(self.show(link | {"uri": self.uri("dazzle.toml")}), link["target"]) for link in links], [
             ('dazzle.toml: geo = { path = «"libs/geo"» }', self.uri("libs/geo/dazzle.toml")),
             ('dazzle.toml: import = [«"c.h"»]', self.uri("c/include/c.h"))])
@@ -180,7 +181,8 @@ class Rename(ServerTest):
             "fn f(‸old: &mut List<i32>) -> &i32 in old kills old { old.push(1); return old[0] }",
             "fn f(_all: ..i32, ‸old: i32 = 1) -> i32 { return old }\nfn main() { f(1, old = 2) }",
             "fn ‸old() {}\nmacro m -> stmt { pattern { () } expand { old() } }\nfn main() { m!() }",
-            "macro m -> expr { pattern { ($x:expr) } expand { $x + $x } }\nfn f() -> i32 { let ‸old = 1; return m!(old) }",
+            "macro m -> expr { pattern { ($x:expr) } expand { $x + $x } }\n"
+            "fn f() -> i32 { let ‸old = 1; return m!(old) }",
             "macro ‸old -> expr { pattern { () } expand { 1 } }\nfn f() -> i32 { return old!() }",
             "#[derive(Eq, Format)]\nstruct S { ‸old: i32 }\nfn f<T>() {}",
         ]:
@@ -189,15 +191,17 @@ class Rename(ServerTest):
 
     def test_a_capture_or_a_collision_is_refused(self):
         for text, why in [
-            ("fn f(taken: i32) -> i32 { if true { let ‸old = 1; return old + taken }\nreturn 0 }", "`taken` at src/main"),
+            ("fn f(taken: i32) -> i32 { if true { let ‸old = 1; return old + taken }\nreturn 0 }",
+             "`taken` at src/main"),
             ("fn f(‸old: i32) -> i32 { if true { let taken = 1; return old + taken }\nreturn 0 }", "`old` at src/main"),
-            ("struct S { taken: i32\nfn f(&self, ‸old: i32) -> i32 { return old + taken } }", "would mean something else"),
+            ("struct S { taken: i32\nfn f(&self, ‸old: i32) -> i32 { return old + taken } }",
+             "would mean something else"),
             ("fn ‸old() {}\nfn taken() {}", "declared twice"),
             ("fn f() { let ‸old = 1; let taken = 2 }", "would collide"),
-            ("trait T { fn taken(&self) {} }\nstruct S { pub fn ‸old(&self) {} }\nimpl T for S {}\nfn f() { S{}.taken() }",
-             "would mean something else"),
-            ("struct S { pub ‸old: i32 }\nmacro m -> expr { pattern { ($x:expr) } expand { $x.old } }\nfn f() { m!(S{}) }",
-             "a use that a macro makes"),
+            ("trait T { fn taken(&self) {} }\nstruct S { pub fn ‸old(&self) {} }\nimpl T for S {}\n"
+             "fn f() { S{}.taken() }", "would mean something else"),
+            ("struct S { pub ‸old: i32 }\nmacro m -> expr { pattern { ($x:expr) } expand { $x.old } }\n"
+             "fn f() { m!(S{}) }", "a use that a macro makes"),
         ]:
             with self.subTest(text):
                 self.assertIn(why, self.refusal(text, "taken"))
@@ -206,7 +210,8 @@ class Rename(ServerTest):
     def test_what_cannot_be_renamed(self):
         self.assertIn("is not a name", self.refusal("fn ‸f() {}", "while"))
         self.assertIn("declared in `std`", self.refusal("fn f(_a: &‸String) {}", "Text"))
-        self.assertIn("declared in `std`", self.refusal("struct S {}\nimpl Drop for S { fn ‸drop(&mut self) {} }", "end"))
+        self.assertIn("declared in `std`",
+                      self.refusal("struct S {}\nimpl Drop for S { fn ‸drop(&mut self) {} }", "end"))
         self.assertIn("belongs to the language", self.refusal("fn f(_a: ‸i32) {}", "int"))
         self.assertRaises(RequestError, self.ask, "prepareRename", "fn f() { ‸ }")
         self.assertEqual(self.show({"uri": self.uri(), "range": self.ask("prepareRename", "fn ma‸in() {}")}),

@@ -16,8 +16,8 @@ class Neovim(ServerTest):
                    '    println!("é😀 {}", cargo.wieght)\r\n}\r\n')
         set_up = Path(DZ).parents[1] / "share/dazzle/editors/dazzle.lua"
         session = subprocess.run(
-            ["nvim", "--headless", "--clean", "-n", "--cmd", "let g:dazzle_path = $DZ", "--cmd", "lua dofile(vim.env.SET_UP)",
-             "-c", "lua dofile(vim.env.SESSION)"],
+            ["nvim", "--headless", "--clean", "-n", "--cmd", "let g:dazzle_path = $DZ",
+             "--cmd", "lua dofile(vim.env.SET_UP)", "-c", "lua dofile(vim.env.SESSION)"],
             cwd=self.root, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=300,
             env=self.environment | {"HOME": str(self.top), "LANG": "C.UTF-8", "DZ": DZ, "SET_UP": str(set_up),
                                     "SESSION": str(Path(__file__).with_name("neovim.lua"))})

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from client import RequestError, with_edits
+from client import RequestError, index_of, with_edits
 from fixture import ServerTest
 
 
@@ -33,9 +33,9 @@ class Views(ServerTest):
         found = []
         for down, along, length, kind, modifiers in zip(*[iter(data)] * 5):
             line, character = line + down, along + (0 if down else character)
-            word = text.split("\n")[line].encode("utf-16-le")[2 * character:2 * (character + length)].decode("utf-16-le")
-            found.append(" ".join([word, legend["tokenTypes"][kind]]
-                                  + [name for bit, name in enumerate(legend["tokenModifiers"]) if modifiers >> bit & 1]))
+            start, end = (index_of(text, {"line": line, "character": character + more}) for more in (0, length))
+            names = [name for bit, name in enumerate(legend["tokenModifiers"]) if modifiers >> bit & 1]
+            found.append(" ".join([text[start:end], legend["tokenTypes"][kind], *names]))
         self.assertEqual(found, [
             "/* é comment", "😀 */ comment", "enum keyword", "E enum declaration", "A enumMember declaration",
             "fn keyword", "f function declaration", "T typeParameter declaration", "p parameter declaration",
@@ -44,7 +44,8 @@ class Views(ServerTest):
 
     def test_folding(self):
         text = "import std::{List}\nimport std::{Box}\n// one\n// two\nfn f() {\n    if true {\n        f()\n    }\n}\n"
-        self.assertEqual([(each["startLine"], each["endLine"], each.get("kind")) for each in self.ask("foldingRange", text)],
+        folds = self.ask("foldingRange", text)
+        self.assertEqual([(each["startLine"], each["endLine"], each.get("kind")) for each in folds],
                          [(0, 1, "imports"), (2, 3, "comment"), (4, 7, None), (5, 6, None)])
 
     def test_generated_cpp(self):

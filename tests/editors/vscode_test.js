@@ -62,7 +62,8 @@ test('the problem matcher reads what dz prints', () => {
     for (const [name, group] of Object.entries(groups)) found[name] = lines[index].match(regexp)[group];
   });
   assert.deepStrictEqual(found, {
-    severity: 'error', code: 'DZ0301', message: 'cannot find `wrong` here', file: 'src/bro ken.dz', line: '2', column: '5',
+    severity: 'error', code: 'DZ0301', message: 'cannot find `wrong` here',
+    file: 'src/bro ken.dz', line: '2', column: '5',
   });
 });
 
@@ -77,7 +78,9 @@ function standIn() {
     TaskScope: {},
     TaskGroup: {},
     ProcessExecution: class { constructor(...all) { this.all = all; } },
-    Task: class { constructor(definition, _scope, _name, _source, execution) { Object.assign(this, { definition, execution }); } },
+    Task: class {
+      constructor(definition, _scope, _name, _source, execution) { Object.assign(this, { definition, execution }); }
+    },
     commands: { registerCommand: (name, run) => { kept.commands[name] = run; } },
     extensions: { getExtension: (id) => (id === 'vadimcn.vscode-lldb' ? {} : undefined) },
     window: { createOutputChannel() {} },
@@ -121,7 +124,8 @@ test('its commands run dz, and a launch becomes that of a native debugger', asyn
   await kept.debugging.resolveDebugConfigurationWithSubstitutedVariables(undefined, { type: 'dazzle', args: ['a'] });
   const { initCommands, ...launched } = kept.launched;
   assert.deepStrictEqual(launched, {
-    type: 'lldb', name: 'Debug', request: 'launch', args: ['a'], cwd: project, program: path.join(project, 'build/bin/game'),
+    type: 'lldb', name: 'Debug', request: 'launch', args: ['a'], cwd: project,
+    program: path.join(project, 'build/bin/game'),
   });
   assert.ok(fs.existsSync(launched.program));
   assert.ok(fs.existsSync(initCommands[0].match(/'(.*)'/)[1]), initCommands[0]);

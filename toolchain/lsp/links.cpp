@@ -12,11 +12,11 @@ namespace {
 
 using namespace tool;
 
-std::vector<std::string> header_folders(const OpenProject* project, const Recipe& recipe, const Target& target) {
-  const RecipeId id = project == nullptr ? RecipeId::none : project->libraries().find(recipe.name.text);
+std::vector<std::string> header_folders(const OpenProject& project, const Recipe& recipe) {
+  const RecipeId id = project.libraries().find(recipe.name.text);
   if (id == RecipeId::none) return {};
-  std::vector<std::string> folders = search_for_import(project->libraries(), id).folders;
-  llvm::append_range(folders, target.host_include_folders);
+  std::vector<std::string> folders = search_for_import(project.libraries(), id).folders;
+  llvm::append_range(folders, project.target().host_include_folders);
   return folders;
 }
 
@@ -30,10 +30,12 @@ Answer answer_links(const Request& request) {
   json::Array links;
   if (open == nullptr || llvm::sys::path::filename(*path) != manifest_name) return links;
 
+  const OpenProject* project = request.workspace.owner_of(*path);
+  if (project == nullptr) return links;
   Sources sources;
   Diagnostics reported;
   const std::optional<Manifest> manifest =
-      read_manifest(sources[sources.add({*path, *path, ""}, *open)], around.target, reported);
+      read_manifest(sources[sources.add({*path, *path, ""}, *open)], project->target(), reported);
   if (!manifest) return links;
   Encoder encoder(sources, around.documents);
   const auto link = [&](const Written& written, const std::string& target) {
@@ -47,7 +49,7 @@ Answer answer_links(const Request& request) {
     link(dependency.location, manifest_at(join_path(llvm::sys::path::parent_path(*path), dependency.location.text)));
   }
   for (const Recipe& recipe : manifest->cpp ? llvm::ArrayRef(manifest->cpp->recipes) : llvm::ArrayRef<Recipe>()) {
-    const std::vector<std::string> folders = header_folders(request.workspace.owner_of(*path), recipe, around.target);
+    const std::vector<std::string> folders = header_folders(*project, recipe);
     for (const Written& header : recipe.imports) {
       for (const std::string& folder : folders) {
         if (link(header, join_path(folder, header.text))) break;

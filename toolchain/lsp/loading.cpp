@@ -5,6 +5,7 @@
 
 #include "toolchain/libraries/prepare.h"
 #include "toolchain/project/git_sources.h"
+#include "toolchain/project/targets.h"
 #include "toolchain/support/files.h"
 
 namespace dz::lsp {
@@ -47,7 +48,7 @@ Loaded load(const std::string& manifest, Depth depth, Surroundings& around) {
   Progress progress(/*is_terminal=*/false, /*is_verbose=*/false);
   const LoadContext context{llvm::sys::path::parent_path(manifest).str(),
                             around.install.std_manifest(),
-                            around.target,
+                            loaded.target,
                             loaded.sources,
                             loaded.diagnostics,
                             log,
@@ -58,11 +59,16 @@ Loaded load(const std::string& manifest, Depth depth, Surroundings& around) {
   ProjectRequest request;
   request.path = manifest;
   request.mode = around.mode;
-  if (manifest != around.install.std_manifest()) request.flags = around.flags;
   request.git = {.is_offline = true, .writes_lock = false, .leaves_fetching = true};
-  loaded.project = load_project(request, context);
+  if (manifest != around.install.std_manifest()) {
+    request.flags = around.flags;
+    const auto chosen =
+        around.target.empty() ? std::nullopt : choose_target(around.target, manifest, around.install, context);
+    if (chosen) loaded.target = *chosen;
+  }
+  if (!loaded.diagnostics.has_errors()) loaded.project = load_project(request, context);
   if (loaded.project && depth == Depth::everything && read_sources(*loaded.project, context)) {
-    const Workshop workshop{around.environment, around.install, around.target, around.workers, log, timings, progress};
+    const Workshop workshop{around.environment, around.install, loaded.target, around.workers, log, timings, progress};
     prepare_libraries(*loaded.project, {.cxx = "", .runs_programs = false}, workshop, loaded.diagnostics);
   }
   loaded.read = log.entries();

@@ -11,10 +11,10 @@ namespace dz::lsp {
 struct Surroundings {
   const host::Environment& environment;
   tool::Install install;
-  tool::Target target = tool::host_target();
   tool::Workers workers{0};
   Documents documents{};
   // These decide which `#if` branches exist.
+  std::string target{};  // empty for the host
   std::optional<tool::Mode> mode{};
   std::vector<std::string> flags{};
 };
@@ -29,6 +29,7 @@ struct Loaded {
   Sources sources;
   Diagnostics diagnostics;
   std::optional<tool::Project> project;  // none if the manifests have errors
+  tool::Target target = tool::host_target();
   Snapshot read;
   Snapshot searched;  // the folders whose listing decides what the sources are
 };

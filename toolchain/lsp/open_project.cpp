@@ -29,6 +29,7 @@ void OpenProject::load() {
   }
   changed_.insert(manifests_.begin(), manifests_.end());
 
+  target_ = std::move(loaded.target);
   loading_ = std::move(loaded.diagnostics);
   settings_ = std::move(loaded.read);
   searched_ = std::move(loaded.searched);

@@ -41,6 +41,7 @@ class OpenProject {
   // Only if `is_analysed`.
   bool is_analysed() const { return live_ != nullptr && live_->is_declared(); }
   ide::LiveProgram& live() { return *live_; }
+  const tool::Target& target() const { return target_; }
   const tool::Libraries& libraries() const { return project_.libraries; }
 
   void check(const std::string& path);
@@ -74,6 +75,7 @@ class OpenProject {
   Snapshot searched_;
   Snapshot on_disk_;  // of sources
 
+  tool::Target target_;
   tool::Project project_;
   bool lacks_parts_ = false;  // a source or a library could not be read
   std::unique_ptr<ide::LiveProgram> live_;

@@ -50,6 +50,7 @@ llvm::Error read_options(const json::Object* options, Surroundings& around) {
     if (found == tool::mode_names.end()) return invalid_params("`debug`, `release` or `shipping` as the `mode`");
     around.mode = static_cast<tool::Mode>(found - tool::mode_names.begin());
   }
+  around.target = options->getString("target").value_or("");
   json::Path::Root root;
   const json::Value* flags = options->get("flags");
   if (flags != nullptr && !fromJSON(*flags, around.flags, root))

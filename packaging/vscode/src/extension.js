@@ -28,7 +28,7 @@ async function restart() {
       { pattern: '**/dazzle.toml', scheme: 'file' },
     ],
     diagnosticCollectionName: 'dazzle',
-    initializationOptions: { mode, flags },
+    initializationOptions: { mode, flags, target: vscode.workspace.getConfiguration('dazzle').get('target') },
     outputChannel: output,
     // A manifest keeps the formatter that its own language has.
     middleware: {
