@@ -72,14 +72,12 @@ class EmptyRootTest(SandboxTest):
         return self.succeeds("/usr/bin/unshare", "--net", *user, f"--root={self.folder}", "--wd=/home", *command)
 
     def add_oldest_glibc(self):
-        libraries = INSTALL / "lib/dazzle/targets" / HOST / "sysroot/usr/lib"
-        if "sysroot_linux-64" not in (libraries.parents[2] / "sysroot.id").read_text():
+        target = INSTALL / "lib/dazzle/targets" / HOST
+        if "sysroot_linux-64" not in (target / "sysroot.id").read_text():
             self.skipTest("without micromamba the sysroot is not glibc 2.28")
         (self.folder / "lib64").mkdir()
-        for name in ("ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1"):
-            source = libraries / name if (libraries / name).exists() else (libraries / name).with_suffix("")
-            shutil.copy(source, self.folder / "lib64" / name)
-            (self.folder / "lib64" / name).chmod(0o755)
+        for library in target.glob("sysroot/**/*.so.[0-9]"):
+            Path(shutil.copy(library, self.folder / "lib64")).chmod(0o755)
 
     def test_an_ordinary_user_installs_and_builds_for_every_target(self):
         self.folder.chmod(0o755)
