@@ -80,6 +80,7 @@ constexpr CommandInfo commands[] = {
     {"doc", command_doc, project, loading | a_format | documenting, "Write the reference of a project to build/doc"},
     {"placements", command_placements, project, loading | a_format, "List where each allocation goes"},
     {"explain", command_explain, code, nothing, "Explain a diagnostic's code, or list them all"},
+    {"lsp", command_lsp, none, nothing, "Serve an editor on standard input and output"},
     {"vendor", command_vendor, project, git, "Copy every git dependency into the project"},
     {"clean", command_clean, project, loading, "Remove what `dz` has made in the build folder"},
     {"cache", command_cache, clear, nothing, "Show the per-user cache, or empty it"},

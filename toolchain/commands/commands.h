@@ -67,6 +67,7 @@ Command command_expand;
 Command command_doc;
 Command command_placements;
 Command command_explain;
+Command command_lsp;
 Command command_vendor;
 Command command_clean;
 Command command_lex;
