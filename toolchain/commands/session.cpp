@@ -2,6 +2,7 @@
 
 #include <llvm/Support/BuryPointer.h>
 
+#include "toolchain/host/build_id.h"
 #include "toolchain/libraries/prepare.h"
 #include "toolchain/project/targets.h"
 #include "toolchain/support/failure.h"
@@ -105,7 +106,9 @@ emit::Options Session::emit_options() const {
 Digest Session::output_context() const {
   const emit::Options options = emit_options();
   Hasher context;
-  context.add(install_.executable).add(workshop_.log.watch(install_.executable)).add(target_.name);
+  // Not by its path or its file, so that the records of `std` serve in an install that was moved or packaged.
+  const llvm::StringRef build_id = host::own_build_id();
+  context.add(build_id.empty() ? workshop_.log.watch(install_.executable) : build_id.str()).add(target_.name);
   context.add(std::to_string(target_.pointer_bits));
   for (const bool option : {options.line_directives, options.cpp20, options.optimized, options.relative_locations,
                             project_->build.check_trusted}) {
