@@ -47,9 +47,12 @@ def stripped(program: Path) -> bytes:
 
 
 def read_target(folder: Path, is_host: bool) -> Tree:
+    """The records of `std` serve only the `dz` that made them, and are worth their room only for its own target."""
     tree = read_tree(folder)
     del tree["prebuilt.id"]
-    return tree if is_host else {name: entry for name, entry in tree.items() if not name.endswith(".records")}
+    if is_host and folder.name.startswith(NATIVE_HOST):
+        return tree
+    return {name: entry for name, entry in tree.items() if not name.endswith(".records")}
 
 
 def licenses_of(target: Tree) -> Tree:

@@ -131,6 +131,8 @@ class InstalledTest(SandboxTest):
         self.assertEqual(done.returncode, 0)
         self.assertNotIn("std", done.stderr)
         self.assertNotIn("dz_runtime", done.stderr)
+        records = [path for path in (self.folder / "hello/build/obj/dz/records").rglob("*") if path.is_file()]
+        self.assertIn(len(records), range(1, 5), "the project has checked `std` for itself")
         for path in [self.folder / "hello/build/bin/hello", *self.tree.glob("lib/dazzle/targets/*/std-*")]:
             self.assertFalse(bytes(INSTALL) in path.read_bytes(), f"{path} names the folder in which it was made")
 
