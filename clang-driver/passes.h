@@ -27,6 +27,12 @@ struct ShareConstantArguments : llvm::PassInfoMixin<ShareConstantArguments> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
 };
 
+// word_copies.cpp. A small value is copied off the stack in words. It has mostly just been written field by field, and
+// a vector load that spans several stores must wait until they reach the cache.
+struct CopyByWords : llvm::PassInfoMixin<CopyByWords> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+};
+
 // loop_checks.cpp. Gives a loop a second copy without its bounds checks, which runs if tests made before it show that
 // none would fail.
 struct HoistLoopChecks : llvm::PassInfoMixin<HoistLoopChecks> {

@@ -81,6 +81,7 @@ void set_group_byte(uint8_t* group, size_t i, uint8_t byte);
 
 void copy_text(uint8_t* target, Str text);
 void pack_text(uint64_t* words, Str text);  // at most fifteen bytes, as two words that are filled up with zeros
+void append_packed(uint64_t* words, size_t length, Str text);
 int32_t compare_text(Str a, Str b);
 Optional<size_t> find_text(Str text, Str needle);
 size_t find_whitespace(Str text);           // or the length
@@ -360,8 +361,11 @@ DZ_KERNEL void exchange_bytes(uint8_t* a, uint8_t* b, size_t size) {
 
 DZ_KERNEL void copy_text(uint8_t* target, Str text) {
   const size_t n = text.len;
-  if (n > 16) {
+  if (n > 32) {
     __builtin_memcpy(target, text.ptr, n);
+  } else if (n > 16) {
+    __builtin_memcpy(target, text.ptr, 16);
+    __builtin_memcpy(target + n - 16, text.ptr + n - 16, 16);
   } else if (n >= 4) {
     const size_t inner = n / 8 * 4;
     const auto copy_word = [&](size_t at) { store(target + at, load<uint32_t>(text.ptr + at)); };
@@ -392,6 +396,17 @@ DZ_KERNEL void pack_text(uint64_t* words, Str text) {
   }
   words[0] = first;
   words[1] = second;
+}
+
+// Whole words are stored, so that a move or a comparison can read them back at once.
+DZ_KERNEL void append_packed(uint64_t* words, size_t length, Str text) {
+  uint64_t added[2];
+  pack_text(added, text);
+  const size_t shift = 8 * length % 64;
+  const uint64_t low = added[0] << shift;
+  const uint64_t high = added[1] << shift | added[0] >> (63 - shift) >> 1;
+  words[0] |= length < 8 ? low : 0;
+  words[1] |= length < 8 ? high : low;
 }
 
 DZ_KERNEL int32_t compare_text(Str a, Str b) {

@@ -52,10 +52,13 @@ uint8_t* heap_allocate(size_t size, size_t align, SourceLocation at) {
 }
 
 uint8_t* heap_reallocate(uint8_t* block, size_t old_size, size_t new_size, size_t align, SourceLocation at) {
+  // What is resized once will be again, so the first few steps are given room to happen in place.
+  constexpr size_t least_size = small::has_arena ? 32 : 1;
+  new_size = number::max(new_size, least_size);
   if (block == nullptr) return heap_allocate(new_size, align, at);
   if (!small::owns(block)) {
     small::forget_large_block(block);
-    void* resized = port::reallocate(block, old_size, number::max(new_size, 1), align);
+    void* resized = port::reallocate(block, old_size, new_size, align);
     small::note_large_block(or_panic(cast<uint8_t>(resized), new_size, at));
     return cast<uint8_t>(resized);
   }
