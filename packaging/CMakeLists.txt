@@ -25,8 +25,8 @@ install(CODE "
 ")
 install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/include/" DESTINATION lib/dazzle/clang/include
         REGEX "/[^/]*(cuda|hip|hlsl|opencl|openmp)[^/]*$|/omp[^/]*\\.h$" EXCLUDE)
-foreach(sanitizer asan asan_static tsan ubsan_standalone)
-  set(archive "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/lib/linux/libclang_rt.${sanitizer}-x86_64.a")
+foreach(library asan asan_static tsan ubsan_standalone profile)
+  set(archive "${LLVM_LIBRARY_DIR}/clang/${llvm_major}/lib/linux/libclang_rt.${library}-x86_64.a")
   install(FILES "${archive}" DESTINATION lib/dazzle/clang/lib/linux)
   install(FILES "${archive}.syms" DESTINATION lib/dazzle/clang/lib/linux OPTIONAL)
 endforeach()

@@ -176,7 +176,13 @@ void add_build_options(CLI::App& app, unsigned takes, Options& options, Pending&
     app.add_flag("--timings", options.prints_timings, "Print the time that each phase takes");
     app.add_option("--trace", options.trace_path, "Write a Chrome trace of the work")->option_text("<file>");
   }
-  if (takes & compiling) app.add_flag("--verbose", options.is_verbose, "Say why each unit is built again");
+  if (takes & compiling) {
+    app.add_flag("--verbose", options.is_verbose, "Say why each unit is built again");
+    app.add_option("--cpu", options.cpu, "Use all that this processor has, such as x86-64-v3 or native")
+        ->option_text("<name>");
+    app.add_flag("--profile-generate", options.generates_profile, "Have the program count what it runs");
+    app.add_flag("--profile-use", options.uses_profile, "Optimise by those counts");
+  }
 }
 
 void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& pending) {
@@ -211,6 +217,8 @@ void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& p
 // What is wrong with them, if anything.
 std::string take_pending(const Pending& pending, Options& options) {
   if (pending.format != "human" && pending.format != "json") return "unknown format `" + pending.format + "`";
+  if (options.generates_profile && options.uses_profile) return "a build either generates a profile or uses one";
+  if ((options.generates_profile || options.uses_profile) && !options.mode) options.mode = Mode::release;
   options.prints_json = pending.format == "json";
   return llvm::toString(Sanitizers::named(pending.sanitizers).moveInto(options.sanitizers));
 }

@@ -5,6 +5,7 @@
 #include "toolchain/build/build_folder.h"
 #include "toolchain/build/cpp_folder.h"
 #include "toolchain/build/object_store.h"
+#include "toolchain/build/tuning.h"
 #include "toolchain/commands/session.h"
 #include "toolchain/project/module_graph.h"
 #include "toolchain/support/files.h"
@@ -73,6 +74,7 @@ llvm::Error clean(const std::string& root) {
     if (entry != Entry::main) continue;
     if (llvm::Error error = remove_all(generated_in(folder.cpp()))) return error;
     clean_cmake_recipes(folder.cmake());
+    remove_profile(folder.root());
     for (const std::string& path : {folder.cpp(), folder.cmake(), folder.include(), folder.bin(), folder.reference(),
                                     folder.root() + "/obj", folder.root()})
       remove_if_empty(path);

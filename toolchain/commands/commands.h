@@ -26,6 +26,9 @@ struct Options {
   GitPolicy git;
   std::string cxx;
   bool compiles = false;  // the command goes as far as a product
+  std::string cpu;        // none for the target's baseline
+  bool generates_profile = false;
+  bool uses_profile = false;
   bool is_hermetic = false;
   bool omits_line_directives = false;
   unsigned jobs = 0;  // one for each processor

@@ -3,8 +3,10 @@
 #include "toolchain/build/build.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/build/stamp.h"
+#include "toolchain/build/tuning.h"
 #include "toolchain/libraries/link_errors.h"
 #include "toolchain/libraries/sources.h"
+#include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
 
 namespace dz::tool {
@@ -16,7 +18,7 @@ std::string stamp_path(const Session& session, const BuildRequest& request, bool
   const Workshop& workshop = session.workshop();
   Hasher key;
   key.add(workshop.install.executable).add(workshop.log.watch(workshop.install.executable)).add(workshop.target.name);
-  key.add(workshop.target.folder).add_all(workshop.target.flags);
+  key.add(workshop.target.folder).add_all(workshop.target.flags).add_all(workshop.target.code_flags);
   key.add(request.tools.external_compiler).add_all(request.tools.launcher).add(is_hermetic ? "hermetic" : "");
   key.add(request.line_directives ? "#line" : "").add_all(request.sanitizers.flags());
   key.add(session.working_folder()).add(workshop.environment.stderr_shows_colour() ? "colour" : "");
@@ -40,6 +42,21 @@ std::string stamp_path(const Session& session, const BuildRequest& request, bool
   return join_path(BuildFolder(project).objects(), "build-" + key.finish() + ".stamp");
 }
 
+llvm::Error tune(Session& session, const Options& options, const Tools& tools) {
+  if (!options.cpu.empty()) {
+    if (llvm::Error error = raise_baseline(session.target(), options.cpu)) return error;
+  }
+  if (!options.generates_profile && !options.uses_profile) return llvm::Error::success();
+  if (!tools.is_bundled()) {
+    return failure(Code::CompilerFailed, "a profile needs the bundled compiler", {"`--cxx bundled` chooses it"});
+  }
+  if (options.generates_profile) return generate_profile(session.target(), *session.project(), session.workshop());
+  llvm::Expected<std::string> warning = use_profile(session.target(), *session.project(), session.workshop());
+  if (!warning) return warning.takeError();
+  llvm::errs() << *warning;
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 llvm::Expected<bool> update_product(Session& session, const Options& options) {
@@ -52,6 +69,7 @@ llvm::Expected<bool> update_product(Session& session, const Options& options) {
     session.report();
     return error;
   }
+  if (llvm::Error error = tune(session, options, request.tools)) return error;
 
   const std::string stamp = stamp_path(session, request, options.is_hermetic);
   const std::optional<std::string> earlier_warnings = check_stamp(stamp);

@@ -40,6 +40,8 @@ class Session {
   llvm::Error report_timings() const;
 
   const Workshop& workshop() const { return workshop_; }
+  // The workshop's, for flags that only a build adds.
+  Target& target() { return target_; }
   const Host& host() const { return host_; }
   const Sources& sources() const { return sources_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
