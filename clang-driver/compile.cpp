@@ -81,7 +81,7 @@ Compilation run_safely(std::shared_ptr<clang::CompilerInvocation> invocation) {
 
 }  // namespace
 
-llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
+llvm::Expected<Compiler> Compiler::create(CommandLine flags, Rewrite rewrite) {
   initialize_llvm();
   llvm::append_values(flags.arguments, "-c", "unit.cpp", "-o", "unit.o");
   llvm::Expected<std::vector<std::string>> job = expand_to_job(flags);
@@ -99,6 +99,7 @@ llvm::Expected<Compiler> Compiler::create(CommandLine flags) {
   settings->getFrontendOpts().DisableFree = false;
   settings->getCodeGenOpts().DisableFree = false;
   settings->getCodeGenOpts().PassBuilderCallbacks.emplace_back(add_debug_names_pass);
+  if (rewrite) settings->getCodeGenOpts().PassBuilderCallbacks.push_back(adding_pass(std::move(rewrite)));
   return Compiler(std::move(settings));
 }
 

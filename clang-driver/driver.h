@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "clang-driver/rewrite.h"
+
 namespace clang {
 class CompilerInvocation;
 }
@@ -40,7 +42,7 @@ struct Compilation {
 class Compiler {
  public:
   // `flags` names no input and no output. The sources are C++ unless it has `-x`.
-  static llvm::Expected<Compiler> create(CommandLine flags);
+  static llvm::Expected<Compiler> create(CommandLine flags, Rewrite rewrite = nullptr);
 
   // With `text`, which a zero byte must follow, `path` is only a name and is not read.
   // `precompiled` is a file that holds a result of `precompile`. The caller vouches that what it was made from is

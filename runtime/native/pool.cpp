@@ -157,6 +157,11 @@ void run_on_pool(size_t count, Closure<void, size_t, size_t> run) {
 
 bool is_in_parallel_work() { return current_job != nullptr; }
 
+bool is_pool_busy() {
+  const Holding holding(pool.lock);
+  return pool.oldest != nullptr;
+}
+
 void stop_workers() {
   size_t count = 0;
   {

@@ -137,6 +137,7 @@ void await_spawned_threads();
 // pool.cpp. Once the workers have been stopped, every loop runs on the thread that starts it.
 void stop_workers();
 bool is_in_parallel_work();
+bool is_pool_busy();  // with the work of any thread
 
 // stacks.cpp. The second calls `run` on a new thread, whose stack has `size` bytes.
 #ifdef __linux__

@@ -217,8 +217,9 @@ std::vector<std::string> Target::library_arguments(llvm::ArrayRef<std::string> l
     for (const std::string& framework : frameworks) llvm::append_values(words, "-framework", framework);
   } else if (format != Format::wasm && !words.empty()) {
     // Archives may need each other in any order, and a shared library's own needs are the loader's business.
-    words.insert(words.begin(), {"-Wl,--allow-shlib-undefined", "-Wl,--start-group"});
+    words.insert(words.begin(), "-Wl,--start-group");
     words.emplace_back("-Wl,--end-group");
+    if (format == Format::elf) words.emplace_back("-Wl,--allow-shlib-undefined");
   }
   return words;
 }
