@@ -48,5 +48,7 @@ foreach(license Apache-2.0 GPL-2 GPL-3 LGPL-2.1)
   install(FILES /usr/share/common-licenses/${license} DESTINATION share/dazzle/licenses)
 endforeach()
 
+add_subdirectory(vscode)
+
 configure_file(cmake/FinishInstall.cmake.in FinishInstall.cmake @ONLY)
 install(SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/FinishInstall.cmake")

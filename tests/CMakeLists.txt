@@ -59,6 +59,8 @@ endif()
 
 add_test(NAME sysroots COMMAND "${DZ_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/targets/packages_test.py")
 
+add_subdirectory(editors)
+
 dz_add_test_program(bench_tests SOURCES bench/programs_test.cpp LIBRARIES dz_test_harness)
 dz_add_product_test(bench.programs bench_tests "*" slow)
 
