@@ -15,7 +15,7 @@ PREBUILT_ID = "prebuilt.id"
 
 
 def target_names() -> list[str]:
-    recipes = [read_recipe(name) for name in recipe_names()]
+    recipes = [read_recipe(name) for name in recipe_names() if not name.endswith(".host")]
     return [recipe.name for recipe in recipes if all(recipe.name != other.fallback for other in recipes)]
 
 

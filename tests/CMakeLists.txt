@@ -58,6 +58,7 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/soundness/CMakeLists.txt")
 endif()
 
 add_test(NAME sysroots COMMAND "${DZ_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/targets/packages_test.py")
+add_subdirectory(package)
 
 add_subdirectory(editors)
 

@@ -5,6 +5,8 @@ find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
 function(dz_llvm_config result)
   execute_process(COMMAND "${LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
+  # A cross build has the same files, for its own processor, in its sysroot.
+  string(REPLACE "/usr/lib/llvm-" "${CMAKE_SYSROOT}/usr/lib/llvm-" output "${output}")
   set(${result} "${output}" PARENT_SCOPE)
 endfunction()
 

@@ -1,8 +1,11 @@
 # Gives a target `unicode_tables.inc`, written at build time from ICU's character properties.
 
-find_package(ICU REQUIRED COMPONENTS uc)
-
 function(dz_use_unicode_tables target)
+  if(CMAKE_CROSSCOMPILING)
+    target_include_directories(${target} PRIVATE "${DZ_NATIVE_BUILD}/generated/unicode")
+    return()
+  endif()
+  find_package(ICU REQUIRED COMPONENTS uc)
   set(folder ${PROJECT_BINARY_DIR}/generated/unicode)
   file(MAKE_DIRECTORY ${folder})
   add_executable(write_unicode_tables ${PROJECT_SOURCE_DIR}/packaging/unicode/write_tables.cpp)
