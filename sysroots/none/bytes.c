@@ -41,3 +41,8 @@ REPLACEABLE size_t strlen(const char* text) {
   while (text[length] != '\0') ++length;
   return length;
 }
+
+REPLACEABLE int strcmp(const char* a, const char* b) {
+  while (*a != '\0' && *a == *b) ++a, ++b;
+  return (unsigned char)*a - (unsigned char)*b;
+}
