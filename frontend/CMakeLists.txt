@@ -1,7 +1,7 @@
 # One library per stage. Each may use only the stages before it.
 
 set(earlier llvm_support)
-foreach(stage base foreign syntax expand records declare check flow ties lower emit format ide)
+foreach(stage base foreign syntax expand records declare check flow ties lower emit reload format ide)
   dz_add_library(dz_${stage} ${stage} ${earlier})
   set(earlier dz_${stage})
 endforeach()

@@ -9,9 +9,8 @@ namespace {
 
 constexpr std::array known{NameId::test,       NameId::bench,       NameId::thread_local_, NameId::inline_,
                            NameId::export_,    NameId::main_thread, NameId::align,         NameId::packed,
-                           NameId::deprecated, NameId::derive};
+                           NameId::deprecated, NameId::derive,      NameId::persist};
 constexpr std::array for_std{NameId::parallel, NameId::yields, NameId::cold, NameId::noinline, NameId::needs};
-constexpr std::array reserved{NameId::persist, NameId::raw};
 
 // A page. Stacks and thread-local storage keep to no more on every target.
 constexpr uint32_t max_alignment = 4096;
@@ -33,6 +32,7 @@ const char* wanted_place(NameId name, AttributeTarget target, bool in_std) {
     case NameId::align: return target.has_layout ? nullptr : "a struct, a union or a field";
     case NameId::packed: return target.is_struct ? nullptr : "a struct";
     case NameId::deprecated: return target.is_named ? nullptr : "a declaration that code can name, outside an `impl`";
+    case NameId::persist: return target.is_field ? nullptr : "a field";
     case NameId::derive: return "a struct, a union or an enum";
     default:
       return is_free_function && target.is_exportable
@@ -42,9 +42,14 @@ const char* wanted_place(NameId name, AttributeTarget target, bool in_std) {
 }
 
 bool check_name(const Site& site, const syntax::Attribute& attribute) {
-  if (llvm::is_contained(known, attribute.name.id) || llvm::is_contained(for_std, attribute.name.id)) return true;
+  const bool is_bare_persist = attribute.name.id == NameId::persist && !attribute.arguments.valid();
   const llvm::StringRef name = site.program.names[attribute.name.id];
-  if (llvm::is_contained(reserved, attribute.name.id)) {
+  if (is_bare_persist) {
+    site.diagnostics.error(Code::ReservedAttribute, attribute.span, "`#[persist]` without arguments is reserved")
+        .note("a hot reload keeps every static and field, with no attribute");
+  } else if (llvm::is_contained(known, attribute.name.id) || llvm::is_contained(for_std, attribute.name.id)) {
+    return true;
+  } else if (attribute.name.id == NameId::raw) {
     site.diagnostics.error(Code::ReservedAttribute, attribute.span, "`#[{0}]` is reserved and has no meaning yet",
                            name);
   } else {
@@ -89,6 +94,7 @@ const char* read_arguments(const Site& site, const syntax::Attribute& attribute,
       found.has_c_linkage =
           attribute.sole_argument != NameId::none && site.program.names[attribute.sole_argument] == "c";
       return is_bare || found.has_c_linkage ? nullptr : "no arguments but `c`";
+    case NameId::persist: return nullptr;  // persistence.cpp reads them, once functions are resolved
     default: return is_bare ? nullptr : "no arguments";
   }
 }

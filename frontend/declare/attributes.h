@@ -15,6 +15,7 @@ struct AttributeTarget {
   bool is_named = false;    // code can name it
   bool has_layout = false;  // a struct, union or field
   bool is_struct = false;
+  bool is_field = false;
   bool is_exportable = false;  // a `pub` function that is neither generic nor fallible
 };
 

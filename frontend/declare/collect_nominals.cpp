@@ -127,7 +127,7 @@ bool Collector::bind_member(NominalId owner, syntax::Ident name, OwnMember membe
 void Collector::collect_field(NominalId owner, NodeId node) {
   Nominal& nominal = program_.nominals[owner];
   Declaration declaration = member_declaration(node, nominal.scope);
-  const Attributes attributes = apply_attributes(declaration, {.is_named = true, .has_layout = true});
+  const Attributes attributes = apply_attributes(declaration, {.is_named = true, .has_layout = true, .is_field = true});
   const auto tag = tree_.as<syntax::Field>(node).tag;
   const auto index = static_cast<uint32_t>(nominal.fields.size());
   if (!bind_member(owner, {declaration.name, declaration.span}, {Member::Kind::field, index})) return;

@@ -2,6 +2,7 @@
 #include "frontend/declare/program.h"
 
 #include "frontend/declare/declarer.h"
+#include "frontend/declare/persistence.h"
 
 namespace dz::declare {
 
@@ -37,6 +38,7 @@ bool declare(Program& program, Diagnostics& diagnostics) {
   run_type_checks(declarer);
   check_impls(declarer);
   resolve_ties(declarer);
+  check_persistence(declarer);
   check_interfaces(declarer);
   return true;
 }

@@ -66,6 +66,7 @@ class Lexer {
   Tokens run() && {
     if (check_encoding()) {
       result_.tokens.reserve((text_.end - text_.begin) / 3);
+      if (llvm::StringRef(at_, text_.end - at_).starts_with("#!")) interpreter_line();
       while (at_ != text_.end) next();
     }
     add(end_of_file, at_);
@@ -232,6 +233,12 @@ class Lexer {
     const bool is_documentation = start[2] == '/' && start[3] != '/';
     result_.comments.push_back(
         {text_.span(start, at_), is_documentation ? Comment::Form::documentation : Comment::Form::line});
+  }
+
+  // The first line of a script.
+  void interpreter_line() {
+    line_comment();
+    result_.comments.back().form = Comment::Form::line;
   }
 
   void block_comment() {

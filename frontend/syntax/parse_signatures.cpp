@@ -185,7 +185,7 @@ NodeId parse_type_param(Parser& p) {
 NodeList try_attribute_values(Parser& p) {
   const Checkpoint checkpoint(p.tree);
   const Cursor::Attempt attempt = p.begin_attempt();
-  const NodeList values = parse_comma_group(p, MayBeEmpty::yes, parse_expression);
+  const NodeList values = parse_arguments(p);
   if (p.end_attempt(attempt)) return values;
   checkpoint.roll_back(p.tree);
   p.skip_unparsed();
