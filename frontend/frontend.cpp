@@ -51,6 +51,7 @@ struct Analysis::Stages {
   std::optional<records::Reuse> reuse;
   Store<FileId, records::Findings> findings;
   std::optional<emit::PieceTable> stored_pieces;  // until `generate` takes them
+  std::vector<ties::FileSummary> of_whole;  // for an excerpt, the summaries of the files that it leaves as they are
 };
 
 // Declaring takes one thread, so another is free to load the stored pieces.
@@ -122,7 +123,7 @@ void Analysis::Stages::check_bodies(Diagnostics& diagnostics) {
 }
 
 std::vector<ties::FileSummary> Analysis::Stages::summaries() const {
-  std::vector<ties::FileSummary> files;
+  std::vector<ties::FileSummary> files = of_whole;
   for (const FileId file : findings.ids())
     files.push_back({&program.sources[file], findings[file].summary_topics, findings[file].summary});
   return files;
@@ -170,7 +171,25 @@ Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host
   diagnostics.sort();
 }
 
+Analysis::Analysis(const Analysis& whole, const Sources& excerpt, llvm::ArrayRef<FileId> edited,
+                   Diagnostics& diagnostics)
+    : stages_(std::make_unique<Stages>(excerpt, whole.program().input, whole.stages_->host)) {
+  Stages& stages = *stages_;
+  read_program(excerpt, stages.program.input, stages.host, stages.names, nullptr, stages.trees, diagnostics);
+  if (diagnostics.has_errors() || !stages.declare(diagnostics) || diagnostics.has_errors()) return;
+  stages.bodies.emplace(stages.program);
+  stages.ties.emplace(stages.program, *stages.bodies);
+  stages.check_files([&](FileId file) { return llvm::is_contained(edited, file); }, diagnostics);
+  stages.of_whole = whole.summaries();
+  for (const FileId file : edited) stages.of_whole[index_of(file)] = {&excerpt[file], 0, ""};
+  ties::check_program(stages.summaries(), diagnostics);
+}
+
 Analysis::~Analysis() = default;
+
+const declare::Program& Analysis::program() const { return stages_->program; }
+const check::Bodies& Analysis::bodies() const { return *stages_->bodies; }
+std::vector<ties::FileSummary> Analysis::summaries() const { return stages_->summaries(); }
 
 std::string Analysis::dump_typed_tree() const {
   const declare::Program& program = stages_->program;

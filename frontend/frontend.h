@@ -10,6 +10,15 @@
 
 namespace dz {
 
+namespace check {
+class Bodies;
+}
+namespace declare {
+struct Program;
+}
+namespace ties {
+struct FileSummary;
+}
 namespace ide {
 struct Interface;
 struct InterfaceOptions;
@@ -22,6 +31,8 @@ class Analysis {
   // emitted again. The warnings of the others are repeated. A target that lacks a capability goes without records.
   Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics,
            const RecordReader* records = nullptr);
+  // Of an excerpt of `whole`, as excerpts.h describes: only the `edited` files are checked.
+  Analysis(const Analysis& whole, const Sources& excerpt, llvm::ArrayRef<FileId> edited, Diagnostics& diagnostics);
   Analysis(const Analysis&) = delete;
   Analysis& operator=(const Analysis&) = delete;
   ~Analysis();
@@ -37,6 +48,11 @@ class Analysis {
 
   // Only for a program without errors. The result must not outlive this analysis.
   std::unique_ptr<emit::Output> generate(const emit::Options& options) const;
+
+  // For hot reload, and only for a program without errors.
+  const declare::Program& program() const;
+  const check::Bodies& bodies() const;
+  std::vector<ties::FileSummary> summaries() const;
 
  private:
   struct Stages;

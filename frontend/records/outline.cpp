@@ -290,6 +290,13 @@ Outline outline_of(const syntax::Tree& tree, const SourceFile& file, const Names
   return outline;
 }
 
+NameSet words_in(llvm::StringRef text) {
+  NameSet names;
+  llvm::DenseSet<NameHash> seen;
+  add_words(text, seen, names);
+  return names;
+}
+
 Outline outline_of_macros(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context) {
   Outline outline;
   if (tree.expansions.macros.empty()) return outline;

@@ -44,6 +44,9 @@ struct Outline {
 Outline outline_of(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context,
                    std::vector<Span>& bodies);
 
+// Every word of a text, as `mentions` has them.
+NameSet words_in(llvm::StringRef text);
+
 // Only the module-level macros, which are known before anything is expanded. The other outline has them too.
 Outline outline_of_macros(const syntax::Tree& tree, const SourceFile& file, const Names& names, Hash context);
 

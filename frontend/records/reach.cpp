@@ -64,6 +64,14 @@ void add_differences(ModuleId module, const Outline& before, const Outline& afte
   add_missing(after, before);
 }
 
+std::vector<NameSet> names_that_reach(llvm::ArrayRef<ModuleItem> all) {
+  const TypeNames types({}, all);
+  std::vector<NameSet> names;
+  names.reserve(all.size());
+  for (const ModuleItem& each : all) names.push_back(types.changed_by(*each.item));
+  return names;
+}
+
 Reach::Reach(llvm::ArrayRef<ModuleItem> changed, llvm::ArrayRef<ModuleItem> all) {
   const TypeNames types(changed, all);
   llvm::DenseMap<NameHash, llvm::SmallVector<uint32_t, 2>> mentioned_by;

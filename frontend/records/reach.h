@@ -16,6 +16,9 @@ struct ModuleItem {
 // Adds the items that are in only one of two outlines of a file.
 void add_differences(ModuleId module, const Outline& before, const Outline& after, std::vector<ModuleItem>& changed);
 
+// For each of a program's items, the names by which other code reaches it.
+std::vector<NameSet> names_that_reach(llvm::ArrayRef<ModuleItem> all);
+
 class Reach {
  public:
   // `changed` are the items that were added or removed, and `all` those that the program now has.
