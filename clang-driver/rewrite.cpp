@@ -45,6 +45,13 @@ void give_entry(llvm::Function& function) {
   function.eraseMetadata(llvm::LLVMContext::MD_func_sanitize);  // it would stand between the two
 }
 
+// The address sanitizer would make it larger, and then object to its being copied.
+void keep_exact_size(llvm::GlobalVariable& variable) {
+  llvm::GlobalValue::SanitizerMetadata exemption;
+  exemption.NoAddress = 1;
+  if (variable.isConstant() && !variable.isDeclaration()) variable.setSanitizerMetadata(exemption);
+}
+
 void hide(llvm::GlobalValue& value) { value.setVisibility(llvm::GlobalValue::HiddenVisibility); }
 
 void make_local(llvm::GlobalValue& value) {
@@ -64,6 +71,7 @@ class Reload {
     llvm::SmallVector<llvm::GlobalVariable*> constants;
     for (llvm::GlobalVariable* variable : snapshot(unit_.globals())) {
       if (variable->getName().starts_with("llvm.") || variable->getName().starts_with(own_prefix)) continue;
+      keep_exact_size(*variable);
       if (is_known_by_contents(*variable)) {
         constants.push_back(variable);
       } else {
@@ -232,6 +240,7 @@ Rewrite rewrite_for_program(std::function<bool(llvm::StringRef)> is_static) {
       if (!function.isDeclaration() && !function.hasLocalLinkage()) give_entry(function);
     }
     for (llvm::GlobalVariable* variable : snapshot(unit.globals())) {
+      if (!variable->hasLocalLinkage()) keep_exact_size(*variable);
       if (variable->isThreadLocal() || !is_static(variable->getName())) continue;
       auto* cell =
           new llvm::GlobalVariable(unit, variable->getType(), false, llvm::GlobalValue::ExternalLinkage,

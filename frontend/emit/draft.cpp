@@ -7,6 +7,7 @@
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
 #include "frontend/emit/foreign.h"
+#include "frontend/emit/note_taker.h"
 #include "frontend/emit/whole_program.h"
 
 namespace dz::emit {
@@ -253,7 +254,7 @@ std::string member_declaration(Speller& speller, Item item, const Signature& sig
                  is_override ? " override" : ""});
 }
 
-Draft write_draft(Speller& speller, Item item) {
+Draft write_draft(Speller& speller, Item item, const NoteTaker* notes) {
   if (item.kind == ItemKind::library || item.kind == ItemKind::macro) return write_import(speller, item);
   if (item.kind == ItemKind::method_name)
     return declare_method(speller, {ItemKind::function, item.declaration, item.type});
@@ -281,6 +282,7 @@ Draft write_draft(Speller& speller, Item item) {
   } else {
     write_function(speller, definition, signature, piece);
   }
+  if (notes != nullptr) piece.notes = notes->take(speller, piece, definition).bytes();
   piece.uses = std::move(definition.uses);
   piece.starts_threads = definition.starts_threads;
   return piece;

@@ -16,11 +16,15 @@ struct Draft : PieceFacts {
   std::string name;
   std::string declaration;
   std::string definition;
+  std::string notes;
   std::vector<Item> declaration_uses;
   std::vector<Item> uses;
 };
 
-Draft write_draft(Speller& speller, Item item);
+class NoteTaker;
+
+// `notes` is null but in a hot build.
+Draft write_draft(Speller& speller, Item item, const NoteTaker* notes);
 
 // types.cpp
 void write_type(Speller& speller, Draft& piece);

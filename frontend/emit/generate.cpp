@@ -48,6 +48,7 @@ class Generated final : public Output {
   File file(size_t index) const override { return modules().file(index); }
 
   RecordUpdate records() const override;
+  const Graph& graph() const override { return graph_; }
 
  private:
   // Made on first use, which is beside the first compile rather than before it.

@@ -4,6 +4,7 @@
 
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/draft.h"
+#include "frontend/emit/note_taker.h"
 #include "frontend/emit/whole_program.h"
 
 namespace dz::emit {
@@ -58,13 +59,15 @@ struct Graph::Written {
 };
 
 Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* reuse, PieceTable stored)
-    : PieceTable(std::move(stored)), emission(emission) {
+    : PieceTable(std::move(stored)),
+      emission(emission),
+      notes_(emission.options.is_hot ? std::make_unique<NoteTaker>(emission) : nullptr) {
   const Program& program = emission.program;
   lower::Roots roots =
       find_roots(emission.lowering, [&](FileId file) { return reuse == nullptr || !reuse->is_current(file); });
-  write(std::move(roots.of_std), host);
-  write(methods_of_std(), host);
-  write(std::move(roots.of_program), host);
+  write(std::move(roots.of_std), true, host);
+  write(methods_of_std(), true, host);
+  write(std::move(roots.of_program), true, host);
   if (program.input.root() != ModuleId::std) write_whole_program();
 
   for (const ModuleInput& module : program.input.modules) {
@@ -81,11 +84,52 @@ Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* r
   find_recursion();
 }
 
+Graph::Graph(const Emission& emission, const Host& host, const Graph& whole, std::vector<Item> roots,
+             llvm::ArrayRef<Item> wanted)
+    : PieceTable(emission.program.sources.size(), nullptr, ""),
+      emission(emission),
+      notes_(std::make_unique<NoteTaker>(emission)),
+      whole_(&whole) {
+  write(std::move(roots), true, host);
+  Mangler mangler(emission.program, emission.namespaces);
+  std::vector<Item> missing;
+  for (const Item item : wanted) {
+    const PieceKey key = mangler.key_of(item);
+    if (!adopt(key) && !std::exchange(vertices_[id_of(key)].is_live, true)) missing.push_back(item);
+  }
+  write(std::move(missing), false, host);
+  llvm::append_range(pieces, vertices_.ids());
+  llvm::erase_if(pieces, [&](PieceId id) { return !vertices_[id].is_live; });
+  std::ranges::stable_partition(pieces, [&](PieceId id) { return vertices_[id].piece.is_root; });
+}
+
+Graph::~Graph() = default;
+
+// Takes a piece from the whole graph, if it is there. What only the definition of a function uses is left behind.
+bool Graph::adopt(PieceKey key) {
+  if (whole_ == nullptr || whole_->find(key) == PieceId::none) return false;
+  for (std::vector<PieceId> pending{whole_->find(key)}; !pending.empty();) {
+    Vertex vertex = (*whole_)[pending.back()];
+    const llvm::ArrayRef<PieceId> needed = has_home(vertex.piece.form) && !is_inlined(*this, vertex.piece)
+                                               ? whole_->declaration_uses(pending.back())
+                                               : whole_->uses(pending.back());
+    pending.pop_back();
+    const PieceId id = id_of(vertex.piece.key);
+    if (vertices_[id].is_live) continue;
+    vertex.is_new = false;
+    vertex.piece.use_keys = vertex.piece.use_keys.take_front(needed.size());
+    vertices_[id] = vertex;
+    link(id);
+    llvm::append_range(pending, needed);
+  }
+  return true;
+}
+
 void Graph::write_batch(llvm::ArrayRef<Item> items, bool are_roots, std::string& bytes, Written& written) const {
   Speller speller(emission);
   std::vector<PieceKey> keys;
   for (const Item item : items) {
-    Draft draft = write_draft(speller, item);
+    Draft draft = write_draft(speller, item, notes_.get());
     draft.is_root = are_roots;
     draft.key = speller.mangler.key_of(item);
     if (draft.member_of != TypeId::none && draft.form != Form::passthrough) {
@@ -98,14 +142,13 @@ void Graph::write_batch(llvm::ArrayRef<Item> items, bool are_roots, std::string&
       keys.push_back(speller.mangler.key_of(use));
       written.uses.push_back(use);
     }
-    Piece::write(bytes, draft, draft.name, draft.declaration, draft.definition, keys);
+    Piece::write(bytes, draft, draft.name, draft.declaration, draft.definition, draft.notes, keys);
   }
 }
 
 // In waves: each is written in parallel, and what it uses for the first time is the next.
-void Graph::write(std::vector<Item> roots, const Host& host) {
-  std::vector<Item> wave = std::move(roots);
-  for (bool are_roots = true; !wave.empty(); are_roots = false) {
+void Graph::write(std::vector<Item> items, bool are_roots, const Host& host) {
+  for (std::vector<Item> wave = std::move(items); !wave.empty(); are_roots = false) {
     std::vector<Written> batches(llvm::divideCeil(wave.size(), pieces_per_task));
     const size_t first = new_bytes_.size();
     new_bytes_.resize(first + batches.size());
@@ -133,6 +176,8 @@ void Graph::write(std::vector<Item> roots, const Host& host) {
     for (const Written& batch : batches) {
       const Item* use = batch.uses.data();
       for (const PieceId id : users.take_front(batch.files.size())) {
+        for (const uint64_t key : whole_ != nullptr ? vertices_[id].piece.use_keys : llvm::ArrayRef<UnalignedKey>())
+          adopt(PieceKey{key});
         link(id);
         for (const PieceId used : uses(id)) {
           if (!std::exchange(vertices_[used].is_live, true)) wave.push_back(*use);
@@ -161,8 +206,10 @@ void Graph::write_whole_program() {
   }
 
   Speller speller(emission);
-  add_program_root(speller, write_concurrency(speller, starts_threads), {});
-  if (!names.empty()) add_program_root(speller, write_type_table(speller, std::move(names)), keys);
+  // A reload may add the first parallel loop.
+  add_program_root(speller, write_concurrency(speller, starts_threads || emission.options.is_hot), {});
+  type_order = order_type_entries(speller, names);
+  if (!names.empty()) add_program_root(speller, write_type_table(speller, type_order, names), keys);
 }
 
 // All that it uses is live already.
@@ -170,7 +217,7 @@ void Graph::add_program_root(Speller& speller, Draft draft, const std::vector<Pi
   draft.is_root = true;
   draft.key = speller.mangler.key_of(draft.item);
   place(speller, draft);
-  Piece::write(new_bytes_.emplace_back(), draft, draft.name, draft.declaration, draft.definition, uses);
+  Piece::write(new_bytes_.emplace_back(), draft, draft.name, draft.declaration, draft.definition, "", uses);
   ByteReader in(new_bytes_.back());
   const PieceId id = program_roots_.emplace_back(id_of(draft.key));
   vertices_[id] = {.piece = Piece::read(in), .uses = {}, .is_live = true, .is_new = true};

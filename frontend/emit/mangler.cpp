@@ -34,7 +34,7 @@ std::string bounded(std::string words) {
 }
 
 Namespaces::Module describe_module(llvm::StringRef name) {
-  Namespaces::Module module{"::dz::", "namespace dz {", "}", "", {}};
+  Namespaces::Module module{"::dz::", "namespace dz {", "}", "", hash_of(name), {}};
   const size_t segments = name.count("::") + 1;
   if (segments > 1) module.words = "path" + std::to_string(segments);
   for (const llvm::StringRef segment : llvm::split(name, "::")) {
@@ -126,10 +126,8 @@ std::string Mangler::unique_name_of(Item item) {
 PieceKey Mangler::key_of(Item item) {
   if (const auto known = keys_.find(item); known != keys_.end()) return known->second;
   const declare::Declaration* owner = owner_of(item);
-  const Hash place =
-      (Hash{index_of(owner != nullptr ? owner->module : ModuleId::none)} << 8U) | static_cast<Hash>(item.kind);
-  // Clear of zero and of the greatest values, which llvm::DenseMap keeps for itself.
-  const auto key = static_cast<PieceKey>((combined(place, hash_of(unique_name_of(item))) >> 1U) + 1);
+  const Hash place = (owner != nullptr ? namespaces_.modules[owner->module].hash : 0) + static_cast<Hash>(item.kind);
+  const PieceKey key = piece_key(combined(place, hash_of(unique_name_of(item))));
   return keys_[item] = key;
 }
 

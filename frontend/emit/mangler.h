@@ -30,6 +30,7 @@ struct Namespaces {
     std::string opening;    // `namespace dz { namespace a { namespace b {`
     std::string closing;
     std::string words;
+    Hash hash;  // of its name, which unlike its number stays when other modules come and go
     llvm::SmallDenseSet<NameId, 1> inner_modules;  // `b`, for `a`: its own items cannot have that name
   };
   struct InitializerOwner {

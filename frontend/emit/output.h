@@ -18,6 +18,9 @@ struct Options {
   bool cpp20 = false;
   bool optimized = false;           // a unit then carries the bodies of the `#[inline]` functions that it calls
   bool relative_locations = false;  // no path of this machine reaches the program
+  bool is_hot = false;              // pieces have the notes by which a reload is judged
+  // The entries that a running program has in its type table, which keep their places.
+  std::vector<std::string> type_order{};
 };
 
 // Where the program asks for memory.
@@ -53,6 +56,8 @@ struct FileVersion {
   bool is_std = false;
 };
 
+class Graph;
+
 // Its functions may be called from different threads at once, and use no Host service.
 class Output {
  public:
@@ -74,6 +79,9 @@ class Output {
 
   // For the next build. Nothing, unless the analysis was given a RecordReader.
   virtual RecordUpdate records() const = 0;
+
+  // The pieces themselves, for hot reload.
+  virtual const Graph& graph() const = 0;
 };
 
 }  // namespace dz::emit

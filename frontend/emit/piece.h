@@ -12,6 +12,8 @@ namespace dz::emit {
 
 // The hash of an item's name.
 enum class PieceKey : uint64_t { none = 0 };
+// Clear of zero and of the greatest values, which llvm::DenseMap keeps for itself.
+constexpr PieceKey piece_key(Hash hash) { return static_cast<PieceKey>((hash >> 1U) + 1); }
 using UnalignedKey = llvm::support::unaligned_uint64_t;
 
 enum class Form : uint8_t {
@@ -59,11 +61,12 @@ struct Piece : PieceFacts {
   llvm::StringRef name;         // unique within its namespace
   llvm::StringRef declaration;  // empty if its class or the runtime always declares it
   llvm::StringRef definition;
+  llvm::StringRef notes;  // empty but in a hot build
   llvm::ArrayRef<UnalignedKey> use_keys;
   llvm::StringRef bytes;
 
   static void write(std::string& bytes, const PieceFacts& facts, llvm::StringRef name, llvm::StringRef declaration,
-                    llvm::StringRef definition, const std::vector<PieceKey>& uses);
+                    llvm::StringRef definition, llvm::StringRef notes, const std::vector<PieceKey>& uses);
   static Piece read(ByteReader& in);
 };
 

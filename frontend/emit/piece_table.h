@@ -33,6 +33,11 @@ class PieceTable {
   PieceTable(size_t file_count, const records::Reuse* reuse, llvm::StringRef fileless);
 
   const Vertex& operator[](PieceId id) const { return vertices_[id]; }
+  // None unless the piece is live.
+  PieceId find(PieceKey key) const {
+    const PieceId id = ids_.lookup_or(key, PieceId::none);
+    return id != PieceId::none && vertices_[id].is_live ? id : PieceId::none;
+  }
   llvm::ArrayRef<PieceId> uses(PieceId id) const { return edges_[vertices_[id].uses]; }
   llvm::ArrayRef<PieceId> declaration_uses(PieceId id) const {
     return uses(id).take_front(vertices_[id].piece.declaration_use_count);

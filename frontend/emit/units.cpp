@@ -34,9 +34,13 @@ std::string reason_for(const Program& program, const records::Reuse* reuse, File
 }  // namespace
 
 Unit write_unit(const Graph& graph, const Group& group) {
-  const Splice splice = Splice::for_unit(graph, group.pieces);
-  const std::string code = splice.declarations() + definitions(graph, group.pieces, Purpose::unit);
-  Unit unit{group.name, runtime_includes(code) + splice.library_includes(), splice.libraries()};
+  return write_unit(graph, group.name, group.pieces, definitions(graph, group.pieces, Purpose::unit));
+}
+
+Unit write_unit(const Graph& graph, std::string name, llvm::ArrayRef<PieceId> declared, llvm::StringRef body) {
+  const Splice splice = Splice::for_unit(graph, declared);
+  const std::string code = splice.declarations().append(body);
+  Unit unit{std::move(name), runtime_includes(code) + splice.library_includes(), splice.libraries()};
   if (!unit.libraries.empty()) unit.preamble_bytes = unit.text.size();
   append(unit.text, {"DZ_BEGIN_CODE\n", splice.macro_functions(),
                      unit.libraries.empty() ? code : shielded(graph.emission, code), "DZ_END_CODE\n"});

@@ -9,6 +9,8 @@
 namespace dz::emit {
 
 Unit write_unit(const Graph& graph, const Group& group);
+// `body` follows the declarations of some pieces, of which the roots come first, and of all that they use.
+Unit write_unit(const Graph& graph, std::string name, llvm::ArrayRef<PieceId> declared, llvm::StringRef body);
 
 // The units of the program proper, each with the digest of its text. One that has the same pieces as in the last build,
 // none of them written afresh, has the same text too, and that is not made unless it is asked for.

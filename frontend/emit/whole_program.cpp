@@ -1,5 +1,7 @@
 #include "frontend/emit/whole_program.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include "frontend/emit/concat.h"
 
 namespace dz::emit {
@@ -27,17 +29,27 @@ Draft write_concurrency(Speller& speller, bool starts_threads) {
   return piece;
 }
 
-Draft write_type_table(Speller& speller, std::vector<llvm::StringRef> entries) {
-  Draft piece = start_datum(speller, ItemKind::type_table, Form::type_table);
+std::vector<llvm::StringRef> order_type_entries(Speller& speller, llvm::ArrayRef<llvm::StringRef> entries) {
+  const std::vector<std::string>& earlier = speller.emission.options.type_order;
+  llvm::SetVector<llvm::StringRef, std::vector<llvm::StringRef>> order(earlier.begin(), earlier.end());
   const llvm::StringRef first = speller.mangler.name_of(Item::of_type(ItemKind::type_entry, TypeId::void_));
-  std::ranges::stable_partition(entries, [&](llvm::StringRef name) { return name == first; });
+  if (const auto* found = llvm::find(entries, first); found != entries.end()) order.insert(*found);
+  order.insert_range(entries);
+  return order.takeVector();
+}
+
+Draft write_type_table(Speller& speller, llvm::ArrayRef<llvm::StringRef> order,
+                       llvm::ArrayRef<llvm::StringRef> entries) {
+  Draft piece = start_datum(speller, ItemKind::type_table, Form::type_table);
   std::string addresses;
-  for (const auto [index, entry] : llvm::enumerate(entries)) {
-    append(piece.definition, {"const uint32_t ", type_index_name(entry), " = ", std::to_string(index), ";\n"});
-    append(addresses, {"    &", entry, ",\n"});
+  for (const auto [index, entry] : llvm::enumerate(order)) {
+    const bool exists = llvm::binary_search(entries, entry);
+    if (exists)
+      append(piece.definition, {"const uint32_t ", type_index_name(entry), " = ", std::to_string(index), ";\n"});
+    append(addresses, {"    &", exists ? entry : order.front(), ",\n"});
   }
   append(piece.definition, {"\nstatic ", entry_address_type(speller), " dz_types[] = {\n", addresses, "};\nextern ",
-                            type_table_variable(speller), " = {dz_types, ", std::to_string(entries.size()), "};\n"});
+                            type_table_variable(speller), " = {dz_types, ", std::to_string(order.size()), "};\n"});
   return piece;
 }
 

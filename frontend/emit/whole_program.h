@@ -8,8 +8,11 @@ namespace dz::emit {
 // `dz::is_concurrent`
 Draft write_concurrency(Speller& speller, bool starts_threads);
 
-// Numbers the entries with these names: `void` first, and the others in order.
-Draft write_type_table(Speller& speller, std::vector<llvm::StringRef> entries);
+// `entries` are sorted names. Those that a running program has come first, then `void`, then the others.
+std::vector<llvm::StringRef> order_type_entries(Speller& speller, llvm::ArrayRef<llvm::StringRef> entries);
+// A place whose entry no longer exists gets the first.
+Draft write_type_table(Speller& speller, llvm::ArrayRef<llvm::StringRef> order,
+                       llvm::ArrayRef<llvm::StringRef> entries);
 
 // The constant that holds an entry's index.
 std::string type_index_name(llvm::StringRef entry);

@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "toolchain/commands/script.h"
 #include "toolchain/support/install.h"
 
 namespace dz::tool {
@@ -40,6 +41,7 @@ enum Takes : uint16_t {
   fixing = 1U << 9U,
   formatting = 1U << 10U,
   documenting = 1U << 11U,
+  reloading = 1U << 12U,
   a_debugger = 1U << 15U,
 
   loading = modes | git | settings,
@@ -68,11 +70,12 @@ constexpr CommandInfo commands[] = {
     {"check", command_check, project, loading | timings | a_format | watch, "Run every check, and generate nothing"},
     {"cpp", command_cpp, project, loading | timings, "Check, then write the C++ to build/cpp"},
     {"build", command_build, project, building, "Check, compile and link"},
-    {"run", command_run, project_and_arguments, building, "Build the program and run it"},
+    {"run", command_run, project_and_arguments, building | watch | reloading, "Build the program and run it"},
     {"debug", command_debug, project_and_arguments, building | a_debugger, "Build the program and start a debugger"},
     {"symbolize", command_symbolize, paths, nothing,
      "Give a crash's Dazzle lines, from the program and then its report"},
-    {"test", command_test, project_and_filter, building | a_time_limit | junit, "Build and run the #[test] functions"},
+    {"test", command_test, project_and_filter, building | a_time_limit | junit | watch,
+     "Build and run the #[test] functions"},
     {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
     {"fix", command_fix, project, loading | fixing, "Apply the fixes that are certain"},
     {"fmt", command_fmt, paths, formatting, "Format files, folders or the project"},
@@ -114,6 +117,7 @@ std::string command_usage(const CommandInfo& info, const CLI::App& app) {
                                    info.operands == project_and_arguments ? " [-- <args>...]" : "", info.summary);
   if (info.takes_project())
     text += "[path] is a dazzle.toml or its folder; by default the nearest one at or above this one.\n";
+  if (info.command == command_run) text += "It may also be one .dz file, which is run as a script.\n";
   text += "\noptions:\n";
   for (const CLI::Option* option : app.get_options()) {
     if (option->get_positional()) continue;
@@ -188,7 +192,8 @@ void add_build_options(CLI::App& app, unsigned takes, Options& options, Pending&
 void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& pending) {
   if (takes & a_format)
     app.add_option("--format", pending.format, "The form of the result: `human` or `json`")->option_text("<format>");
-  if (takes & watch) app.add_flag("--watch", options.watches, "Check again after each change, until stopped");
+  if (takes & watch) app.add_flag("--watch", options.watches, "Start again after each change, until stopped");
+  if (takes & reloading) app.add_flag("--hot", options.is_hot, "Load each change into the running program");
   if (takes & a_time_limit) {
     constexpr unsigned most_seconds = 1'000'000;
     app.add_option("--timeout", options.seconds_allowed,
@@ -255,6 +260,13 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
   return options.path.empty() ? "the path is empty" : "";
 }
 
+// What follows a script's path is the script's, from the first word that is no option. A `#!` line cannot add a `--`.
+void end_options_at_script(std::vector<std::string>& arguments) {
+  const auto rule = std::ranges::find(arguments, "--");
+  const auto script = std::find_if(arguments.begin(), rule, is_script);
+  if (script != rule && script + 1 != rule && !script[1].starts_with('-')) arguments.insert(script + 1, "--");
+}
+
 ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> arguments) {
   ParsedArguments parsed{.command = info.command, .options = {}, .text = {}};
   parsed.options.compiles = (info.takes & compiling) != 0;
@@ -265,6 +277,7 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
   add_build_options(app, info.takes, parsed.options, pending);
   add_own_options(app, info.takes, parsed.options, pending);
 
+  if (info.command == command_run) end_options_at_script(arguments);
   if (const auto rule = std::ranges::find(arguments, "--"); rule != arguments.end()) {
     if (info.operands != project_and_arguments)
       return bad_usage("only `dz run` and `dz debug` take `--`", command_usage(info, app));
@@ -294,12 +307,18 @@ ParsedArguments parse_arguments(std::vector<std::string> arguments) {
   if (first == "--help" || first == "-h") return printing(general_usage());
   if (first == "--version" || first == "-V") return printing("dz " + dz_version.str() + "\n");
   const auto* info = std::ranges::find(commands, llvm::StringRef(first), &CommandInfo::name);
+  if (info == std::end(commands) && is_script(first)) {  // as `#!/usr/bin/env dz` starts one
+    arguments.insert(arguments.begin() + 1, "--");
+    arguments.insert(arguments.begin(), "run");
+    return parse_arguments(std::move(arguments));
+  }
   if (info == std::end(commands)) {
     return bad_usage((first.starts_with('-') ? "unknown option `" : "unknown subcommand `") + first + "`",
                      general_usage());
   }
-  arguments.erase(arguments.begin());
-  return parse_command(*info, std::move(arguments));
+  ParsedArguments parsed = parse_command(*info, {arguments.begin() + 1, arguments.end()});
+  parsed.options.command_line = std::move(arguments);
+  return parsed;
 }
 
 }  // namespace dz::tool

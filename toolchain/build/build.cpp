@@ -55,23 +55,6 @@ llvm::Error check_request(const Project& project, const BuildRequest& request, c
   return llvm::Error::success();
 }
 
-CompilerSettings settings_for(const Project& project, const BuildRequest& request,
-                              const host::Environment& environment) {
-  const BuildTable& table = project.build;
-  llvm::SmallVector<llvm::StringRef> user_flags;
-  llvm::SplitString(environment.get("DZ_CXXFLAGS"), user_flags);
-  return {.mode = table.mode,
-          .output = table.output,
-          .cpp20 = table.cpp20,
-          .sanitizers = request.sanitizers,
-          .user_flags = {user_flags.begin(), user_flags.end()},
-          .has_libraries = project.libraries.any(),
-          .launcher = request.tools.launcher,
-          .scratch_folder = BuildFolder(project).objects(),
-          .has_console = table.has_console,
-          .hidden_folders = hidden_folders(project)};
-}
-
 template <class File>
 std::vector<CompileStep> steps_for_files(const std::vector<File>& files, const std::string& folder, bool of_std,
                                          const LibraryFlags* flags = nullptr) {
@@ -249,6 +232,7 @@ class Build {
   // Those that are not generated from Dazzle code.
   void add_other_sources(Plan& plan) {
     plan.add(library_objects_, request_.libraries.steps);
+    if (request_.hot) plan.add(objects_, request_.hot->steps);
     if (settings_.mode == Mode::debug && settings_.output != OutputKind::static_library)
       plan.add(objects_, {{"dz_symboliser.cpp", symboliser_source(workshop_.install)}});
     if (!makes_library()) return;
@@ -294,12 +278,24 @@ class Build {
     if (settings_.output == OutputKind::static_library) return archive(product);
     std::vector<std::string> arguments = request_.libraries.link_arguments;
     llvm::append_range(arguments, product_flags(workshop_.target, settings_, product));
-    llvm::Expected<std::string> warnings =
-        compiler_->link({link_inputs_, std::move(arguments), product, join_path(folder_.objects(), lto_cache_name),
-                         workshop_.workers.jobs()});
+    LinkStep step{link_inputs_, std::move(arguments), product, join_path(folder_.objects(), lto_cache_name),
+                  workshop_.workers.jobs()};
+    llvm::Expected<std::string> warnings = request_.hot ? link_hot(std::move(step)) : compiler_->link(step);
     if (!warnings) return warnings.takeError();
     messages_ += *warnings;
     return llvm::Error::success();
+  }
+
+  // A reload may call any member of an archive. Not every library's can be linked whole, and only trying tells.
+  llvm::Expected<std::string> link_hot(LinkStep step) const {
+    step.inputs.insert(step.inputs.begin(), "-Wl,--whole-archive");
+    step.inputs.insert(step.inputs.begin(), request_.hot->link_arguments.begin(), request_.hot->link_arguments.end());
+    step.arguments.emplace_back("-Wl,--no-whole-archive");
+    llvm::Expected<std::string> warnings = compiler_->link(step);
+    if (warnings || !project_.libraries.any()) return warnings;
+    llvm::consumeError(warnings.takeError());
+    step.inputs.emplace_back("-Wl,--no-whole-archive");
+    return compiler_->link(step);
   }
 
   // Some linkers cannot optimise across objects, and the only way to know is to try.
@@ -329,6 +325,24 @@ class Build {
 };
 
 }  // namespace
+
+CompilerSettings settings_for(const Project& project, const BuildRequest& request,
+                              const host::Environment& environment) {
+  const BuildTable& table = project.build;
+  llvm::SmallVector<llvm::StringRef> user_flags;
+  llvm::SplitString(environment.get("DZ_CXXFLAGS"), user_flags);
+  return {.mode = table.mode,
+          .output = table.output,
+          .cpp20 = table.cpp20,
+          .sanitizers = request.sanitizers,
+          .user_flags = {user_flags.begin(), user_flags.end()},
+          .has_libraries = project.libraries.any(),
+          .launcher = request.tools.launcher,
+          .scratch_folder = BuildFolder(project).objects(),
+          .has_console = table.has_console,
+          .hidden_folders = hidden_folders(project),
+          .rewrite = request.hot ? request.hot->rewrite : nullptr};
+}
 
 llvm::Expected<std::string> build(const Project& project, const emit::Output& output, const RecordStore& records,
                                   const BuildRequest& request, const Workshop& workshop) {

@@ -7,12 +7,23 @@
 
 namespace dz::tool {
 
+// What a build that can be reloaded has besides.
+struct HotParts {
+  driver::Rewrite rewrite;
+  std::vector<CompileStep> steps;
+  std::vector<std::string> link_arguments;  // before all objects
+};
+
 struct BuildRequest {
   Tools tools;
   bool line_directives = true;
   Sanitizers sanitizers;
   LibraryWork libraries{};
+  std::optional<HotParts> hot{};
 };
+
+CompilerSettings settings_for(const Project& project, const BuildRequest& request,
+                              const host::Environment& environment);
 
 // The caller holds the folder's lock. The product is replaced only by a whole new one.
 // Gives what the compiler and the linker had to say, which is usually nothing.

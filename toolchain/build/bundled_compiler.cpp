@@ -34,6 +34,7 @@ class BundledCompiler : public Compiler {
     Hasher tool;
     tool.add(dz_version).add(driver::llvm_version()).add(sysroot).add_all(settings_.launcher);
     library_identity_ = Hasher(tool).add_all(target_.flags).add_all(library_flags(settings_, Language::cpp)).finish();
+    if (settings_.rewrite) tool.add("hot").add(workshop.log.watch(install_.executable));
     identity_ = tool.add(runtime).add_all(flags_for(nullptr)).add_all(settings_.user_flags).finish();
   }
 
@@ -91,8 +92,9 @@ class BundledCompiler : public Compiler {
       // These are not part of the identity: they touch only paths that a unit's own text has.
       for (const std::string& each : settings_.hidden_folders) arguments.push_back("-fdebug-prefix-map=" + each);
       if (!step.is_of_library()) llvm::append_range(arguments, settings_.user_flags);
-      clang.refusal = llvm::toString(
-          driver::Compiler::create({install_.library_folder(), std::move(arguments)}).moveInto(clang.compiler));
+      clang.refusal = llvm::toString(driver::Compiler::create({install_.library_folder(), std::move(arguments)},
+                                                              step.is_of_library() ? nullptr : settings_.rewrite)
+                                         .moveInto(clang.compiler));
     });
     return clang;
   }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "clang-driver/rewrite.h"
 #include "toolchain/build/sanitizers.h"
 #include "toolchain/build/workshop.h"
 #include "toolchain/project/library.h"
@@ -25,6 +26,7 @@ struct CompilerSettings {
   bool is_prebuild = false;
   // `<folder>=<name>`, for each folder that a shipping build's sources are in.
   std::vector<std::string> hidden_folders{};
+  driver::Rewrite rewrite{};  // of generated code, in a hot build
 
   // A static library holds machine code, so that any linker can read it. A sanitized program is not worth the time.
   bool uses_lto() const {

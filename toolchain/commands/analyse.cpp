@@ -37,7 +37,7 @@ llvm::Expected<bool> check_and_report(Session& session, const Options& options) 
 }
 
 llvm::Expected<int> command_check(const Options& options, const host::Environment& environment) {
-  if (options.watches) return command_watch(options, environment);
+  if (options.watches) return watch_and_check(options, environment);
   llvm::Expected<Session&> session = Session::open(options, environment);
   if (!session) return session.takeError();
   llvm::Expected<bool> passed = check_and_report(*session, options);

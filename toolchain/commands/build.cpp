@@ -2,11 +2,10 @@
 #include "toolchain/build/cpp_folder.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/commands/product.h"
-#include "toolchain/host/process.h"
+#include "toolchain/commands/script.h"
 #include "toolchain/report/report.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
-#include "toolchain/support/runner.h"
 
 namespace dz::tool {
 
@@ -40,30 +39,18 @@ llvm::Expected<int> command_build(const Options& options, const host::Environmen
 }
 
 llvm::Expected<int> command_run(const Options& options, const host::Environment& environment) {
+  if (is_script(options.path)) return with_project_of_script(options, environment, command_run);
+  if (options.is_hot) return run_hot(options, environment);
+  if (options.watches) return watch_and_run(options, environment);
   return with_locked_project(
       options, environment, [&](Session& session, host::FolderLock& lock) -> llvm::Expected<int> {
-        const Project& project = *session.project();
-        if (project.build.output != OutputKind::executable) {
-          return failure(Code::BadMain, llvm::formatv("`{0}` is a library, so there is nothing to run", project.name()),
-                         {"`output` in the manifest's `[build]` makes it one"});
-        }
-        llvm::Expected<bool> built = update_product(session, options);
-        if (!built) return built.takeError();
-        if (llvm::Error error = session.report_timings()) return error;
-        if (!*built) return 1;
-
-        const Workshop& workshop = session.workshop();
-        llvm::Expected<Runner> runner = find_runner(workshop.target, workshop.install, environment);
-        if (!runner) return runner.takeError();
-        const std::vector<std::string> command =
-            runner->command(product_path(project, workshop.target), options.program_arguments);
+        llvm::Expected<std::optional<Launch>> launch = build_to_run(session, options);
+        if (!launch) return launch.takeError();
+        if (!*launch) return 1;
         // The lock is held until the program has started, so that it is the one that was just built.
         const llvm::ErrorOr<host::Ending> ending =
-            host::run_in_foreground(command, runner->environment, [&] { lock.release(); });
-        if (!ending) return file_error("run", command.front(), ending.getError());
-        if (ending->is_unexplained())
-          return llvm::createStringError("the program was ended by a signal: " + ending->text());
-        return ending->signal != 0 ? 1 : ending->status;
+            host::run_in_foreground((*launch)->command, (*launch)->environment, [&] { lock.release(); });
+        return ending ? status_of(*ending) : file_error("run", (*launch)->command.front(), ending.getError());
       });
 }
 

@@ -15,6 +15,7 @@ struct Options {
   std::vector<std::string> paths;
   std::string word;  // a filter, a code, or `clear`
   std::vector<std::string> program_arguments;
+  std::vector<std::string> command_line;  // all that followed `dz`
 
   // What to build, and how.
   Entry entry = Entry::main;
@@ -42,6 +43,7 @@ struct Options {
   // Each for one or two commands.
   std::string debugger;
   bool watches = false;
+  bool is_hot = false;
   bool is_dry_run = false;
   bool fixes_all = false;
   unsigned seconds_allowed = 60;
@@ -56,7 +58,7 @@ using Command = llvm::Expected<int>(const Options& options, const host::Environm
 
 Command command_new;
 Command command_check;
-Command command_watch;  // `dz check --watch`
+
 Command command_cpp;
 Command command_build;
 Command command_run;
@@ -85,6 +87,12 @@ Command command_complete;
 Command command_prebuild;
 // Hidden: prints the path of what a build would make, for the CMake package.
 Command command_product;
+
+// The forms of those commands that stay running.
+Command watch_and_check;
+Command watch_and_run;
+Command watch_and_test;
+Command run_hot;
 
 // Prints them in the form, and on the stream, that the options ask for. Gives what was printed.
 std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,

@@ -8,6 +8,7 @@
 #include "toolchain/libraries/sources.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
+#include "toolchain/support/runner.h"
 
 namespace dz::tool {
 namespace {
@@ -97,18 +98,46 @@ llvm::Expected<int> with_locked_project(const Options& options, const host::Envi
                                         llvm::function_ref<llvm::Expected<int>(Session&, host::FolderLock&)> action) {
   llvm::Expected<Session&> session = Session::open(options, environment);
   if (!session) return session.takeError();
-  if (!session->project()) {
-    session->report();
+  return with_lock(*session, options, action);
+}
+
+llvm::Expected<int> with_lock(Session& session, const Options& options,
+                              llvm::function_ref<llvm::Expected<int>(Session&, host::FolderLock&)> action) {
+  if (!session.project()) {
+    session.report();
     return 1;
   }
-  const BuildFolder folder(*session->project());
+  const BuildFolder folder(*session.project());
   if (llvm::Error error = folder.prepare_for_locking()) return error;
   host::FolderLock lock(folder.lock());
-  llvm::Expected<int> status = action(*session, lock);
+  llvm::Expected<int> status = action(session, lock);
   if (status) return status;
-  session->workshop().progress.clear();
-  print_error(status.takeError(), options, environment, session->sources());
+  session.workshop().progress.clear();
+  print_error(status.takeError(), options, session.workshop().environment, session.sources());
   return 1;
+}
+
+llvm::Expected<std::optional<Launch>> build_to_run(Session& session, const Options& options) {
+  const Project& project = *session.project();
+  if (project.build.output != OutputKind::executable) {
+    return failure(Code::BadMain, llvm::formatv("`{0}` is a library, so there is nothing to run", project.name()),
+                   {"`output` in the manifest's `[build]` makes it one"});
+  }
+  llvm::Expected<bool> built = update_product(session, options);
+  if (!built) return built.takeError();
+  if (llvm::Error error = session.report_timings()) return error;
+  if (!*built) return std::nullopt;
+
+  const Workshop& workshop = session.workshop();
+  llvm::Expected<Runner> runner = find_runner(workshop.target, workshop.install, workshop.environment);
+  if (!runner) return runner.takeError();
+  return Launch{runner->command(product_path(project, workshop.target), options.program_arguments),
+                runner->environment};
+}
+
+llvm::Expected<int> status_of(const host::Ending& ending) {
+  if (ending.is_unexplained()) return llvm::createStringError("the program was ended by a signal: " + ending.text());
+  return ending.signal != 0 ? 1 : ending.status;
 }
 
 }  // namespace dz::tool

@@ -87,6 +87,13 @@ bool Session::read() {
   return *is_read_;
 }
 
+void Session::read_with_libraries_of(const Session& earlier) {
+  is_read_ = project_ && read_sources(*project_, load_context());
+  const Store<ModuleId, ModuleInput>& modules = earlier.project_->input.modules;
+  if (!project_ || project_->input.modules.size() != modules.size()) return;
+  for (const ModuleId id : modules.ids()) project_->input.modules[id].library = modules[id].library;
+}
+
 bool Session::analyse(const RecordReader* records) {
   progress_.show("checking");
   if (!read()) return false;
@@ -100,7 +107,8 @@ emit::Options Session::emit_options() const {
           .line_directives = !options_.omits_line_directives,
           .cpp20 = build.cpp20,
           .optimized = build.mode != Mode::debug,
-          .relative_locations = build.mode == Mode::shipping};
+          .relative_locations = build.mode == Mode::shipping,
+          .is_hot = options_.is_hot};
 }
 
 Digest Session::output_context() const {
@@ -111,15 +119,17 @@ Digest Session::output_context() const {
   context.add(build_id.empty() ? workshop_.log.watch(install_.executable) : build_id.str()).add(target_.name);
   context.add(std::to_string(target_.pointer_bits));
   for (const bool option : {options.line_directives, options.cpp20, options.optimized, options.relative_locations,
-                            project_->build.check_trusted}) {
+                            options.is_hot, project_->build.check_trusted}) {
     context.add(option ? "on" : "off");
   }
   return context.add(std::to_string(llvm::to_underlying(project_->build.type_info))).finish();
 }
 
-const emit::Output& Session::generate() {
+const emit::Output& Session::generate(std::vector<std::string> type_order) {
   progress_.show("generating C++");
-  output_ = analysis_->generate(emit_options());
+  emit::Options options = emit_options();
+  options.type_order = std::move(type_order);
+  output_ = analysis_->generate(options);
   timings_.phase_done("emit C++");
   return *output_;
 }

@@ -25,6 +25,8 @@ class Session {
   // Reads the sources and prepares the libraries, unless that has been done. False if it cannot, or the manifests have
   // errors.
   bool read();
+  // The same, but the libraries are not prepared: they are those of `earlier`.
+  void read_with_libraries_of(const Session& earlier);
   // Reads and checks the sources, or with `records` those that it must. False if they or the manifests have errors.
   bool analyse(const RecordReader* records = nullptr);
   // Stands for all that decides the output, but for the project's own sources and manifests.
@@ -32,7 +34,7 @@ class Session {
   // Null if the sources could not be read.
   const Analysis* analysis() const { return analysis_.get(); }
   // Only after an analysis without errors.
-  const emit::Output& generate();
+  const emit::Output& generate(std::vector<std::string> type_order = {});
 
   // Prints the diagnostics as the options ask, and gives what was printed.
   std::string report();

@@ -111,6 +111,7 @@ llvm::Expected<int> build_and_run(const Options& options, const host::Environmen
 }  // namespace
 
 llvm::Expected<int> command_test(const Options& options, const host::Environment& environment) {
+  if (options.watches) return watch_and_test(options, environment);
   Options for_tests = options;
   for_tests.entry = Entry::tests;
   std::vector<Trial> trials;

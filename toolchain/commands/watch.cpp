@@ -1,84 +1,96 @@
-// `dz check --watch`. It polls, since a notification does not come from every file system: not from a network's, nor
-// from a host's inside a container.
-#include <thread>
-
-#include "toolchain/commands/session.h"
-#include "toolchain/project/lock_file.h"
+// `--watch`: `dz check`, `dz run` and `dz test` again after each change.
+#include "toolchain/commands/product.h"
+#include "toolchain/commands/watching.h"
+#include "toolchain/host/child.h"
+#include "toolchain/support/failure.h"
 
 namespace dz::tool {
 namespace {
 
-// The identity of each file and folder that a project was loaded from.
-using Snapshot = std::map<std::string, std::string>;
+constexpr llvm::StringLiteral waiting_note = "watching for changes; Ctrl-C stops\n";
 
-bool is_current(const Snapshot& snapshot) {
-  return llvm::all_of(snapshot, [](const auto& entry) { return FileLog().watch(entry.first) == entry.second; });
+using Started = std::unique_ptr<host::Child>;
+
+// `act` is given each new state of the project, and may put another program in place of the one that it started last.
+llvm::Expected<int> on_each_change(const Options& options, const host::Environment& environment,
+                                   llvm::function_ref<llvm::Error(Session&, Watch&, Started&)> act) {
+  Watch watch;
+  Started child;
+  for (Contents last; !llvm::outs().has_error();) {
+    llvm::Expected<std::unique_ptr<Look>> look = Look::take(options, environment);
+    if (!look) return look.takeError();
+    Session& session = *(*look)->session;
+    watch.follow(**look);
+    if (const Contents now = contents_of(session);
+        std::exchange(last, now) != now || !watch.changed_library_file().empty()) {
+      if (llvm::Error error = act(session, watch, child)) return error;
+      llvm::outs().flush();
+    }
+    look->reset();
+    while (watch.changes().empty()) {
+      if (const std::optional<host::Ending> ending = child != nullptr ? child->ending() : std::nullopt) {
+        child.reset();
+        llvm::errs() << (options.entry == Entry::main ? "the program ended: " + ending->text() + "; " : "") +
+                            waiting_note.str();
+      }
+      host::wait_for_input({watch.descriptor(), child != nullptr ? host::Child::alarm() : -1},
+                           time_until(watch.next_poll()));
+    }
+  }
+  return 1;
 }
 
-constexpr std::chrono::milliseconds shortest_pause(50);
-
-// Takes at most a fiftieth of a processor, however many files there are.
-void wait_for_change(const Snapshot& snapshot) {
-  constexpr int pause_per_look = 50;
-  for (auto start = std::chrono::steady_clock::now(); is_current(snapshot); start = std::chrono::steady_clock::now()) {
-    const std::chrono::nanoseconds look = std::chrono::steady_clock::now() - start;
-    std::this_thread::sleep_for(std::max<std::chrono::nanoseconds>(shortest_pause, pause_per_look * look));
-  }
-}
-
-// All that a check depends on. An editor's backup file, or a save without a change, leaves it as it is.
-Digest contents_of(const Session& session) {
-  Hasher contents;
-  for (uint32_t i = 0; i < session.sources().size(); ++i) {
-    const SourceFile& file = session.sources()[FileId{i}];
-    if (!file.paths().absolute.ends_with(lock_name)) contents.add(file.paths().absolute).add(file.text());
-  }
-  if (const Project* project = session.project()) {
-    for (const Checkout& checkout : project->checkouts) contents.add(checkout.folder);
-    for (const Library& library : project->libraries.recipes) contents.add(library.description);
-  }
-  for (const Diagnostic& diagnostic : session.diagnostics().all()) contents.add(diagnostic.message);
-  return contents.finish();
-}
-
-// Checks the project, unless it is as it was `last` time.
-llvm::Expected<Snapshot> look_again(const Options& options, const host::Environment& environment, Digest& last) {
-  const UnsavedFiles none;
-  FileLog seen;
-  llvm::Expected<std::unique_ptr<Session>> opened = Session::open_once_more(options, environment, none, &seen);
-  if (!opened) return opened.takeError();
-  Session& session = **opened;
-  session.read();
-  if (const Digest contents = contents_of(session); std::exchange(last, contents) != contents) {
-    if (environment.stderr_is_terminal() && !options.prints_json) llvm::errs() << "\x1b[2J\x1b[H";
-    if (llvm::Error error = check_and_report(session, options).takeError()) return error;
-    llvm::outs().flush();
-    if (!options.prints_json) llvm::errs() << "watching for changes; Ctrl-C stops\n";
-  }
-  seen.watch(session.working_folder());
-  Snapshot snapshot;
-  for (const FileLog* log : {&session.workshop().log, &seen}) {
-    for (const auto& [path, entry] : log->entries()) snapshot[path] = entry.identity;
-  }
-  return snapshot;
+llvm::Error replace(Started& child, bool& is_first, llvm::ArrayRef<std::string> command,
+                    const host::Environment& environment) {
+  child.reset();
+  if (!std::exchange(is_first, false)) llvm::errs() << "restarted\n";
+  llvm::ErrorOr<Started> started = host::Child::start(command, environment, {}, false);
+  if (!started) return file_error("run", command.front(), started.getError());
+  child = std::move(*started);
+  return llvm::Error::success();
 }
 
 }  // namespace
 
-llvm::Expected<int> command_watch(const Options& options, const host::Environment& environment) {
-  Digest checked;
-  Snapshot before;
-  while (!llvm::outs().has_error()) {
-    llvm::Expected<Snapshot> now = look_again(options, environment, checked);
-    if (!now) return now.takeError();
-    // A second write within a tick of the clock may leave an identity as it is, so two looks in a row must agree.
-    if (std::exchange(before, *now) == *now) {
-      wait_for_change(*now);
-    } else {
-      std::this_thread::sleep_for(shortest_pause);
-    }
-  }
-  return 1;
+llvm::Expected<int> watch_and_check(const Options& options, const host::Environment& environment) {
+  return on_each_change(options, environment, [&](Session& session, Watch&, Started&) -> llvm::Error {
+    if (environment.stderr_is_terminal() && !options.prints_json) llvm::errs() << "\x1b[2J\x1b[H";
+    if (llvm::Error error = check_and_report(session, options).takeError()) return error;
+    llvm::outs().flush();
+    if (!options.prints_json) llvm::errs() << waiting_note;
+    return llvm::Error::success();
+  });
+}
+
+// While the sources have errors, the last good program goes on running.
+llvm::Expected<int> watch_and_run(const Options& options, const host::Environment& environment) {
+  bool is_first = true;
+  return on_each_change(options, environment, [&](Session& session, Watch& watch, Started& child) {
+    llvm::Expected<int> status = with_lock(session, options, [&](Session&, host::FolderLock&) -> llvm::Expected<int> {
+      llvm::Expected<std::optional<Launch>> launch = build_to_run(session, options);
+      watch.follow_libraries(session);
+      if (!launch) return launch.takeError();
+      if (!*launch) return 1;
+      if (llvm::Error error = replace(child, is_first, (*launch)->command, (*launch)->environment)) return error;
+      return 0;
+    });
+    if (status && *status != 0) llvm::errs() << (is_first ? "" : "not restarted; ") + waiting_note.str();
+    return status.takeError();
+  });
+}
+
+// In a process of their own, so that a save can cut them short.
+llvm::Expected<int> watch_and_test(const Options& options, const host::Environment& environment) {
+  Options for_tests = options;
+  for_tests.entry = Entry::tests;
+  bool is_first = true;
+  return on_each_change(for_tests, environment, [&](Session& session, Watch& watch, Started& child) {
+    if (session.project() != nullptr) watch.follow_libraries(session);
+    std::vector<std::string> command = {session.workshop().install.executable};
+    llvm::copy_if(options.command_line, std::back_inserter(command),
+                  [](llvm::StringRef word) { return word != "--watch"; });
+    return replace(child, is_first, command, environment);
+  });
 }
 
 }  // namespace dz::tool

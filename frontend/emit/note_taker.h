@@ -1,0 +1,36 @@
+// Takes the notes of a hot build.
+#pragma once
+
+#include "frontend/emit/draft.h"
+#include "frontend/emit/notes.h"
+#include "frontend/ties/ties.h"
+
+namespace dz::emit {
+
+// The parts of `std` that a reload has to know, beside the language's own.
+struct StdItems {
+  explicit StdItems(const Program& program);
+
+  declare::NominalId deque, hash_map, map_entry, rc_block, typed_value;
+  FunctionId drop_rc_value, drop_typed_value, sync, sync_with;
+};
+
+// Safe to use from several threads.
+class NoteTaker {
+ public:
+  explicit NoteTaker(const Emission& emission);
+
+  // `draft` is whole but for its uses.
+  Notes take(Speller& speller, const Draft& draft, const ir::Definition& definition) const;
+
+ private:
+  void note_function(Speller& speller, Item item, Notes& notes) const;
+
+  const StdItems of_std_;
+  const ties::Checker ties_;
+};
+
+// needs.cpp
+void find_needs(Speller& speller, const StdItems& of_std, const ir::Definition& definition, Notes& notes);
+
+}  // namespace dz::emit

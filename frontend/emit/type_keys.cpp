@@ -1,0 +1,126 @@
+#include "frontend/emit/type_keys.h"
+
+#include "frontend/declare/type_queries.h"
+#include "frontend/lower/shapes.h"
+
+namespace dz::emit {
+namespace {
+
+using declare::TypeKind;
+
+struct CodedType {
+  uint64_t length;
+  PieceKey declaration;
+  uint16_t argument_count;
+  TypeKind kind;
+  bool is_mut;
+  bool is_const;
+  bool is_closure;
+  bool is_fallible;
+  bool has_clauses;
+};
+
+PieceKey key_of_type(Mangler& mangler, TypeId type) { return mangler.key_of(Item::of_type(ItemKind::type, type)); }
+
+TypeId declared_trait(const Program& program, declare::TraitId trait) {
+  return program.types.trait(trait,
+                             own_arguments(program, llvm::ArrayRef(program.traits[trait].generics).drop_front()));
+}
+
+void add_keys(const Program& program, Mangler& mangler, TypeId type, bool follows_addresses, Keys& keys) {
+  if (type <= TypeId::const_text) return;
+  const declare::Type& shape = program.types[type];
+  const declare::Nominal* nominal = nominal_of(program, type);
+  switch (shape.kind) {
+    case TypeKind::nominal:
+      if (nominal->imported != nullptr || lower::is_runtime_type(program, type)) return;
+      [[fallthrough]];
+    case TypeKind::tuple:
+    case TypeKind::trait: keys.push_back(key_of_type(mangler, type)); return;
+    case TypeKind::function:
+      if (follows_addresses && !shape.is_closure) keys.push_back(key_of_function_type(program, mangler, type));
+      return;
+    default:
+      if (shape.is_address() && !follows_addresses) return;
+      for (const TypeId part : shape.args) add_keys(program, mangler, part, follows_addresses, keys);
+  }
+}
+
+void write_code(const Program& program, Mangler& mangler, TypeId type, ByteWriter& out) {
+  out.put(std::min(type, TypeId{index_of(TypeId::const_text) + 1}));
+  if (type <= TypeId::const_text) return;
+  const declare::Type& shape = program.types[type];
+  PieceKey declaration = PieceKey::none;
+  if (shape.kind == TypeKind::nominal) declaration = key_of_type(mangler, nominal_of(program, type)->self_type);
+  if (shape.kind == TypeKind::trait) declaration = key_of_type(mangler, declared_trait(program, shape.trait()));
+  out.put(CodedType{shape.length, declaration, static_cast<uint16_t>(shape.args.size()), shape.kind, shape.is_mut,
+                    shape.is_const, shape.is_closure, shape.is_fallible,
+                    shape.kind == TypeKind::function && shape.clauses() != declare::ClausesId::none});
+  for (const TypeId part : shape.args) write_code(program, mangler, part, out);
+}
+
+}  // namespace
+
+void add_layout_keys(const Program& program, Mangler& mangler, TypeId type, Keys& keys) {
+  add_keys(program, mangler, type, false, keys);
+}
+
+void add_reached_keys(const Program& program, Mangler& mangler, TypeId type, Keys& keys) {
+  add_keys(program, mangler, type, true, keys);
+}
+
+PieceKey key_of_function_type(const Program& program, Mangler& mangler, TypeId type) {
+  const declare::Type& shape = program.types[type];
+  return piece_key(
+      hash_of(mangler.words_of(program.types.function(shape.parameters(), shape.result(), shape.is_fallible, false))));
+}
+
+std::string type_code(const Program& program, Mangler& mangler, TypeId type) {
+  std::string code;
+  ByteWriter out(code);
+  write_code(program, mangler, type, out);
+  return code;
+}
+
+TypeDecoder::TypeDecoder(const Program& program, Mangler& mangler) : program_(program) {
+  for (const declare::Nominal& nominal : program.nominals)
+    declared_[key_of_type(mangler, nominal.self_type)] = nominal.self_type;
+  for (const declare::TraitId trait : program.traits.ids()) {
+    const TypeId type = declared_trait(program, trait);
+    declared_[key_of_type(mangler, type)] = type;
+  }
+}
+
+std::optional<TypeId> TypeDecoder::decode(llvm::StringRef code) const {
+  ByteReader in(code);
+  return decode(in);
+}
+
+std::optional<TypeId> TypeDecoder::decode(ByteReader& in) const {
+  if (const auto built_in = in.get<TypeId>(); built_in <= TypeId::const_text) return built_in;
+  const auto coded = in.get<CodedType>();
+  if (coded.has_clauses) return std::nullopt;
+  declare::TypeList args;
+  while (args.size() < coded.argument_count) {
+    const std::optional<TypeId> part = decode(in);
+    if (!part) return std::nullopt;
+    args.push_back(*part);
+  }
+  declare::Type shape{.kind = coded.kind,
+                      .is_mut = coded.is_mut,
+                      .is_const = coded.is_const,
+                      .is_closure = coded.is_closure,
+                      .is_fallible = coded.is_fallible,
+                      .length = coded.length,
+                      .args = args};
+  if (coded.declaration != PieceKey::none) {
+    const auto found = declared_.find(coded.declaration);
+    if (found == declared_.end()) return std::nullopt;
+    const declare::Type& declared = program_.types[found->second];
+    if (declared.kind != coded.kind || declared.args.size() != args.size()) return std::nullopt;
+    shape.declaration = declared.declaration;
+  }
+  return program_.types.intern(shape);
+}
+
+}  // namespace dz::emit

@@ -1,0 +1,14 @@
+// A single file that is run without a manifest. Its project is made up, and lives in the per-user cache.
+#pragma once
+
+#include "toolchain/commands/commands.h"
+
+namespace dz::tool {
+
+// A file that ends in `.dz`, or starts with `#!`.
+bool is_script(llvm::StringRef path);
+
+// Runs `command` with the script's project as the path of the options.
+llvm::Expected<int> with_project_of_script(Options options, const host::Environment& environment, Command* command);
+
+}  // namespace dz::tool
