@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
   pilot_start();
   engine::Lander lander;
   while (lander.height > 0) {
+    pilot_sync();  // under `dz run --hot`, saved changes to the pilot take effect here
     const float throttle = lander.fuel > 0 ? std::clamp(dz::pilot::throttle(&lander), 0.0F, 1.0F) : 0;
     lander.fuel -= throttle * step.count();
     lander.descent += (engine::gravity - throttle * engine::full_thrust) * step.count();
