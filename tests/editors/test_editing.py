@@ -98,6 +98,11 @@ class Completion(Editing):
         for code in ["// ship.‸", '"ship.‸"', "1‸", "let sh‸ = 1"]:
             self.assertEqual(self.offered(self.in_body(code)), [], code)
 
+    def test_a_type_annotation_or_a_range_triggers_nothing(self):
+        for code in ["let x:‸", "for i in 0..‸"]:
+            context = {"triggerKind": 2, "triggerCharacter": code[-2]}
+            self.assertIsNone(self.ask("completion", self.in_body(code), context=context))
+
     def test_a_long_list_is_cut_short(self):
         self.write("src/many.dz", "".join(f"fn many{i}() {{}}\n" for i in range(500)))
         found = self.ask("completion", self.in_body("many‸"))

@@ -28,12 +28,13 @@ json::Object encode_completion(SourceRequest& request, const ide::Completion& it
   return encoded;
 }
 
-// `:` is a trigger only for the sake of `::`.
-bool is_after_lone_colon(const SourceRequest& request) {
+// `:` is a trigger only for the sake of `::`, and `.` is not one in `..`.
+bool is_false_trigger(const SourceRequest& request) {
   const json::Object* context = request.params.getObject("context");
-  const Span before{request.live.sources()[request.file].base(), request.position()};
-  return context != nullptr && context->getString("triggerCharacter") == ":" &&
-         !request.live.sources().text_of(before).ends_with("::");
+  if (context == nullptr || !context->getString("triggerCharacter")) return false;
+  const llvm::StringRef before =
+      request.live.sources().text_of({request.live.sources()[request.file].base(), request.position()});
+  return before.ends_with("..") || (before.ends_with(":") && !before.ends_with("::"));
 }
 
 json::Object encode_signature(const ide::CallSignature& signature) {
@@ -84,7 +85,7 @@ std::vector<TextEdit> edits_towards(const SourceFile& source, llvm::StringRef wa
 }  // namespace
 
 Answer answer_completion(SourceRequest& request) {
-  if (is_after_lone_colon(request)) return nullptr;
+  if (is_false_trigger(request)) return nullptr;
   const ide::Completions completions = ide::complete(request.live, request.position());
   json::Array items;
   for (const auto [place, item] : llvm::enumerate(completions.items))

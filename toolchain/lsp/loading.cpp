@@ -72,6 +72,10 @@ Loaded load(const std::string& manifest, Depth depth, Surroundings& around) {
     prepare_libraries(*loaded.project, {.cxx = "", .runs_programs = false}, workshop, loaded.diagnostics);
   }
   loaded.read = log.entries();
+  for (auto& [path, entry] : loaded.read) {
+    // A file that is there but cannot be read is not tried again until it changes.
+    if (entry.identity.empty() && entry.content != FileLog::absent) entry.identity = FileLog().watch(path);
+  }
   loaded.searched = seen.entries();
   return loaded;
 }
