@@ -92,7 +92,7 @@ llvm::Expected<LibraryWork> plan_libraries(const Project& project, const Tools& 
     if (project.libraries.modules[module].recipes.empty() || imports.empty()) continue;
     const LibraryFlags& flags = keep(flags_for_generated_code(project, module, tools, workshop.target));
     whole.key = Hasher().add(whole.key).add(flags.key).finish();
-    whole.narrower.push_back({std::move(imports), &flags});
+    whole.narrower.emplace_back(std::move(imports), &flags);
   }
   work.generated_code = &keep(std::move(whole));
   for (const RecipeId id : project.libraries.recipes.ids()) {
