@@ -83,7 +83,8 @@ llvm::Expected<std::string> generated_cpp(const LiveProgram& live, uint32_t posi
   const emit::Emission emission(program, bodies, options);
   emit::Speller speller(emission);
   std::string text;
-  for (const lower::Item item : items) text += (text.empty() ? "" : "\n") + write_draft(speller, item).definition;
+  for (const lower::Item item : items)
+    text += (text.empty() ? "" : "\n") + write_draft(speller, item, nullptr).definition;
   return text;
 }
 
