@@ -21,12 +21,12 @@ target_compile_definitions(dz_support PUBLIC DZ_VERSION="${PROJECT_VERSION}")
 target_include_directories(dz_project SYSTEM PRIVATE "${TOML_INCLUDE_DIR}")
 
 # The precompiled header is made without exceptions, so the one file that needs them cannot use it.
-add_library(dz_arguments OBJECT arguments/arguments.cpp)
+add_library(dz_arguments OBJECT command_line/arguments.cpp)
 target_compile_options(dz_arguments PRIVATE -fexceptions)
 target_link_libraries(dz_arguments PRIVATE dz_support CLI11::CLI11)
 
 # Static, so that it runs on any Linux; and not position-independent, so that it starts with nothing to relocate.
-add_executable(dz main.cpp)
+add_executable(dz main.cpp command_line/complete.cpp command_line/dispatch.cpp)
 target_link_libraries(dz PRIVATE dz_arguments dz_commands)
 target_link_options(dz PRIVATE -static -Wno-unused-command-line-argument)
 dz_use_common_headers(dz)

@@ -4,7 +4,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include "toolchain/commands/commands.h"
+#include "frontend/base/input.h"
+#include "toolchain/command_line/dispatch.h"
 #include "toolchain/host/resources.h"
 
 int main(int argc, char** argv) {

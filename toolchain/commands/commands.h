@@ -81,8 +81,6 @@ Command command_hir;
 Command command_cache;
 Command command_targets;
 Command command_doctor;
-// Hidden: lists the ways to finish a command line, for the shells.
-Command command_complete;
 // Hidden: the last step of making an install. `path` is a folder in which objects are kept.
 Command command_prebuild;
 // Hidden: prints the path of what a build would make, for the CMake package.
@@ -94,15 +92,13 @@ Command watch_and_run;
 Command watch_and_test;
 Command run_hot;
 
+std::string render_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options, const host::Environment& environment);
+
 // Prints them in the form, and on the stream, that the options ask for. Gives what was printed.
 std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,
                               const host::Environment& environment);
 
 void print_error(llvm::Error error, const Options& options, const host::Environment& environment,
                  const Sources& sources = Sources());
-
-// Parses the arguments, of which the first is the name of `dz`, runs the command, reports its error, and gives the exit
-// status.
-int run_command_line(std::vector<std::string> arguments, const host::Environment& environment);
 
 }  // namespace dz::tool

@@ -1,6 +1,6 @@
 // `dz complete -- <words>`, for the scripts of packaging/completions. It prints what the last word could become, a line
 // for each with a tab before its description. Commands and options are read from `--help`, so the two cannot differ.
-#include "toolchain/arguments/arguments.h"
+#include "toolchain/command_line/arguments.h"
 #include "toolchain/support/target.h"
 
 namespace dz::tool {

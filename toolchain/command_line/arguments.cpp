@@ -1,5 +1,5 @@
 // CLI11 reports by throwing, so this file alone is compiled with exceptions. None leaves it.
-#include "toolchain/arguments/arguments.h"
+#include "toolchain/command_line/arguments.h"
 
 #include <llvm/Support/Format.h>
 

@@ -15,4 +15,7 @@ struct ParsedArguments {
 // `arguments` does not include the program's name.
 ParsedArguments parse_arguments(std::vector<std::string> arguments);
 
+// Hidden: lists the ways to finish a command line, for the shells.
+Command command_complete;
+
 }  // namespace dz::tool
