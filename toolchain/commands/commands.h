@@ -92,7 +92,8 @@ Command watch_and_run;
 Command watch_and_test;
 Command run_hot;
 
-std::string render_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options, const host::Environment& environment);
+std::string render_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,
+                               const host::Environment& environment);
 
 // Prints them in the form, and on the stream, that the options ask for. Gives what was printed.
 std::string print_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,

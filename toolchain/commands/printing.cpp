@@ -6,7 +6,7 @@
 namespace dz::tool {
 
 std::string render_diagnostics(const Diagnostics& diagnostics, const Sources& sources, const Options& options,
-                   const host::Environment& environment) {
+                               const host::Environment& environment) {
   return options.prints_json ? render_json(diagnostics, sources)
                              : render_for_people(diagnostics, sources, environment.stderr_shows_colour());
 }
