@@ -14,7 +14,8 @@ PARTS = ["frontend", "clang-driver", "toolchain"]
 def includes_between_folders() -> dict[Path, dict[Path, Path]]:
     """For each folder, those that it includes from, each with one file that does so."""
     folders: dict[Path, dict[Path, Path]] = {}
-    for source in sorted(file for part in PARTS for ending in ("h", "cpp") for file in ROOT.glob(f"{part}/**/*.{ending}")):
+    sources = [file for part in PARTS for ending in ("h", "cpp") for file in ROOT.glob(f"{part}/**/*.{ending}")]
+    for source in sorted(sources):
         file = source.relative_to(ROOT)
         for header in map(Path, re.findall(r'^#include "([^"]+)"', source.read_text(), re.MULTILINE)):
             if header.parts[0] in PARTS and header.parent != file.parent:

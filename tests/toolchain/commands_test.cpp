@@ -15,8 +15,8 @@ TEST_F(Commands, VersionAndHelp) {
   const std::string usage = dz({"--help"}).out;
   EXPECT_THAT(dz({}), Prints(usage));
   EXPECT_THAT(dz({"-h"}), Prints(usage));
-  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "fmt", "expand", "doc", "placements",
-                                    "explain", "vendor", "clean", "lex", "parse", "hir"}) {
+  for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "fmt", "expand",
+                                    "doc", "placements", "explain", "vendor", "clean", "lex", "parse", "hir"}) {
     EXPECT_THAT(usage, HasSubstr("\n  " + command + " "));
     const Result help = dz({command, "--help"});
     EXPECT_THAT(help, Succeeds());
@@ -33,7 +33,7 @@ TEST_F(Commands, BadUsage) {
       {{"check", "--format", "xml"}, "unknown format `xml`"},
       {{"build", "--cxx"}, "`--cxx` needs a value"},
       {{"build", "a", "b"}, "unexpected argument `b`"},
-      {{"build", "--", "a"}, "only `dz run` takes `--`"},
+      {{"build", "--", "a"}, "only `dz run` and `dz debug` take `--`"},
       {{"test", ".", "a", "b"}, "unexpected argument `b`"},
       {{"build", "--watch"}, "unknown option `--watch`"},
       {{"new"}, "`dz new` needs a path"},

@@ -51,7 +51,7 @@ class TargetTest : public ProjectTest {
 
   // What `llvm-objdump` says of a file's headers.
   std::string headers_of(const std::string& file) const {
-    return run({"llvm-objdump-22", "--file-headers", "--private-headers", file}).out;
+    return run({"llvm-objdump-22", "--private-headers", file}).out;
   }
 };
 

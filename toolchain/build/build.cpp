@@ -138,10 +138,10 @@ class Build {
   // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.
   bool compiles_units() const { return is_bundled() && request_.line_directives; }
 
-  // Other modes leave the symbols in the product, and so remove those of an earlier shipping build.
+  // Other builds leave the symbols in the product, where the sanitizers look, and so remove those of an earlier one.
   llvm::Error keep_symbols_apart(const std::string& linked, const std::string& symbols) const {
     const bool is_elf = workshop_.target.os == "linux" && settings_.output != OutputKind::static_library;
-    if (settings_.mode != Mode::shipping || !is_bundled() || !is_elf) {
+    if (settings_.mode != Mode::shipping || !is_bundled() || !is_elf || settings_.sanitizers.any()) {
       if (llvm::is_contained(folder_.made(), symbols)) remove_path(symbols);
       return llvm::Error::success();
     }

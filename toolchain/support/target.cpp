@@ -30,9 +30,10 @@ Target start(llvm::StringRef os, const std::string& name, Words flags) {
   return target;
 }
 
+// Each is one word, since distcc drops the option and would leave its value behind.
 Words with_cpp_headers(Words flags) {
-  llvm::append_values(flags, "-stdlib++-isystem", "{sysroot}/usr/include/c++", "-stdlib++-isystem",
-                      "{sysroot}/usr/include/c++/backward");
+  llvm::append_values(flags, "-stdlib++-isystem{sysroot}/usr/include/c++",
+                      "-stdlib++-isystem{sysroot}/usr/include/c++/backward");
   return flags;
 }
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <thread>
 #include <vector>
@@ -19,8 +20,7 @@ namespace dz::testing {
 namespace {
 
 // Runs `work` as one of a program's threads would.
-template <class Work>
-void on_a_thread(Work work) {
+void on_a_thread(const std::function<void()>& work) {
   [[maybe_unused]] static const bool is_reserved = (native::reserve_heap(), true);
   std::thread([&] {
     native::open_heap();
