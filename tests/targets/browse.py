@@ -13,4 +13,4 @@ with ThreadingHTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as server, 
                "--disable-component-update", "--disable-sync", f"--user-data-dir={home}",
                "--virtual-time-budget=60000", "--dump-dom"] + ["--no-sandbox"] * (os.geteuid() == 0)
     address = f"http://127.0.0.1:{server.server_port}/{sys.argv[1]}"
-    sys.exit(subprocess.run(["chromium", *options, address], env={**os.environ, "HOME": home}).returncode)
+    sys.exit(subprocess.run(["chromium", *options, address], env={**os.environ, "HOME": home}, timeout=90).returncode)

@@ -132,9 +132,9 @@ impl Drop for Loud {
 }
 struct Maker {}
 impl Job for Maker {
-    fn run(&self) { make(Loud{}) }
+    fn run(&self) { make<Loud>() }
 }
-fn make<T>(made: T) { let _kept = made }
+fn make<T>() { let _made: T? = none }
 fn main() {
     let job: &Job = &Maker{}
     job.run()

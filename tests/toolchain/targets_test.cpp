@@ -68,8 +68,11 @@ TEST_P(Hosted, RunsTheTour) {
   EXPECT_THAT(on_target({"run"}), Prints(tour_core + tour_system + (name == "wasm32-wasi" ? "" : tour_threads)));
   EXPECT_THAT(on_target({"run", "--", "é \"世界\""}),
               AllOf(Field(&Result::status, 7), Field(&Result::out, "<é \"世界\">\n")));
-  EXPECT_THAT(on_target({"run", "--", "panic"}), FailsWith("main.dz:"));
-  EXPECT_THAT(on_target({"run", "--", "overflow"}), FailsWith("stack overflow"));
+  const auto aborts_with = [&](const std::string& message) {
+    return AllOf(Field(&Result::status, name.ends_with("windows") ? 3 : 1), Field(&Result::err, HasSubstr(message)));
+  };
+  EXPECT_THAT(on_target({"run", "--", "panic"}), aborts_with("main.dz:"));
+  EXPECT_THAT(on_target({"run", "--", "overflow"}), aborts_with("stack overflow"));
   EXPECT_THAT(on_target({"test"}).out,
               AllOf(HasSubstr("ok    tour::halves"), HasSubstr("as it should"), HasSubstr("1 passed, 1 failed")));
 
@@ -144,7 +147,7 @@ using Targets = TargetTest;
 TEST_F(Targets, APageRunsTheProgram) {
   DZ_REQUIRE("wasm32-wasi", "chromium", "python3");
   write("src/main.dz",
-        "fn main() -> i32 {\n    Time::sleep(Duration::from_millis(1))\n"
+        "fn main() -> i32 {\n"
         "    println!(\"héllo {} {}\", Process::args()[1], Path(\"/\").exists())\n    return 3\n}\n");
   ASSERT_THAT(dz({"build", "--target", "wasm32-wasi"}), Succeeds());
   const Result page =

@@ -133,6 +133,8 @@ class BundledCompiler : public Compiler {
     // Clang insists that the linker it is told of exists, though it will not be asked to run it.
     llvm::append_values(arguments, "-fuse-ld=lld", "--ld-path=" + install_.executable, "-nostdlib++", "-o",
                         step.output);
+    // Link-time optimisation makes the machine code, so it must agree on such things as thread-local variables.
+    if (settings_.uses_lto()) llvm::append_range(arguments, install_.in_sysroot(target_, target_.code_flags));
     llvm::append_range(arguments, install_.in_sysroot(target_, target_.link_flags));
     if (settings_.sanitizers.any()) arguments.emplace_back("-fno-sanitize-link-c++-runtime");
     llvm::append_range(arguments, lld_flags(target_, settings_, step));
@@ -153,9 +155,10 @@ class BundledCompiler : public Compiler {
     // A section for each function makes a program smaller and its link slower.
     if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");
     if (settings_.uses_lto()) flags.emplace_back("-flto=thin");
-    // Enough for a stack trace: lines, and the whole names of inlined functions.
+    // Enough for a stack trace: lines, and the whole names of inlined functions. DWARF 5 would add a checksum of the
+    // unit, whose text says where the project is.
     if (settings_.mode == Mode::shipping && target_.os == "linux")
-      llvm::append_values(flags, "-gline-tables-only", "-fdebug-info-for-profiling");
+      llvm::append_values(flags, "-gdwarf-4", "-gline-tables-only", "-fdebug-info-for-profiling");
     return flags;
   }
 

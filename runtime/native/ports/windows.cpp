@@ -13,12 +13,22 @@ extern "C" int __wgetmainargs(int* argc, wchar_t*** argv, wchar_t*** environment
 namespace dz::port {
 namespace {
 
-LONG WINAPI report_stack_overflow(EXCEPTION_POINTERS* fault) {
-  if (fault->ExceptionRecord->ExceptionCode != EXCEPTION_STACK_OVERFLOW) return EXCEPTION_CONTINUE_SEARCH;
+[[noreturn]] void report_stack_overflow() {
   native::flush_stdout();
   fputs("stack overflow: a recursion is too deep, or a local is too large\n", stderr);
   fflush(stderr);
   _exit(3);  // as `abort` does
+}
+
+// Wine leaves a handler too little stack to print with, so the thread resumes in the middle of its own.
+LONG WINAPI on_exception(EXCEPTION_POINTERS* fault) {
+  if (fault->ExceptionRecord->ExceptionCode != EXCEPTION_STACK_OVERFLOW) return EXCEPTION_CONTINUE_SEARCH;
+  const auto* stack = reinterpret_cast<const NT_TIB*>(NtCurrentTeb());
+  const DWORD64 middle =
+      (reinterpret_cast<DWORD64>(stack->StackLimit) + reinterpret_cast<DWORD64>(stack->StackBase)) / 2;
+  fault->ContextRecord->Rsp = middle / 16 * 16 - sizeof(void*);  // as after a call
+  fault->ContextRecord->Rip = reinterpret_cast<DWORD64>(&report_stack_overflow);
+  return EXCEPTION_CONTINUE_EXECUTION;
 }
 
 void keep_stack_for_report() {
@@ -36,7 +46,7 @@ void start(int& argc, char**& argv) {
   setvbuf(stderr, nullptr, _IONBF, 0);
   SetConsoleOutputCP(CP_UTF8);
   keep_stack_for_report();
-  AddVectoredExceptionHandler(0, report_stack_overflow);
+  AddVectoredExceptionHandler(0, on_exception);
 
   int count = 0;
   int new_mode = 0;
