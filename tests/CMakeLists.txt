@@ -87,5 +87,8 @@ dz_add_toolchain_test(targets "Targets.*:Targets/Hosted.*:Targets/Mac.*:Targets/
 dz_add_toolchain_test(reproducible "Targets/Reproducible.*" slow)
 dz_add_toolchain_test(sdks "Sdks.*" slow)
 dz_add_toolchain_test(never_stale "NeverStale.*" slow)
+dz_add_toolchain_test(hot "Hot.*:Scripts.*:Restarts.*" slow)
+dz_add_toolchain_test(hot_scenarios "Hot/HotScenarios.*" slow)
+dz_add_toolchain_test(hot_sessions "HotSessions.*" slow)
 # Whatever is left, so that a new suite is never forgotten.
 dz_add_product_test(toolchain.others toolchain_tests "-${suites}" slow)

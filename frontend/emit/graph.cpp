@@ -68,6 +68,7 @@ Graph::Graph(const Emission& emission, const Host& host, const records::Reuse* r
   write(std::move(roots.of_std), true, host);
   write(methods_of_std(), true, host);
   write(std::move(roots.of_program), true, host);
+  if (emission.options.held_items) write_missing(emission.options.held_items(*this), host);
   if (program.input.root() != ModuleId::std) write_whole_program();
 
   for (const ModuleInput& module : program.input.modules) {
@@ -91,6 +92,15 @@ Graph::Graph(const Emission& emission, const Host& host, const Graph& whole, std
       notes_(std::make_unique<NoteTaker>(emission)),
       whole_(&whole) {
   write(std::move(roots), true, host);
+  write_missing(wanted, host);
+  llvm::append_range(pieces, vertices_.ids());
+  llvm::erase_if(pieces, [&](PieceId id) { return !vertices_[id].is_live; });
+  std::ranges::stable_partition(pieces, [&](PieceId id) { return vertices_[id].piece.is_root; });
+}
+
+Graph::~Graph() = default;
+
+void Graph::write_missing(llvm::ArrayRef<Item> wanted, const Host& host) {
   Mangler mangler(emission.program, emission.namespaces);
   std::vector<Item> missing;
   for (const Item item : wanted) {
@@ -98,12 +108,7 @@ Graph::Graph(const Emission& emission, const Host& host, const Graph& whole, std
     if (!adopt(key) && !std::exchange(vertices_[id_of(key)].is_live, true)) missing.push_back(item);
   }
   write(std::move(missing), false, host);
-  llvm::append_range(pieces, vertices_.ids());
-  llvm::erase_if(pieces, [&](PieceId id) { return !vertices_[id].is_live; });
-  std::ranges::stable_partition(pieces, [&](PieceId id) { return vertices_[id].piece.is_root; });
 }
-
-Graph::~Graph() = default;
 
 // Takes a piece from the whole graph, if it is there. What only the definition of a function uses is left behind.
 bool Graph::adopt(PieceKey key) {

@@ -32,6 +32,7 @@ class Graph : public PieceTable {
   struct Written;
 
   void write(std::vector<Item> items, bool are_roots, const Host& host);
+  void write_missing(llvm::ArrayRef<Item> wanted, const Host& host);
   bool adopt(PieceKey key);
   void write_batch(llvm::ArrayRef<Item> items, bool are_roots, std::string& bytes, Written& written) const;
   std::vector<Item> methods_of_std() const;

@@ -1,16 +1,26 @@
 // The generated C++, in its two groupings of the same definitions.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "frontend/base/input.h"
 #include "frontend/base/records.h"
 
+namespace dz::lower {
+struct Item;
+}
+
 namespace dz::emit {
+
+class Graph;
 
 // What C++'s `main` runs: the program's own `main`, or a harness.
 enum class Entry : uint8_t { main, tests, benchmarks };
+
+// What the values in a running program may lead to, though no code in the graph so far does.
+using HeldItems = std::function<std::vector<lower::Item>(const Graph&)>;
 
 struct Options {
   Entry entry = Entry::main;
@@ -21,6 +31,7 @@ struct Options {
   bool is_hot = false;              // pieces have the notes by which a reload is judged
   // The entries that a running program has in its type table, which keep their places.
   std::vector<std::string> type_order{};
+  HeldItems held_items{};
 };
 
 // Where the program asks for memory.
@@ -55,8 +66,6 @@ struct FileVersion {
   std::string version;  // within one context of records, equal versions have equal texts
   bool is_std = false;
 };
-
-class Graph;
 
 // Its functions may be called from different threads at once, and use no Host service.
 class Output {

@@ -125,10 +125,11 @@ Digest Session::output_context() const {
   return context.add(std::to_string(llvm::to_underlying(project_->build.type_info))).finish();
 }
 
-const emit::Output& Session::generate(std::vector<std::string> type_order) {
+const emit::Output& Session::generate(std::vector<std::string> type_order, emit::HeldItems held_items) {
   progress_.show("generating C++");
   emit::Options options = emit_options();
   options.type_order = std::move(type_order);
+  options.held_items = std::move(held_items);
   output_ = analysis_->generate(options);
   timings_.phase_done("emit C++");
   return *output_;

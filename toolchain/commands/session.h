@@ -34,7 +34,7 @@ class Session {
   // Null if the sources could not be read.
   const Analysis* analysis() const { return analysis_.get(); }
   // Only after an analysis without errors.
-  const emit::Output& generate(std::vector<std::string> type_order = {});
+  const emit::Output& generate(std::vector<std::string> type_order = {}, emit::HeldItems held_items = {});
 
   // Prints the diagnostics as the options ask, and gives what was printed.
   std::string report();
