@@ -58,26 +58,27 @@ llvm::Error read_options(const json::Object* options, Surroundings& around) {
   return llvm::Error::success();
 }
 
-void watch_files() {
+void watch_files(Outbox& outbox) {
   const json::Array watchers{json::Object{{"globPattern", "**/*.dz"}},
                              json::Object{{"globPattern", "**/dazzle.{toml,lock}"}}};
   json::Object registration{{"id", "files"},
                             {"method", "workspace/didChangeWatchedFiles"},
                             {"registerOptions", json::Object{{"watchers", json::Array(watchers)}}}};
-  request("client/registerCapability", json::Object{{"registrations", json::Array{std::move(registration)}}});
+  outbox.request("client/registerCapability", json::Object{{"registrations", json::Array{std::move(registration)}}});
 }
 
 class Server {
  public:
-  Server(const host::Environment& environment, tool::Install install) : workspace_(environment, std::move(install)) {}
+  Server(const host::Environment& environment, tool::Install install, std::FILE* input, llvm::raw_fd_ostream& output)
+      : inbox_(Inbox::start(input)), outbox_(output), workspace_(environment, std::move(install)) {}
 
   int run() {
-    while (!llvm::outs().has_error()) {
+    while (!outbox_.is_broken()) {
       std::optional<Message> message = inbox_->take(next_task() - Clock::now());
       if (!message) {
         do_task();
       } else if (message->id) {
-        respond(*message->id, answer_request(*message));
+        outbox_.respond(*message->id, answer_request(*message));
       } else if (message->method == "exit") {
         break;
       } else if (state_ == State::running) {
@@ -125,8 +126,8 @@ class Server {
   // An edit to one file can change the colours and the hints of another.
   void refresh_views() {
     if (!workspace_.take_redeclared()) return;
-    if (client_.refreshes_tokens) request("workspace/semanticTokens/refresh", nullptr);
-    if (client_.refreshes_hints) request("workspace/inlayHint/refresh", nullptr);
+    if (client_.refreshes_tokens) outbox_.request("workspace/semanticTokens/refresh", nullptr);
+    if (client_.refreshes_hints) outbox_.request("workspace/inlayHint/refresh", nullptr);
   }
 
   // An edited document is always told, so that the editor knows which version its diagnostics are of.
@@ -156,7 +157,7 @@ class Server {
     published_[path] = diagnostics;
     json::Object params{{"uri", documents().uri_of(path)}, {"diagnostics", std::move(diagnostics)}};
     if (const std::optional<int64_t> version = documents().version(path)) params["version"] = *version;
-    notify("textDocument/publishDiagnostics", std::move(params));
+    outbox_.notify("textDocument/publishDiagnostics", std::move(params));
   }
 
   // ---- Requests ----
@@ -218,9 +219,9 @@ class Server {
     const json::Object none;
     const json::Object& params = message.params.getAsObject() != nullptr ? *message.params.getAsObject() : none;
     if (llvm::Error error = apply(message.method, params)) {
-      notify("window/logMessage",
-             json::Object{{"type", error_message},
-                          {"message", text(message.method + ": " + llvm::toString(std::move(error)))}});
+      outbox_.notify("window/logMessage",
+                     json::Object{{"type", error_message},
+                                  {"message", text(message.method + ": " + llvm::toString(std::move(error)))}});
     }
   }
 
@@ -228,7 +229,7 @@ class Server {
     if (method == "textDocument/didOpen") return open(params);
     if (method == "textDocument/didChange") return change(params);
     if (method == "textDocument/didClose") return close(params);
-    if (method == "initialized" && client_.watches_files) watch_files();
+    if (method == "initialized" && client_.watches_files) watch_files(outbox_);
     if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       workspace_.look_at_disk(/*is_told=*/true);
       has_news_ = true;
@@ -291,7 +292,8 @@ class Server {
     return llvm::Error::success();
   }
 
-  std::shared_ptr<Inbox> inbox_ = Inbox::start();
+  std::shared_ptr<Inbox> inbox_;
+  Outbox outbox_;
   State state_ = State::starting;
   Client client_;
   Workspace workspace_;
@@ -306,10 +308,14 @@ class Server {
 }  // namespace
 
 int serve(const host::Environment& environment, tool::Install install) {
-  auto server = std::make_unique<Server>(environment, std::move(install));
+  auto server = std::make_unique<Server>(environment, std::move(install), stdin, llvm::outs());
   const int status = server->run();
   llvm::BuryPointer(std::move(server));  // the system takes its memory back faster than destructors do
   return status;
+}
+
+int serve(const host::Environment& environment, tool::Install install, std::FILE* input, llvm::raw_fd_ostream& output) {
+  return Server(environment, std::move(install), input, output).run();
 }
 
 }  // namespace dz::lsp

@@ -2,7 +2,6 @@
 
 #include <llvm/Support/FormatVariadic.h>
 
-#include <cstdio>
 #include <thread>
 
 namespace dz::lsp {
@@ -16,10 +15,10 @@ Message faulty(ErrorCode code, std::string why, json::Value id = nullptr) {
 }
 
 // Of a long line only the end is kept. Nothing at the end of the input.
-std::optional<std::string> read_line() {
+std::optional<std::string> read_line(std::FILE* input) {
   constexpr size_t most_kept = 1024;
   std::string line;
-  for (int byte = std::getchar(); byte != '\n'; byte = std::getchar()) {
+  for (int byte = std::getc(input); byte != '\n'; byte = std::getc(input)) {
     if (byte == EOF) return std::nullopt;
     if (line.size() == 2 * most_kept) line.erase(0, most_kept);
     line += static_cast<char>(byte);
@@ -68,13 +67,13 @@ std::optional<Message> parse(llvm::StringRef body) {
 }
 
 // The header is looked for anywhere in a line, so that reading recovers after a body of the wrong length.
-std::optional<Message> read_message() {
+std::optional<Message> read_message(std::FILE* input) {
   constexpr llvm::StringLiteral header = "content-length:";
   const Message end{std::nullopt, "exit", nullptr, std::nullopt};
   std::optional<size_t> length;
   bool has_headers = false;
   while (true) {
-    const std::optional<std::string> whole = read_line();
+    const std::optional<std::string> whole = read_line(input);
     if (!whole) return end;
     const llvm::StringRef line = llvm::StringRef(*whole).rtrim();
     if (line.empty() && has_headers) break;
@@ -89,24 +88,16 @@ std::optional<Message> read_message() {
                   llvm::formatv("a message needs a `Content-Length` of at most {0}", max_message_bytes));
   }
   std::string body(*length, '\0');
-  return std::fread(body.data(), 1, body.size(), stdin) == body.size() ? parse(body) : end;
-}
-
-void send(json::Object message) {
-  message["jsonrpc"] = "2.0";
-  std::string body;
-  llvm::raw_string_ostream(body) << json::Value(std::move(message));
-  llvm::outs() << "Content-Length: " << body.size() << "\r\n\r\n" << body;
-  llvm::outs().flush();
+  return std::fread(body.data(), 1, body.size(), input) == body.size() ? parse(body) : end;
 }
 
 }  // namespace
 
-std::shared_ptr<Inbox> Inbox::start() {
+std::shared_ptr<Inbox> Inbox::start(std::FILE* input) {
   auto inbox = std::make_shared<Inbox>();
-  std::thread([inbox] {
+  std::thread([inbox, input] {
     for (bool is_over = false; !is_over;) {
-      std::optional<Message> message = read_message();
+      std::optional<Message> message = read_message(input);
       if (!message) continue;
       is_over = message->method == "exit" && !message->id;
       const json::Object* params = message->params.getAsObject();
@@ -151,7 +142,15 @@ bool Inbox::is_cancelled() {
   return is_cancelled_;
 }
 
-void respond(json::Value id, llvm::Expected<json::Value> result) {
+void Outbox::send(json::Object message) {
+  message["jsonrpc"] = "2.0";
+  std::string body;
+  llvm::raw_string_ostream(body) << json::Value(std::move(message));
+  output_ << "Content-Length: " << body.size() << "\r\n\r\n" << body;
+  output_.flush();
+}
+
+void Outbox::respond(json::Value id, llvm::Expected<json::Value> result) {
   json::Object message;
   message["id"] = std::move(id);
   if (result) {
@@ -167,13 +166,12 @@ void respond(json::Value id, llvm::Expected<json::Value> result) {
   send(std::move(message));
 }
 
-void notify(llvm::StringRef method, json::Value params) {
+void Outbox::notify(llvm::StringRef method, json::Value params) {
   send(json::Object{{"method", method}, {"params", std::move(params)}});
 }
 
-void request(llvm::StringRef method, json::Value params) {
-  static int64_t requests = 0;
-  json::Object message{{"id", ++requests}, {"method", method}};
+void Outbox::request(llvm::StringRef method, json::Value params) {
+  json::Object message{{"id", ++requests_}, {"method", method}};
   if (params.kind() != json::Value::Null) message["params"] = std::move(params);
   send(std::move(message));
 }

@@ -1,10 +1,11 @@
-// JSON-RPC on the standard streams, framed as the language server protocol asks.
+// JSON-RPC on a pair of streams, framed as the language server protocol asks.
 #pragma once
 
 #include <llvm/Support/JSON.h>
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdio>
 #include <deque>
 #include <mutex>
 
@@ -50,11 +51,11 @@ struct Message {
   std::optional<std::pair<ErrorCode, std::string>> fault;
 };
 
-// A thread of its own reads standard input, so that a cancellation overtakes the request that it is for.
+// A thread of its own reads the input, so that a cancellation overtakes the request that it is for.
 class Inbox {
  public:
-  // The thread may be waiting for input when the server is done, so it shares the inbox.
-  static std::shared_ptr<Inbox> start();
+  // The thread may be waiting for input when the server is done, so it shares the inbox. It reads nothing after `exit`.
+  static std::shared_ptr<Inbox> start(std::FILE* input);
 
   // Nothing if none comes in time. The end of the input is an `exit` notification.
   std::optional<Message> take(std::chrono::nanoseconds patience);
@@ -72,10 +73,22 @@ class Inbox {
   bool is_cancelled_ = false;
 };
 
-void respond(json::Value id, llvm::Expected<json::Value> result);
-void notify(llvm::StringRef method, json::Value params);
-// Its response is not waited for.
-void request(llvm::StringRef method, json::Value params);
+class Outbox {
+ public:
+  explicit Outbox(llvm::raw_fd_ostream& output) : output_(output) {}
+
+  bool is_broken() const { return output_.has_error(); }
+  void respond(json::Value id, llvm::Expected<json::Value> result);
+  void notify(llvm::StringRef method, json::Value params);
+  // Its response is not waited for.
+  void request(llvm::StringRef method, json::Value params);
+
+ private:
+  void send(json::Object message);
+
+  llvm::raw_fd_ostream& output_;
+  int64_t requests_ = 0;
+};
 
 // Sources and paths need not be UTF-8, and JSON must.
 inline json::Value text(llvm::StringRef bytes) { return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes); }
