@@ -61,6 +61,7 @@ add_test(NAME sysroots COMMAND "${DZ_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/ta
 add_subdirectory(package)
 
 add_subdirectory(editors)
+add_subdirectory(fuzz)
 
 dz_add_test_program(bench_tests SOURCES bench/programs_test.cpp LIBRARIES dz_test_harness)
 dz_add_product_test(bench.programs bench_tests "*" slow)
