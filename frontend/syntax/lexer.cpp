@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "frontend/syntax/characters.h"
+#include "frontend/syntax/encoding.h"
 #include "frontend/syntax/literals.h"
 #include "frontend/syntax/parser.h"
 #include "frontend/syntax/stray_text.h"
@@ -63,8 +64,8 @@ class Lexer {
         names_(names),
         diagnostics_(diagnostics) {}
 
-  Tokens run() && {
-    if (check_encoding()) {
+  Tokens run(bool is_utf8) && {
+    if (is_utf8) {
       result_.tokens.reserve((text_.end - text_.begin) / 3);
       if (llvm::StringRef(at_, text_.end - at_).starts_with("#!")) interpreter_line();
       while (at_ != text_.end) next();
@@ -78,19 +79,6 @@ class Lexer {
     uint32_t token;
     uint32_t line;
   };
-
-  bool check_encoding() {
-    const llvm::StringRef text(text_.begin, text_.end - text_.begin);
-    // UTF-16 shows in its byte-order mark, or in the zero half of its first character.
-    const bool is_utf16 = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-                          (text.size() >= 2 && (text[0] == 0) != (text[1] == 0));
-    const size_t invalid_at = is_utf16 ? 0 : find_invalid_utf8(text);
-    if (invalid_at == llvm::StringRef::npos) return true;
-    const char* const at = text_.begin + invalid_at;
-    diagnostics_.error(Code::BadEncoding, text_.span(at, at), is_utf16 ? "this file is UTF-16" : "invalid UTF-8")
-        .help("save the file as UTF-8");
-    return false;
-  }
 
   // Reads one token, comment or piece of blank space.
   void next() {
@@ -396,7 +384,7 @@ class Lexer {
 }  // namespace
 
 Tokens lex(const SourceFile& file, Names& names, Diagnostics& diagnostics, llvm::ArrayRef<Span> skipped) {
-  return Lexer(file, names, diagnostics, skipped).run();
+  return Lexer(file, names, diagnostics, skipped).run(check_encoding(file, Code::BadEncoding, diagnostics));
 }
 
 bool is_name(llvm::StringRef text) {

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "frontend/syntax/encoding.h"
 #include "toolchain/project/toml.h"
 
 namespace dz::tool {
@@ -61,6 +62,8 @@ std::string quoted(llvm::StringRef text) {
 }  // namespace
 
 LockedCommits parse_lock(const SourceFile& file, Diagnostics& diagnostics) {
+  // No line of such a file could be saved, and to go on without them would let every moved tag in.
+  if (!syntax::wide_encoding_of(file.text()).empty()) syntax::check_encoding(file, Code::LockOutdated, diagnostics);
   Diagnostics ignored;
   const std::optional<TomlValue> document = parse_toml(file, ignored);
   if (!document) return parse_lines(file, diagnostics);

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/ConvertUTF.h>
 
+#include "frontend/syntax/encoding.h"
+
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
 
@@ -103,12 +105,7 @@ const TomlValue* TomlValue::find(llvm::StringRef member) const {
 }
 
 std::optional<TomlValue> parse_toml(const SourceFile& file, Diagnostics& diagnostics) {
-  const llvm::UTF8* valid_end = file.text().bytes_begin();
-  if (!llvm::isLegalUTF8String(&valid_end, file.text().bytes_end())) {
-    const auto at = static_cast<uint32_t>(file.base() + (valid_end - file.text().bytes_begin()));
-    diagnostics.error(Code::ManifestSyntax, {at, at + 1}, "the manifest is not UTF-8").label("not a character");
-    return std::nullopt;
-  }
+  if (!syntax::check_encoding(file, Code::ManifestSyntax, diagnostics)) return std::nullopt;
 
   const Positions positions(file);
   std::string text = file.text().str();
