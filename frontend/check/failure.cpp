@@ -111,7 +111,7 @@ TypeId hold_subject(Context& c, Subject& subject, syntax::Binding binding, bool&
       require_writable(c, subject.expr, "bind `&mut` to the target of");
     } else {
       c.error(Code::NotWritable, binding.name.span, "`{0}` cannot be bound as `&mut`", binding.name.id)
-          .also(c.span_of(subject.expr), c.words("this is a `{0}`", c.type_of(subject.expr)));
+          .also(c.span_of(subject.expr), c.words("this has the type `{0}`", c.type_of(subject.expr)));
     }
     return TypeId::error;
   }

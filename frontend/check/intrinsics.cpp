@@ -116,7 +116,7 @@ ExprId check_address(Context& c, Argument& argument, bool is_written) {
     c.error(Code::TypeMismatch, c.span_of(address), "expected a pointer or a reference, found `{0}`", type)
         .help(shape.is_address() ? "pass its `.ptr`" : "take its address with `&`");
   } else if (is_written && !shape.is_mut) {
-    c.error(Code::NotWritable, c.span_of(address), "cannot copy bytes to a `{0}`", type);
+    c.error(Code::NotWritable, c.span_of(address), "cannot copy bytes through `{0}`", type);
   } else {
     return strongest_value_of(c, address);
   }

@@ -95,7 +95,7 @@ void explain_shared(const Context& c, Diagnostic& diagnostic, ExprId address) {
     diagnostic.label("this method takes `&self`").help("declare the method with `&mut self`");
     return;
   }
-  diagnostic.label(c.words("it is behind a `{0}`", c.type_of(address)));
+  diagnostic.label(c.words("it is reached through `{0}`", c.type_of(address)));
   if (use) diagnostic.also(c.body.locals[use->local].span, "declared here");
 }
 
@@ -190,7 +190,7 @@ bool require_writable(const Context& c, ExprId expr, llvm::StringRef action) {
 void report_read_only_view(const Context& c, ExprId view, llvm::StringRef action) {
   if (report_outside_pass(c, view, action)) return;
   c.error(Code::NotWritable, c.span_of(view), "cannot {0} {1}", action, quoted(c, view))
-      .label(c.words("it is a `{0}`", seen_type(c, view)));
+      .label(c.words("its type is `{0}`", seen_type(c, view)));
 }
 
 bool require_harmless_copy(const Context& c, ExprId place) {

@@ -100,7 +100,7 @@ ExprId check_assign(Context& c, NodeId node) {
   const bool seems_to_aim = place != written && c.tree.is<syntax::Borrow>(assign.value) && !is_writable(c, place);
   if (seems_to_aim || is_object(c, c.type_of(place))) {
     c.error(Code::NotWritable, c.span_of(place), "cannot assign to {0}", quoted(c, place))
-        .label(c.words("it is a `{0}`", seen_type(c, written)))
+        .label(c.words("its type is `{0}`", seen_type(c, written)))
         .note("a reference cannot be re-aimed, as a pointer can: assigning to one writes its target");
     place = c.invalid(span);
   } else if (!require_writable(c, place, "assign to")) {

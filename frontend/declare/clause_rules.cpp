@@ -33,7 +33,7 @@ struct Rules {
     if (refuse_home(path, "in a `kills` clause") || is_changeable(path) || path.names_counted_handle) return;
     const bool is_address = program.types[callable.parameters[path.parameter]].is_address();
     diagnostics.error(Code::BadKillRoot, path.span, "nothing under `{0}` can be killed for the caller", text(path))
-        .label(llvm::formatv("this starts at a `{0}`", root_type(path)))
+        .label(llvm::formatv("this starts at a parameter of type `{0}`", root_type(path)))
         .help(is_address ? "take it as `&mut`, or leave it out of the clause"
                          : "leave it out: a function need not name what it owns");
   }
@@ -42,11 +42,11 @@ struct Rules {
     if (refuse_home(source, "in a `sends` clause") || refuse_home(target, "in a `sends` clause")) return;
     if (!is_changeable(source) && program.types[callable.parameters[source.parameter]].is_address()) {
       diagnostics.error(Code::BadSendPath, source.span, "nothing can be taken out of `{0}`", text(source))
-          .label(llvm::formatv("this starts at a `{0}`", root_type(source)))
+          .label(llvm::formatv("this starts at a parameter of type `{0}`", root_type(source)))
           .note("what is sent is a by-value parameter, or is held by a `&mut` parameter or a static");
     } else if (!is_changeable(target)) {
       diagnostics.error(Code::BadSendPath, target.span, "nothing can be sent to `{0}`", text(target))
-          .label(llvm::formatv("this starts at a `{0}`", root_type(target)))
+          .label(llvm::formatv("this starts at a parameter of type `{0}`", root_type(target)))
           .note("the receiver of a `sends` is a `&mut` parameter, `&mut self` or a static");
     }
   }

@@ -90,7 +90,7 @@ bool explain_left_out(Diagnostic& error, const Program& program, ModuleId table,
   const foreign::LeftOut* left_out = program.tables->modules[table].left_out.lookup(name);
   if (left_out == nullptr) return false;
   error.note(
-      llvm::formatv("the headers declare a `{0}` that was left out, because {1}", left_out->name, left_out->reason));
+      llvm::formatv("the headers declare `{0}`, but it was left out, because {1}", left_out->name, left_out->reason));
   return true;
 }
 
