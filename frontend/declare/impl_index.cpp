@@ -8,19 +8,20 @@
 namespace dz::declare {
 namespace {
 
-constexpr uint32_t deepest_position = 4;
-constexpr size_t most_arguments = 8;
+constexpr size_t most_positions = 1024;  // of one type. Its arguments share them equally, so equal paths end alike
 constexpr uint64_t anything = 0;
 
 // Calls `visit` for the positions in a type, each before those inside it.
 using Visitor = llvm::function_ref<void(uint64_t position, uint64_t symbol, uint32_t depth)>;
-void for_each_position(const Program& program, TypeId type, uint64_t position, uint32_t depth, Visitor visit) {
+void for_each_position(const Program& program, TypeId type, uint64_t position, uint32_t depth, size_t room,
+                       Visitor visit) {
   const Type& shape = program.types[type];
   const bool is_open = is_opaque(program, type);
   visit(position, is_open ? anything : llvm::hash_combine(shape.kind, shape.declaration, shape.length) | 1U, depth);
-  if (is_open || depth == deepest_position) return;
-  for (const auto [index, arg] : llvm::enumerate(shape.args.take_front(most_arguments))) {
-    for_each_position(program, arg, llvm::hash_combine(position, index), depth + 1, visit);
+  if (is_open || room <= shape.args.size()) return;
+  for (const auto [index, arg] : llvm::enumerate(shape.args)) {
+    for_each_position(program, arg, llvm::hash_combine(position, index), depth + 1, (room - 1) / shape.args.size(),
+                      visit);
   }
 }
 
@@ -28,8 +29,8 @@ void for_each_position(const Program& program, TypeId type, uint64_t position, u
 void for_each_position(const Program& program, const Impl& impl, Visitor visit) {
   if (program.types[impl.target].args.empty() && program.types[impl.trait].args.empty()) return;
   const uint64_t family = llvm::hash_combine(head_of(program, impl.target), program.types[impl.trait].trait());
-  for_each_position(program, impl.target, llvm::hash_combine(family, 0), 0, visit);
-  for_each_position(program, impl.trait, llvm::hash_combine(family, 1), 0, visit);
+  for_each_position(program, impl.target, llvm::hash_combine(family, 0), 0, most_positions, visit);
+  for_each_position(program, impl.trait, llvm::hash_combine(family, 1), 0, most_positions, visit);
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ void ImplIndex::add(const Program& program, ImplId id) {
 }
 
 std::vector<ImplId> ImplIndex::similar_to(const Program& program, const Impl& impl) const {
-  using Lists = llvm::SmallVector<llvm::ArrayRef<ImplId>, deepest_position + 2>;
+  using Lists = llvm::SmallVector<llvm::ArrayRef<ImplId>, 8>;
   const auto at = [&](uint64_t position, uint64_t symbol) {
     const auto found = impls_.find({position, symbol});
     return found == impls_.end() ? llvm::ArrayRef<ImplId>() : llvm::ArrayRef(found->second);

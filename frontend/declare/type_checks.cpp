@@ -3,6 +3,7 @@
 #include "frontend/declare/declarer.h"
 #include "frontend/declare/foreign.h"
 #include "frontend/declare/impls.h"
+#include "frontend/declare/long_types.h"
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
 
@@ -133,8 +134,12 @@ bool check_type_arguments(const Site& site, Span span, llvm::ArrayRef<GenericId>
 bool check_depth(const Site& site, Span span, TypeId type) {
   // Each `let` or alias can wrap the type of the one before, and C++ compilers slow down steeply on such types.
   constexpr uint16_t max_depth = 512;
-  if (site.program.types[type].depth <= max_depth) return true;
-  site.diagnostics.error(Code::NestingTooDeep, span, "the type of this nests more than {0} deep", max_depth);
+  if (site.program.types[type].depth > max_depth) {
+    site.diagnostics.error(Code::NestingTooDeep, span, "the type of this nests more than {0} deep", max_depth);
+    return false;
+  }
+  if (!is_too_long(site.program, type)) return true;
+  report_too_long(span, site.diagnostics);
   return false;
 }
 

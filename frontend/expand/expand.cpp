@@ -39,6 +39,18 @@ struct Frame {
   std::vector<Replacement>* replacements = nullptr;  // for the listing
 };
 
+// A long name or string costs later stages more than one token does, and a byte string becomes a node for each byte.
+size_t weight_of_long_tokens(const Tokens& tokens) {
+  constexpr size_t bytes_per_token = 16;
+  size_t weight = 0;
+  llvm::StringRef previous;
+  for (const Origin& origin : tokens.origins) {
+    weight += previous == "b" ? origin.text.size() : origin.text.size() / bytes_per_token;
+    previous = origin.text;
+  }
+  return weight;
+}
+
 class Expander {
  public:
   Expander(PreparedFile& file, const MacroTable& table, const Surroundings& around, Diagnostics& diagnostics,
@@ -195,12 +207,13 @@ class Expander {
         match(macro, names_[spelling], invocation, source_, scratch(), names_, budget_, diagnostics_);
     std::optional<Tokens> tokens;
     if (captures) tokens = fill({macro, invocation, *captures, site, mark}, names_, budget_, diagnostics_);
+    if (tokens) budget_.spend(weight_of_long_tokens(*tokens));
     if (budget_.is_spent()) {
       give_up(site, "the macros of this file expand to too much")
           .note(llvm::formatv("they may read and write {0} tokens, and {1} more for each byte of the file",
                               Budget::per_file, Budget::per_byte));
     }
-    if (!tokens) return;
+    if (!tokens || budget_.is_spent()) return;
 
     const uint32_t path_and_sigil = 2 * tree_.as<Path>(call.path).segments.size;
     Replacement replacement{{listed.tokens.first - path_and_sigil, listed.tokens.end}, std::move(*tokens)};
