@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "tests/harness/findings.h"
+#include "tests/harness/manual.h"
 
 namespace dz::test {
 namespace {
@@ -20,6 +21,7 @@ struct Mode {
 struct Source {
   fs::path folder;
   std::string text;
+  bool may_expect_nothing = false;  // it then only has to pass the checks
 };
 
 struct Expectation {
@@ -85,8 +87,9 @@ class LanguageCase : public testing::Test {
     } else {
       sandbox_.copy_in(source_.folder, "");
     }
-    ASSERT_TRUE(expected_.has_findings() || expected_.runs()) << "the case expects nothing";
-    if (expected_.has_findings()) check_findings();
+    ASSERT_TRUE(expected_.has_findings() || expected_.runs() || source_.may_expect_nothing)
+        << "the case expects nothing";
+    if (expected_.has_findings() || !expected_.runs()) check_findings();
     if (expected_.runs()) check_run();
   }
 
@@ -149,17 +152,15 @@ void register_cases(const fs::path& area, const fs::path& path) {
   }
 }
 
-// Each `dz` block of a page that expects something is a case, named after the page and the line that it starts on.
-void register_examples(const std::string& area, const fs::path& page) {
-  constexpr llvm::StringLiteral opening = "\n```dz\n";
-  const std::string markdown = read_text(page);
-  const llvm::StringRef text = markdown;
-  for (size_t at = text.find(opening); at != llvm::StringRef::npos; at = text.find(opening, at)) {
-    at += opening.size();
-    const std::string name = page.stem().string() + "_" + std::to_string(text.take_front(at).count('\n') + 1);
-    const Source source{{}, text.substr(at).split("\n```\n").first.str()};
-    if (const Expectation expected = expectation_of(source); expected.runs() || expected.has_findings())
-      register_case(area, name, page, source);
+// Each `dz` block of a page is a case, named after the page and the line that it starts on. One that names its file
+// needs the rest of its page, which manual_test.cpp follows.
+void register_examples(const std::string& page) {
+  const fs::path file = repository() / "docs" / page;
+  for (const Block& block : blocks_of(read_text(file))) {
+    if (block.language != "dz" || !block.file().empty()) continue;
+    const std::string name = fs::path(page).replace_extension().string() + "_" + std::to_string(block.line);
+    const bool has_main = llvm::StringRef(block.text).contains("fn main(");
+    register_case("tour", name, file, {{}, has_main ? block.text : block.text + "fn main() {}\n", true});
   }
 }
 
@@ -170,9 +171,6 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const std::filesystem::directory_iterator areas(dz::test::repository() / "tests/language");
   for (const auto& area : std::set<std::filesystem::path>(areas, {})) dz::test::register_cases(area, area);
-  const std::filesystem::directory_iterator pages(dz::test::repository() / "docs");
-  for (const auto& page : std::set<std::filesystem::path>(pages, {})) {
-    if (page.extension() == ".md") dz::test::register_examples("tour", page);
-  }
+  for (const std::string& page : dz::test::pages_with_examples()) dz::test::register_examples(page);
   return RUN_ALL_TESTS();
 }

@@ -1,6 +1,7 @@
 // The manual's pages about the toolchain say what the toolchain does.
 #include <llvm/ADT/StringExtras.h>
 
+#include "tests/harness/manual.h"
 #include "tests/toolchain/fixture.h"
 
 namespace dz::test {
@@ -10,8 +11,48 @@ using Manual = ProjectTest;
 
 // The text of the first fenced block that is marked `language`.
 std::string example(const std::string& page, const std::string& language) {
-  const std::string text = read_text(repository() / "docs" / page);
-  return llvm::StringRef(text).split("```" + language + "\n").second.split("```").first.str();
+  const std::vector<Block> blocks = blocks_of(read_text(repository() / "docs" / page));
+  const auto found = std::ranges::find(blocks, language, &Block::language);
+  return found == blocks.end() ? "" : found->text;
+}
+
+// Runs the `$` lines of a `console` block in `folder`, which `cd` changes, and gives the block that they really make.
+std::string replay(const Sandbox& sandbox, llvm::StringRef session, std::filesystem::path& folder) {
+  std::string real;
+  for (llvm::StringRef line : llvm::split(session, '\n')) {
+    if (!line.consume_front("$ ")) continue;
+    real += "$ " + line.str() + "\n";
+    if (line.consume_front("cd ")) {
+      folder /= line.str();
+    } else {
+      real += sandbox.run({"sh", "-c", "exec 2>&1; " + line.str()}, folder).out;
+    }
+  }
+  return real;
+}
+
+// Each page starts in a project of its own. A block that names a file writes it, and a `console` block is run.
+TEST(Walkthrough, EachPageCanBeFollowed) {
+  int sessions = 0;
+  for (const std::string& page : pages_with_examples()) {
+    Sandbox sandbox;
+    sandbox.environment["PATH"].insert(0, (install_folder() / "bin:").string());
+    sandbox.write("dazzle.toml", manifest("game"));
+    std::filesystem::path folder;
+    bool has_untried_file = false;
+    for (const Block& block : blocks_of(read_text(repository() / "docs" / page))) {
+      if (block.language == "console") {
+        ASSERT_EQ(replay(sandbox, block.text, folder), block.text) << page << ":" << block.line;
+        has_untried_file = false;
+        ++sessions;
+      } else if (!block.file().empty()) {
+        sandbox.write(folder / block.file(), block.text);
+        has_untried_file = true;
+      }
+    }
+    EXPECT_FALSE(has_untried_file) << page;
+  }
+  EXPECT_GT(sessions, 0);
 }
 
 TEST_F(Manual, NamesEveryCommandAndOption) {
