@@ -64,6 +64,10 @@ class Reload {
   Reload(llvm::Module& unit, Places& places, bool replaces) : unit_(unit), places_(places), replaces_(replaces) {}
 
   void run() {
+    // An earlier library has parts of the same names, and the loader must not put those in their place.
+    for (llvm::GlobalValue& value : unit_.global_values()) {
+      if (value.getName().starts_with(own_prefix) && !value.hasLocalLinkage()) hide(value);
+    }
     for (llvm::GlobalAlias* alias : snapshot(unit_.aliases())) place_function(*alias, true);
     for (llvm::Function* function : snapshot(unit_.functions())) {
       if (!function->isIntrinsic()) place_function(*function, function->hasAddressTaken());

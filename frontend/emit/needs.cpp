@@ -161,6 +161,7 @@ class Finder {
   void visit(NodeId id, NodeId parent) {
     if (id == NodeId::none) return;
     const ir::Node& node = definition_[id];
+    const size_t first_use = uses_.size();
     llvm::SmallVector<std::pair<TypeId, uint32_t>, 4> values;
     const llvm::ArrayRef<NodeId> operands = definition_.operands(node);
     if (!visit_control(id, parent, operands)) {
@@ -177,6 +178,7 @@ class Finder {
     ++now_;
     if (is_call(node.op)) latest_call_ = now_;
     note_places(node);
+    note_makers(node, first_use);
     note_items(node, parent);
     note_layouts(node, parent);
     if (may_expose_) note_exposure(node, parent);
@@ -245,6 +247,17 @@ class Finder {
     declare(local, is_kept ? blocks_ : scopes_of_statements_);
   }
 
+  // A constant that needs code is built once, at its first use.
+  void note_makers(const ir::Node& node, size_t first_use) {
+    if (node.op != Op::temporary || node.detail_as<ir::Extent>() < ir::Extent::thread) return;
+    const NodeId value = definition_.operands(node).front();
+    if (value == NodeId::none || definition_[value].is_constant) return;
+    for (const Need& need : llvm::drop_begin(uses_, first_use)) {
+      if (need.kind == Kind::contract)
+        notes_.links.push_back({key_of(definition_.item), need.key, Link::Kind::decides});
+    }
+  }
+
   void note_items(const ir::Node& node, NodeId parent) {
     if (node.op == Op::copy) use(key_of(Item::of_type(ItemKind::copier, node.type)), Kind::contract);
     if (node.op == Op::call_pointer) {
@@ -264,6 +277,7 @@ class Finder {
         (parent == NodeId::none || !type_of(parent).is_closure || definition_[parent].op != Op::build)) {
       notes_.links.push_back(
           {key_of_function_type(program_, speller_.mangler, node.type), key_of(item), Link::Kind::runs});
+      if (item.type != TypeId::none) notes_.held.push_back(origin_of(program_, speller_.mangler, item));
     }
   }
 
@@ -353,13 +367,22 @@ class Finder {
            (parent != NodeId::none && definition_[parent].op == Op::build && is_object(definition_[parent].type));
   }
 
+  // Lowering casts a pointer to add `mut`, and a pointer to an array to one to its elements.
+  bool keeps_type(const ir::Node& cast) const {
+    const declare::Type& from = type_of(definition_.operands(cast).front());
+    const declare::Type& to = program_.types[cast.type];
+    if (!from.is_address() || !to.is_address() || from.args.empty() || to.args.empty()) return false;
+    const declare::Type& target = program_.types[from.inner()];
+    return from.inner() == to.inner() || (target.kind == TypeKind::array && target.inner() == to.inner());
+  }
+
   void note_exposure(const ir::Node& node, NodeId parent) {
     const auto is_address = [&](TypeId type) {
       return program_.types[type].is_address() || program_.types[type].kind == TypeKind::function;
     };
     if (imports_ && program_.types[node.type].kind == TypeKind::function) expose_type(node.type);
     const bool is_kept = node.op == Op::call_import && program_.functions[static_cast<FunctionId>(node.data)].is_unsafe;
-    if (!is_kept && (node.op != Op::cast || makes_object(node, parent))) return;
+    if (!is_kept && (node.op != Op::cast || makes_object(node, parent) || keeps_type(node))) return;
     if (is_address(node.type)) expose_type(node.type);
     for (const NodeId operand : definition_.operands(node)) {
       if (is_address(definition_[operand].type)) expose(operand);

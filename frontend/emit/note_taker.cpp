@@ -1,6 +1,7 @@
 #include "frontend/emit/note_taker.h"
 
 #include "frontend/declare/members.h"
+#include "frontend/declare/persistence.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/concat.h"
 #include "frontend/emit/type_keys.h"
@@ -82,6 +83,18 @@ void note_trait(Speller& speller, TypeId trait, Notes& notes) {
   }
 }
 
+// Fields that pass their values to each other may leave the layout as it is.
+Hash exchanges_of(const Program& program, const Nominal& nominal) {
+  Hash hash = 0;
+  for (const declare::Field& field : nominal.fields) {
+    const NameId was = persistence_of(program, nominal, field).former_name;
+    if (was != NameId::none &&
+        llvm::is_contained(llvm::map_range(nominal.fields, [](const declare::Field& it) { return it.name; }), was))
+      hash = combined(hash, combined(hash_of(program.names[field.name]), hash_of(program.names[was])));
+  }
+  return hash;
+}
+
 void note_type(Speller& speller, const Draft& draft, Notes& notes) {
   const Program& program = speller.program;
   const TypeId type = draft.item.type;
@@ -102,12 +115,15 @@ void note_type(Speller& speller, const Draft& draft, Notes& notes) {
     contained.push_back(key_of_type(speller, program.nominals[nominal->kind_enum].self_type));
   for (const PieceKey key : contained) notes.links.push_back({own, key, Link::Kind::contains});
   if (nominal == nullptr) return;
+  if (nominal->imported == nullptr) notes.contract += exchanges_of(program, *nominal);
   if (nominal->base != TypeId::none) {
     const PieceKey base = key_of_type(speller, base_of(program, type));
     notes.links.insert(notes.links.end(), {{base, own, Link::Kind::leads_to}, {base, own, Link::Kind::runs}});
   }
   notes.is_held = nominal->is_polymorphic;
-  if (nominal->is_polymorphic) notes.subject = type_code(program, speller.mangler, type);
+  if (!nominal->is_polymorphic) return;
+  notes.subject = type_code(program, speller.mangler, type);
+  if (!nominal->generics.empty()) notes.held.push_back(origin_of(program, speller.mangler, draft.item));
 }
 
 void note_table(Speller& speller, Item item, Notes& notes) {
@@ -118,6 +134,7 @@ void note_table(Speller& speller, Item item, Notes& notes) {
   notes.links.push_back({speller.mangler.key_of(item), trait, Link::Kind::leads_to});
   notes.is_held = true;
   notes.subject = type_code(speller.program, speller.mangler, item.type);
+  notes.held.push_back(origin_of(speller.program, speller.mangler, item));
 }
 
 void note_static(Speller& speller, Item item, Notes& notes) {
@@ -142,18 +159,42 @@ void note_export(Speller& speller, Item item, Notes& notes) {
 }  // namespace
 
 StdItems::StdItems(const Program& program)
-    : deque(find_in_std(program, program.nominals, "Deque")),
+    : binary_heap(find_in_std(program, program.nominals, "BinaryHeap")),
+      deque(find_in_std(program, program.nominals, "Deque")),
       hash_map(find_in_std(program, program.nominals, "HashMap")),
       map_entry(find_in_std(program, program.nominals, "MapEntry")),
+      natural_order(find_in_std(program, program.nominals, "NaturalOrder")),
       rc_block(find_in_std(program, program.nominals, "RcBlock")),
       typed_value(find_in_std(program, program.nominals, "TypedValue")),
       drop_rc_value(find_in_std(program, program.functions, "drop_rc_value")),
       drop_typed_value(find_in_std(program, program.functions, "drop_typed_value")),
+      make_heap(find_in_std(program, program.functions, "make_heap")),
       sync(function_of_hot(program, "sync")),
-      sync_with(function_of_hot(program, "sync_with")) {}
+      sync_with(function_of_hot(program, "sync_with")),
+      table_hash(find_in_std(program, program.functions, "table_hash")) {}
+
+Item StdItems::heap_maker(const Program& program, TypeId heap) const {
+  const TypeId element = program.types[heap].args.front();
+  return Item::of(program, ItemKind::function, make_heap, {element, program.types.nominal(natural_order, element)});
+}
 
 NoteTaker::NoteTaker(const Emission& emission)
     : of_std_(emission.program), ties_(emission.program, emission.lowering.bodies) {}
+
+void NoteTaker::note_container(Speller& speller, TypeId type, Notes& notes) const {
+  const Program& program = speller.program;
+  if (nominal_of(program, type) == nullptr) return;
+  const declare::Type& shape = program.types[type];
+  const auto is_ordered_by = [&](Item function) {
+    notes.links.push_back({key_of_type(speller, type), speller.mangler.key_of(function), Link::Kind::decides});
+  };
+  if (shape.nominal() == of_std_.hash_map)
+    is_ordered_by(Item::of(program, ItemKind::function, of_std_.table_hash, shape.args.front()));
+  if (shape.nominal() != of_std_.binary_heap) return;
+  const FunctionId push = find_member(program, type, program.names.intern("push")).function();
+  is_ordered_by(Item::of(program, ItemKind::function, push, shape.args));
+  is_ordered_by(of_std_.heap_maker(program, type));
+}
 
 void NoteTaker::note_function(Speller& speller, Item item, Notes& notes) const {
   const Program& program = speller.program;
@@ -205,7 +246,10 @@ Notes NoteTaker::take(Speller& speller, const Draft& draft, const ir::Definition
 
   notes.contract = contract_of_signature(speller, item);
   switch (item.kind) {
-    case ItemKind::type: note_type(speller, draft, notes); break;
+    case ItemKind::type:
+      note_type(speller, draft, notes);
+      note_container(speller, item.type, notes);
+      break;
     case ItemKind::table: note_table(speller, item, notes); break;
     case ItemKind::static_storage: note_static(speller, item, notes); break;
     case ItemKind::function:

@@ -11,8 +11,11 @@ namespace dz::emit {
 struct StdItems {
   explicit StdItems(const Program& program);
 
-  declare::NominalId deque, hash_map, map_entry, rc_block, typed_value;
-  FunctionId drop_rc_value, drop_typed_value, sync, sync_with;
+  declare::NominalId binary_heap, deque, hash_map, map_entry, natural_order, rc_block, typed_value;
+  FunctionId drop_rc_value, drop_typed_value, make_heap, sync, sync_with, table_hash;
+
+  // The function that puts the elements of this `BinaryHeap` in order.
+  Item heap_maker(const Program& program, TypeId heap) const;
 };
 
 // Safe to use from several threads.
@@ -24,6 +27,7 @@ class NoteTaker {
   Notes take(Speller& speller, const Draft& draft, const ir::Definition& definition) const;
 
  private:
+  void note_container(Speller& speller, TypeId type, Notes& notes) const;
   void note_function(Speller& speller, Item item, Notes& notes) const;
 
   const StdItems of_std_;

@@ -7,6 +7,7 @@ std::string Notes::bytes() const {
   ByteWriter out(bytes);
   out.put<NoteFacts>(*this).put_text(symbol).put_text(name).put_text(path).put_text(subject).put_text(summary);
   out.put_list(needs).put_list(links);
+  for (const Origin& origin : held) out.put(origin.key).put(origin.kind).put_text(origin.name).put_text(origin.type);
   return bytes;
 }
 
@@ -19,6 +20,8 @@ Notes Notes::read(llvm::StringRef bytes) {
     *text = in.get_text();
   notes.needs = in.get_list<Need>();
   notes.links = in.get_list<Link>();
+  while (!in.rest().empty())
+    notes.held.push_back({in.get<PieceKey>(), in.get<lower::ItemKind>(), in.get_text().str(), in.get_text().str()});
   return notes;
 }
 

@@ -34,11 +34,20 @@ struct Link {
     contains,  // the layout of `from` depends on that of `to`
     leads_to,  // a `to` may be reached from a value of `from`
     runs,      // code that uses `from` may run `to` without naming it
+    decides,   // what `to` returned still shows: in the order of the container `from`, or a constant of that function
   };
 
   PieceKey from = PieceKey::none;
   PieceKey to = PieceKey::none;
   Kind kind = Kind::contains;
+};
+
+// How to find an item again in a later version, whose code may not name it.
+struct Origin {
+  PieceKey key;
+  lower::ItemKind kind;
+  std::string name;  // of a function
+  std::string type;  // the code of the item's
 };
 
 struct NoteFacts {
@@ -67,6 +76,7 @@ struct Notes : NoteFacts {
   std::string summary;  // for the ties check of the whole program
   std::vector<Need> needs;
   std::vector<Link> links;
+  std::vector<Origin> held;  // the instances and tables that it lets values lead to
 
   std::string bytes() const;
   static Notes read(llvm::StringRef bytes);

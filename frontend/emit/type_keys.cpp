@@ -1,5 +1,6 @@
 #include "frontend/emit/type_keys.h"
 
+#include "frontend/declare/impls.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/lower/shapes.h"
 
@@ -59,6 +60,15 @@ void write_code(const Program& program, Mangler& mangler, TypeId type, ByteWrite
   for (const TypeId part : shape.args) write_code(program, mangler, part, out);
 }
 
+bool can_take(const Program& program, llvm::ArrayRef<declare::GenericId> generics, llvm::ArrayRef<TypeId> args) {
+  const auto fits = [&](declare::GenericId id, TypeId arg) {
+    const declare::Generic& generic = program.generics[id];
+    const auto is_met = [&](TypeId bound) { return implements(program, arg, substitute(program, bound, args)); };
+    return (generic.is_view || generic.of_trait || !is_view(program, arg)) && llvm::all_of(generic.bounds, is_met);
+  };
+  return std::ranges::equal(generics, args, fits);
+}
+
 }  // namespace
 
 void add_layout_keys(const Program& program, Mangler& mangler, TypeId type, Keys& keys) {
@@ -82,7 +92,14 @@ std::string type_code(const Program& program, Mangler& mangler, TypeId type) {
   return code;
 }
 
-TypeDecoder::TypeDecoder(const Program& program, Mangler& mangler) : program_(program) {
+Origin origin_of(const Program& program, Mangler& mangler, Item item) {
+  const bool is_function = item.declaration != no_index;
+  return {mangler.key_of(item), item.kind,
+          is_function ? program.names[program.functions[item.function()].name].str() : "",
+          type_code(program, mangler, item.type)};
+}
+
+TypeDecoder::TypeDecoder(const Program& program, Mangler& mangler) : program_(program), mangler_(mangler) {
   for (const declare::Nominal& nominal : program.nominals)
     declared_[key_of_type(mangler, nominal.self_type)] = nominal.self_type;
   for (const declare::TraitId trait : program.traits.ids()) {
@@ -94,6 +111,21 @@ TypeDecoder::TypeDecoder(const Program& program, Mangler& mangler) : program_(pr
 std::optional<TypeId> TypeDecoder::decode(llvm::StringRef code) const {
   ByteReader in(code);
   return decode(in);
+}
+
+std::optional<Item> TypeDecoder::find(const Origin& origin) const {
+  const std::optional<TypeId> type = decode(origin.type);
+  if (!type) return std::nullopt;
+  const llvm::ArrayRef<TypeId> args = program_.types[*type].args;
+  if (origin.kind == ItemKind::table && !implements(program_, args[0], args[1])) return std::nullopt;
+  if (origin.name.empty()) return Item::of_type(origin.kind, *type);
+  const NameId name = program_.names.intern(origin.name);
+  for (const FunctionId id : program_.functions.ids()) {
+    const declare::Function& function = program_.functions[id];
+    if (function.name != name || !function.has_body || !can_take(program_, function.generics, args)) continue;
+    if (const Item item = Item::of(program_, origin.kind, id, args); mangler_.key_of(item) == origin.key) return item;
+  }
+  return std::nullopt;
 }
 
 std::optional<TypeId> TypeDecoder::decode(ByteReader& in) const {
@@ -118,6 +150,8 @@ std::optional<TypeId> TypeDecoder::decode(ByteReader& in) const {
     if (found == declared_.end()) return std::nullopt;
     const declare::Type& declared = program_.types[found->second];
     if (declared.kind != coded.kind || declared.args.size() != args.size()) return std::nullopt;
+    const declare::Nominal* nominal = nominal_of(program_, found->second);
+    if (nominal != nullptr && !can_take(program_, nominal->generics, args)) return std::nullopt;
     shape.declaration = declared.declaration;
   }
   return program_.types.intern(shape);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "frontend/emit/mangler.h"
+#include "frontend/emit/notes.h"
 
 namespace dz::emit {
 
@@ -18,19 +19,24 @@ void add_reached_keys(const Program& program, Mangler& mangler, TypeId type, Key
 PieceKey key_of_function_type(const Program& program, Mangler& mangler, TypeId type);
 
 std::string type_code(const Program& program, Mangler& mangler, TypeId type);
+// Of a type, a table, or an instance of a generic function.
+Origin origin_of(const Program& program, Mangler& mangler, Item item);
 
 // Finds types again, perhaps in a later version of the program.
 class TypeDecoder {
  public:
   TypeDecoder(const Program& program, Mangler& mangler);
 
-  // Nothing if the program no longer declares some part of it, or if that is a function type with clauses.
+  // Nothing if the program no longer declares or allows some part of it, or if that is a function type with clauses.
   std::optional<TypeId> decode(llvm::StringRef code) const;
+  // Nothing if there can no longer be such an item.
+  std::optional<Item> find(const Origin& origin) const;
 
  private:
   std::optional<TypeId> decode(ByteReader& in) const;
 
   const Program& program_;
+  Mangler& mangler_;
   llvm::DenseMap<PieceKey, TypeId> declared_;  // each at its own parameters
 };
 

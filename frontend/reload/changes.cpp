@@ -1,6 +1,7 @@
 #include "frontend/reload/changes.h"
 
 #include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dz::reload {
 namespace {
@@ -11,9 +12,29 @@ using lower::ItemKind;
 
 bool is_static(const Known& piece) { return piece.kind == ItemKind::static_storage; }
 
+bool gives_value(const Known& piece) {
+  return piece.kind == ItemKind::function || piece.kind == ItemKind::constant || piece.kind == ItemKind::initializer ||
+         piece.kind == ItemKind::default_value || piece.kind == ItemKind::copier;
+}
+
+// A definition without what tells where its source is.
+std::string without_places(llvm::StringRef definition) {
+  std::string text;
+  for (llvm::StringRef line : llvm::split(definition, '\n')) {
+    if (line.starts_with("#line ")) continue;
+    while (!line.empty()) {
+      const auto [code, rest] = line.split("dz::SourceLocation{");
+      text += code;
+      line = rest.split('}').second;
+    }
+  }
+  return text;
+}
+
 class Comparison {
  public:
-  Comparison(const Running& running, const emit::Graph& graph) : running_(running), graph_(graph) {}
+  Comparison(const Running& running, const emit::Graph& accepted, const emit::Graph& graph)
+      : running_(running), accepted_(accepted), graph_(graph) {}
 
   Changes run(bool is_whole) && {
     for (const PieceId id : graph_.pieces) {
@@ -22,6 +43,7 @@ class Comparison {
     if (is_whole) find_departures();
     spread(running_.links(), Link::Kind::contains, breaks().reshaped);
     breaks().affected.insert_range(breaks().reshaped);
+    find_undecided();
     spread(running_.links(), Link::Kind::leads_to, breaks().affected);
     renew();
     if (breaks().any() || !tainted_.empty()) compile_users();
@@ -75,6 +97,37 @@ class Comparison {
     }
   }
 
+  bool is_edited(PieceKey key) const {
+    const PieceId before = accepted_.find(key);
+    const PieceId now = graph_.find(key);
+    return before != PieceId::none && now != PieceId::none && accepted_[before].piece.hash != graph_[now].piece.hash &&
+           without_places(accepted_[before].piece.definition) != without_places(graph_[now].piece.definition);
+  }
+
+  // Whether it, or a function or constant that it uses, is.
+  bool may_answer_otherwise(PieceKey function) const {
+    llvm::SmallSetVector<PieceKey, 16> reached;
+    reached.insert(function);
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const Known* piece = running_.find(reached[next]);
+      if (piece == nullptr || piece->is_std || !gives_value(*piece)) continue;
+      if (is_edited(piece->key)) return true;
+      reached.insert_range(piece->uses);
+    }
+    return false;
+  }
+
+  void find_undecided() {
+    for (const auto& [function, decided] : running_.links().decided()) {
+      if (!may_answer_otherwise(function)) continue;
+      for (const PieceKey key : decided) {
+        if (const Known* piece = running_.find(key))
+          (is_type(piece->form) ? breaks().reordered : breaks().outdated).insert(key);
+      }
+    }
+    for (const PieceKey key : breaks().reordered) breaks().affected.try_emplace(key, key);
+  }
+
   // A table keeps its place, which values point at, for as long as its trait does not change.
   void renew() {
     for (const auto [key, cause] : breaks().affected) {
@@ -94,6 +147,9 @@ class Comparison {
     tainted_.insert_range(llvm::set_difference(breaks().signatures, breaks().clauses));
     tainted_.insert_range(breaks().reshaped.keys());
     tainted_.insert_range(breaks().renewed);
+    for (const PieceKey key : breaks().outdated) {
+      if (const PieceId id = graph_.find(key); id != PieceId::none && travels(id)) tainted_.insert(key);
+    }
     const auto is_tainted = [&](PieceId id) { return tainted_.contains(graph_[id].piece.key); };
     for (bool grows = true; grows;) {
       grows = false;
@@ -107,8 +163,8 @@ class Comparison {
       const PieceKey key = graph_[id].piece.key;
       const Known* before = running_.find(key);
       const bool is_kept_static = before != nullptr && is_static(*before) && !breaks().renewed.contains(key);
-      if (!is_kept_static && (breaks().affected.contains(key) || llvm::any_of(graph_.uses(id), is_tainted)))
-        changes_.compiled.insert(id);
+      const bool is_stale = breaks().affected.contains(key) || breaks().outdated.contains(key);
+      if (!is_kept_static && (is_stale || llvm::any_of(graph_.uses(id), is_tainted))) changes_.compiled.insert(id);
     }
   }
 
@@ -120,6 +176,7 @@ class Comparison {
   }
 
   const Running& running_;
+  const emit::Graph& accepted_;
   const emit::Graph& graph_;
   Changes changes_;
   KeySet tainted_;  // whatever uses one must be compiled again
@@ -138,8 +195,8 @@ void spread(const Links& links, Link::Kind kind, Causes& seeds) {
   }
 }
 
-Changes find_changes(const Running& running, const emit::Graph& graph, bool is_whole) {
-  return Comparison(running, graph).run(is_whole);
+Changes find_changes(const Running& running, const emit::Graph& accepted, const emit::Graph& graph, bool is_whole) {
+  return Comparison(running, accepted, graph).run(is_whole);
 }
 
 }  // namespace dz::reload

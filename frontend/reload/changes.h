@@ -17,9 +17,11 @@ struct Breaks {
   KeySet clauses;     // those functions of which nothing but the clauses changed
   Causes reshaped;    // types whose layout differs, or that contain one
   Causes affected;    // those, and all that may lead to one: types, statics, tables. Their values move
+  KeySet reordered;   // maps and heaps whose elements now hash or compare in another way. They are affected
+  KeySet outdated;    // functions that have a constant which would now be built in another way
   KeySet renewed;     // statics and tables that get new storage, and types that get a new vtable
 
-  bool any() const { return !signatures.empty() || !affected.empty() || !renewed.empty(); }
+  bool any() const { return !signatures.empty() || !affected.empty() || !renewed.empty() || !outdated.empty(); }
 };
 
 struct Changes {
@@ -34,7 +36,7 @@ struct Changes {
 // Adds `seeds`, and all that has a link of this kind to one that is there.
 void spread(const Links& links, Link::Kind kind, Causes& seeds);
 
-// If `graph` has only some pieces, those that it wrote are compared.
-Changes find_changes(const Running& running, const emit::Graph& graph, bool is_whole);
+// If `graph` has only some pieces, those that it wrote are compared. `accepted` is the latest whole version.
+Changes find_changes(const Running& running, const emit::Graph& accepted, const emit::Graph& graph, bool is_whole);
 
 }  // namespace dz::reload

@@ -53,6 +53,7 @@ std::optional<Shape> Planner::describe_container(Pair types, const Holder& holde
     return list;
   }
   if (id == before_.of_std.hash_map) return describe_map(types, holder);
+  if (id == before_.of_std.binary_heap) return describe_heap(types, holder);
   if (id == lang.channel)
     return Shape{.kind = Kind::channel, .parts = {member(types, "m_block", shape_of(target("m_block"), holder))}};
   if (id == before_.of_std.typed_value) {
@@ -72,12 +73,28 @@ std::optional<Shape> Planner::describe_container(Pair types, const Holder& holde
   return Shape{.kind = Kind::box, .parts = {member(types, "m_value", target_of_box(value, holder))}};
 }
 
+bool Planner::is_out_of_order(TypeId container) {
+  return is_affected(before_.program.types[container].args.front()) ||
+         breaks_.reordered.contains(before_.speller.mangler.key_of(Item::of_type(ItemKind::type, container)));
+}
+
+Shape Planner::describe_heap(Pair types, const Holder& holder) {
+  Shape heap = describe_struct(types, holder);
+  if (!is_out_of_order(types.before)) return heap;
+  const Item arrange = after_.of_std.heap_maker(after_.program, types.after);
+  if (const Known* moving = moving_static_of(arrange))
+    return refusal(holder, "has elements whose order uses the static `" + moving->name + "`, which is being rebuilt");
+  heap.hook.after = concat({"auto& items = dz::obj<", after_.type(types.after), ">(to).m_items; ", after_.item(arrange),
+                            "(items.m_data, items.m_len, {});"});
+  return heap;
+}
+
 Shape Planner::describe_map(Pair types, const Holder& holder) {
   const Pair entry{pointee(before_, types.before, "m_entries"), pointee(after_, types.after, "m_entries")};
   Shape map{.kind = Kind::map,
             .parts = {member(types, "m_entries", shape_of(entry, holder)), member(types, "m_table.marks"),
                       member(types, "m_table.slots")}};
-  if (!is_affected(before_.program.types[types.before].args.front())) return map;
+  if (!is_out_of_order(types.before)) return map;
   const Program& program = after_.program;
   const Item rebuild = Item::of(program, ItemKind::function,
                                 find_member(program, types.after, program.names.intern("rebuild")).function(),

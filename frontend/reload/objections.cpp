@@ -97,6 +97,8 @@ class Judge {
     const bool is_static = piece != nullptr && piece->kind == ItemKind::static_storage;
     const std::string subject = (is_static ? "the static `" : "a value of `") + name_of(key) + "`";
     if (reload_.update.left.contains(key) && is_static) return subject + ", which is gone";
+    if (breaks_.reordered.contains(cause))
+      return subject + ", and the hash or order of what `" + name_of(cause) + "` holds changed";
     return subject + (cause == key ? ", which changed" : ", and `" + name_of(cause) + "` changed");
   }
 

@@ -25,6 +25,22 @@ std::vector<PieceId> roots_first(const Graph& graph, std::vector<PieceId> pieces
   return pieces;
 }
 
+// Precompiling a library's headers can take seconds, so all units that use the same ones get the same preamble.
+emit::Unit with_common_preamble(emit::Unit unit) {
+  if (unit.libraries.empty()) return unit;
+  std::string text;
+  llvm::StringRef rest = unit.text;
+  for (const char* header : {"dz_runtime.h", "dz_native.h", "dz_prelude.h"}) {
+    const std::string line = emit::concat({"#include \"", header, "\"\n"});
+    rest.consume_front(line);
+    text += line;
+  }
+  text += rest;
+  unit.preamble_bytes += text.size() - unit.text.size();
+  unit.text = std::move(text);
+  return unit;
+}
+
 // The pieces of a file stay together, since they need the same declarations.
 void add_units(const Graph& graph, std::vector<PieceId> pieces, const Host& host, std::vector<emit::Unit>& units) {
   const auto is_of_table = [&](PieceId id) { return is_of_type_table(graph[id].piece.form); };
@@ -44,8 +60,8 @@ void add_units(const Graph& graph, std::vector<PieceId> pieces, const Host& host
   const size_t first = units.size();
   units.resize(first + groups.size());
   host.for_each(groups.size(), [&](size_t i) {
-    units[first + i] =
-        write_unit(graph, {"reload." + std::to_string(first + i), FileId::none, roots_first(graph, groups[i])});
+    units[first + i] = with_common_preamble(
+        write_unit(graph, {"reload." + std::to_string(first + i), FileId::none, roots_first(graph, groups[i])}));
   });
 }
 
@@ -55,14 +71,14 @@ emit::Unit unit_of_tables(const Migration& migration, Side& side, const Graph& u
   emit::Unit unit = write_unit(used, is_after ? "reload.after" : unit_of_old_types_name.str(),
                                roots_first(used, declared), write_tables(migration, side, is_after));
   unit.text.insert(unit.preamble_bytes, "#include \"hot/shapes.h\"\n");
-  return unit;
+  return with_common_preamble(std::move(unit));
 }
 
 emit::Unit unit_that_builds(const Graph& graph, llvm::ArrayRef<PieceId> accessors) {
   std::string text = "extern \"C\" DZ_SOURCELESS void dz_hot_finish() {\n";
   for (const PieceId id : accessors)
     emit::append(text, {"    ::", emit::Notes::read(graph[id].piece.notes).symbol, "();\n"});
-  return write_unit(graph, "reload.statics", accessors, text + "}\n");
+  return with_common_preamble(write_unit(graph, "reload.statics", accessors, text + "}\n"));
 }
 
 }  // namespace
@@ -75,6 +91,15 @@ Symbols symbols_of(const Graph& graph) {
       add_symbols(emit::Notes::read(piece.notes), symbols);
   }
   return symbols;
+}
+
+std::vector<emit::Unit> units_to_warm_up(const Graph& graph) {
+  std::vector units{write_unit(graph, "reload.none", {}, "int first(dz::Slice<int> all) { return all.ptr[0]; }\n")};
+  for (const PieceId id : graph.pieces) {
+    if (graph[id].piece.form == emit::Form::includes)
+      units.push_back(with_common_preamble(write_unit(graph, "reload.none", id, "")));
+  }
+  return units;
 }
 
 struct Patch::Details {
@@ -90,7 +115,7 @@ struct Patch::Details {
 
 Patch::Patch(const Running& running, const Graph& accepted, Version next, ImageId image, const Host& host) {
   const Graph& graph = next.graph;
-  Changes found = find_changes(running, graph, next.is_whole);
+  Changes found = find_changes(running, accepted, graph, next.is_whole);
   details_ = std::make_unique<Details>(running, std::move(next), image, std::move(found));
   const Changes& changes = details_->changes;
   Update& update = details_->update;

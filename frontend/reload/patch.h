@@ -19,6 +19,9 @@ struct Symbols {
 };
 Symbols symbols_of(const emit::Graph& graph);
 
+// Units with no code, which start as those of reloads will: one without a library, and one for each.
+std::vector<emit::Unit> units_to_warm_up(const emit::Graph& graph);
+
 inline constexpr llvm::StringLiteral unit_of_old_types_name = "reload.before";
 
 struct Version {

@@ -55,6 +55,8 @@ class Planner {
   // containers.cpp
   std::optional<Shape> describe_container(Pair types, const Holder& holder);
   Shape describe_map(Pair types, const Holder& holder);
+  Shape describe_heap(Pair types, const Holder& holder);
+  bool is_out_of_order(TypeId container);
   Shape describe_shared(Pair types, Pair target, const Holder& holder);
   ShapeId target_of_box(Pair target, const Holder& holder);
   // A choice among the subjects of some pieces, for a value that is known only as an `open`. `describe_case` may turn

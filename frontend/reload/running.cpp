@@ -1,6 +1,7 @@
 #include "frontend/reload/running.h"
 
 #include "frontend/emit/graph.h"
+#include "frontend/emit/type_keys.h"
 
 namespace dz::reload {
 namespace {
@@ -74,6 +75,7 @@ void Running::add(KnownPtr piece) {
     links_.add(link);
     if (link.kind == Link::Kind::runs) held_.insert(link.to);
   }
+  for (const emit::Origin& origin : piece->held) origins_.try_emplace(origin.key, origin);
   for (const Need& need : piece->needs) {
     if (!is_of_code(need.kind))
       (need.kind == Need::Kind::exposed ? exposed_ : spawned_)[need.key] = piece->place(need.line);
@@ -86,6 +88,19 @@ void Running::add(KnownPtr piece) {
 void Running::remove(const Known& piece) {
   if (piece.is_function() && --functions_in_[index_of(piece.image)] == 0) functions_in_.erase(index_of(piece.image));
   sync_callers_ -= piece.calls_sync ? 1 : 0;
+}
+
+std::vector<lower::Item> Running::held_items(const emit::Graph& graph) const {
+  const auto is_missing = [&](const emit::Origin& origin) { return graph.find(origin.key) == emit::PieceId::none; };
+  auto missing = llvm::make_filter_range(llvm::make_second_range(origins_), is_missing);
+  if (missing.empty()) return {};
+  emit::Mangler mangler(graph.emission.program, graph.emission.namespaces);
+  const emit::TypeDecoder decoder(graph.emission.program, mangler);
+  std::vector<lower::Item> items;
+  for (const emit::Origin& origin : missing) {
+    if (const std::optional<lower::Item> item = decoder.find(origin)) items.push_back(*item);
+  }
+  return items;
 }
 
 std::vector<Activation> Running::activations(const Stack& stack) const {
@@ -225,6 +240,7 @@ void Running::forget_unused(const Update& update, llvm::ArrayRef<Activation> act
     pieces_.erase(key);
     lingering_.erase(key);
     held_.erase(key);
+    origins_.erase(key);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 
+#include <map>
 #include <memory>
 
 #include "frontend/emit/notes.h"
@@ -73,15 +74,17 @@ struct Activation {
 // Links are never removed: values that an earlier version made may still have the shape that they describe.
 class Links {
  public:
+  using Ends = llvm::DenseMap<PieceKey, llvm::SmallVector<PieceKey, 2>>;
+
   void add(const Link& link);
   llvm::ArrayRef<PieceKey> sources_of(PieceKey to, Link::Kind kind) const;
   llvm::ArrayRef<PieceKey> run_by(PieceKey from) const;
+  // Containers and the functions that have constants, by what has decided them.
+  const Ends& decided() const { return sources_[llvm::to_underlying(Link::Kind::decides)]; }
 
  private:
-  using Ends = llvm::DenseMap<PieceKey, llvm::SmallVector<PieceKey, 2>>;
-
   llvm::DenseSet<std::tuple<PieceKey, PieceKey, uint64_t>> all_;
-  std::array<Ends, 3> sources_;  // by kind
+  std::array<Ends, 4> sources_;  // by kind
   Ends run_by_;
 };
 
@@ -113,6 +116,9 @@ class Running {
   llvm::ArrayRef<KnownPtr> stale_on_threads() const { return stale_on_threads_; }
   bool calls_sync() const { return sync_callers_ != 0; }
 
+  // The items of a new version that values may lead to, and that its own code does not. They follow edits too.
+  std::vector<lower::Item> held_items(const emit::Graph& graph) const;
+
   std::vector<Activation> activations(const Stack& stack) const;
   // All that may run, or be used, once `roots` do.
   KeySet reach(std::vector<PieceKey> roots) const;
@@ -141,6 +147,7 @@ class Running {
   Links links_;
   KeySet lingering_;
   KeySet held_;
+  std::map<PieceKey, emit::Origin> origins_;
   llvm::DenseMap<PieceKey, std::string> exposed_;
   llvm::DenseMap<PieceKey, std::string> spawned_;
   std::vector<KnownPtr> stale_;

@@ -120,10 +120,10 @@ class Walk {
       value(before_.roots[migration_.state_root].shape, migration_.state, migration_.state);
     follow_pending();
     if (!moves_) check_pointers();
-    // The last first, since that of a map moves the maps inside it.
-    while (rehashed_.size() != 0) {
-      const Place map = rehashed_.pop();
-      after_.shapes[map.shape].hook(map.at, nullptr);
+    // The last first, since ordering a container moves those inside it.
+    while (disordered_.size() != 0) {
+      const Place container = disordered_.pop();
+      after_.shapes[container.shape].hook(container.at, nullptr);
     }
     for (const Bytes block : old_blocks_) std::free_migrated(block);
   }
@@ -189,6 +189,7 @@ class Walk {
         break;
       case Kind::record:
         if (moves_ && now.address != nullptr) store_address(to, now.address);
+        if (moves_ && now.hook != nullptr) disordered_.push({shape, to});
         for (size_t i = 0; i < old.count; ++i) part(shape, i, from, to);
         break;
       case Kind::array: elements({old_part(shape, 0).shape, from, to, old_part(shape, 0).value, nullptr}); break;
@@ -313,12 +314,15 @@ class Walk {
     const size_t mark_count = slots > least_marks ? slots : least_marks;
     const Bytes moved = relocate(entry, old, slots, mark_count, false);
     follow({entry, old, moved, slots, marks});
+    const bool is_rehashed = after_.shapes[shape].hook != nullptr;
+    if (is_rehashed && moves_) disordered_.push({shape, to});
+    if (is_rehashed && !moves_ && before_.shapes[entry].is_kept)
+      moving_.push({old, old + (slots * before_.shapes[entry].size)});
     if (moved == old) return;
     const Bytes new_marks = moved + (slots * after_.shapes[entry].size);
     memcpy(new_marks, marks, mark_count);
     write(shape, 0, to, moved);
     write(shape, 1, to, new_marks);
-    if (after_.shapes[shape].hook != nullptr) rehashed_.push({shape, to});
   }
 
   // A block whose value has been dropped is only its counts.
@@ -360,7 +364,7 @@ class Walk {
   Forwards forwards_;
   Vector<Range> moving_;
   Vector<Place> pointers_;
-  Vector<Place> rehashed_;
+  Vector<Place> disordered_;
   Vector<Bytes> old_blocks_;
 };
 

@@ -17,7 +17,7 @@ enum class Kind : unsigned {
   converted,      // none; the new hook builds the value from the old one
   made,           // none; the new hook builds it from nothing
   discarded,      // none; the old hook moves the value away, and the old `address` then drops it
-  record,         // the fields; the new `address`, if any, is the vtable pointer
+  record,         // the fields; the new `address`, if any, is the vtable pointer; the new hook, if any, orders a heap
   array,          // the element, whose `value` is the length
   optional,       // the payload, then the flag
   enumeration,    // the variants, each with its `value`, and with a shape if it is refused

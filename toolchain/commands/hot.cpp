@@ -96,6 +96,7 @@ class Resident {
     seen_ = build_->first->contents;
     warnings_ = build_->first->warnings();
     look_again_at_.reset();
+    changed_library_file_.clear();
     is_latest_accepted_ = true;
     return true;
   }
@@ -270,7 +271,9 @@ class Resident {
       refuse("the program has " + counted(session.diagnostics().error_count(), "error"));
       return;
     }
-    next->output = &session.generate(live().running().type_order);
+    const reload::Running& running = live().running();
+    next->output =
+        &session.generate(running.type_order, [&](const emit::Graph& graph) { return running.held_items(graph); });
     session.workshop().progress.clear();
     build_->records.take(next->output->records());
     offer({next->output->graph(), true, session.analysis()->summaries()},

@@ -122,7 +122,7 @@ std::unique_ptr<HotBuild> HotBuild::make(const Options& options, const host::Env
   if (!status) print_error(status.takeError(), options, environment);
   if (hot->live == nullptr) return nullptr;
   watch.follow_libraries(session);
-  hot->forge->warm_up();
+  hot->forge->warm_up(hot->first->output->graph());
   return hot;
 }
 

@@ -66,10 +66,8 @@ llvm::Expected<std::unique_ptr<Forge>> Forge::create(const Project& project, con
   return forge;
 }
 
-void Forge::warm_up() {
-  const emit::Unit unit{"reload.none",
-                        "#include \"dz_runtime.h\"\nint first(dz::Slice<int> all) { return all.ptr[0]; }\n"};
-  llvm::consumeError(make(&unit).takeError());
+void Forge::warm_up(const emit::Graph& graph) {
+  for (const emit::Unit& unit : reload::units_to_warm_up(graph)) llvm::consumeError(make(&unit).takeError());
 }
 
 llvm::Expected<std::string> Forge::make(const reload::Patch& patch, Reservation& reservation) {
@@ -84,8 +82,10 @@ llvm::Expected<std::string> Forge::make(llvm::ArrayRef<const emit::Unit*> units)
   std::vector<std::optional<host::MemoryFile>> objects(units.size());
   llvm::Error error = workshop_.workers.try_for_each(units.size(), [&](size_t i) -> llvm::Error {
     const emit::Unit& unit = *units[i];
+    const LibraryFlags* flags = request_.libraries.generated_code;
+    if (!unit.libraries.empty()) flags = flags->narrowed_to(unit.libraries);
     llvm::Expected<CompiledObject> object =
-        compiler_->compile({unit.name + ".cpp", unit.text, request_.libraries.generated_code, unit.preamble_bytes});
+        compiler_->compile({unit.name + ".cpp", unit.text, flags, unit.preamble_bytes});
     if (!object) return object.takeError();
     llvm::ErrorOr<host::MemoryFile> file = host::MemoryFile::create(object->bytes);
     if (!file) return file_error("keep in memory", unit.name, file.getError());

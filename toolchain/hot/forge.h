@@ -17,8 +17,8 @@ class Forge {
 
   // Gives the bytes of a shared library.
   llvm::Expected<std::string> make(const reload::Patch& patch, Reservation& reservation);
-  // The first use of Clang and of lld takes several times as long as the next.
-  void warm_up();
+  // The first use of Clang and of lld takes several times as long as the next, and that of a library far longer.
+  void warm_up(const emit::Graph& graph);
 
  private:
   Forge(const BuildRequest& request, const Workshop& workshop) : request_(request), workshop_(workshop) {}
