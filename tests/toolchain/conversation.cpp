@@ -95,6 +95,20 @@ std::string Conversation::ask_until_outcome() {
   return "";
 }
 
+void Conversation::at_once(llvm::function_ref<void()> save) const {
+  kill(process_, SIGSTOP);
+  siginfo_t status{};
+  waitid(P_PID, process_, &status, WSTOPPED | WEXITED | WNOWAIT);
+  save();
+  kill(process_, SIGCONT);
+}
+
+void Conversation::restart() {
+  type("r\n");
+  while (outcome().value_or("restarted") != "restarted") {
+  }
+}
+
 int Conversation::finish() {
   shutdown(input_, SHUT_WR);
   while (next_line(errors_, patience)) {

@@ -1,6 +1,7 @@
 // A `dz` that stays running, with a test at the other end of its three streams.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <sys/types.h>
 
 #include <chrono>
@@ -30,6 +31,10 @@ class Conversation {
   std::optional<std::string> outcome(std::chrono::milliseconds within = patience);
   // The same, while the program is asked again and again.
   std::string ask_until_outcome();
+  // Stops `dz` meanwhile, so that it sees one whole save however busy the machine is.
+  void at_once(llvm::function_ref<void()> save) const;
+  // Types `r`, and waits for the new run.
+  void restart();
   // Ends the input, and gives the exit status.
   int finish();
   // All of standard error so far.

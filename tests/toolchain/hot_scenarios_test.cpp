@@ -37,8 +37,7 @@ class HotScenarios : public ProjectTest, public testing::WithParamInterface<Scen
     unsaved_[file] = text;
   }
 
-  // Gives how many files that was.
-  size_t save() {
+  void save() {
     for (const auto& [file, text] : unsaved_) {
       if (text) {
         write(file, *text);
@@ -46,17 +45,14 @@ class HotScenarios : public ProjectTest, public testing::WithParamInterface<Scen
         std::filesystem::remove(path(file));
       }
     }
-    return std::exchange(unsaved_, {}).size();
+    unsaved_.clear();
   }
 
-  // On a busy machine `dz` may act between the files of one save.
   void expect_outcome(llvm::StringRef expected) {
     const llvm::StringRef word = expected.starts_with("not") ? "not reloaded" : "reloaded";
-    const auto matches = testing::AllOf(StartsWith(word.str()), HasSubstr(expected.substr(word.size() + 1).str()));
-    std::string outcome;
-    for (size_t tries = save(); tries != 0 && !testing::Value(outcome, matches); --tries)
-      outcome = dz_->ask_until_outcome();
-    ASSERT_THAT(outcome, matches);
+    dz_->at_once([&] { save(); });
+    ASSERT_THAT(dz_->ask_until_outcome(),
+                testing::AllOf(StartsWith(word.str()), HasSubstr(expected.substr(word.size() + 1).str())));
   }
 
   void act(llvm::StringRef head, llvm::StringRef body) {
@@ -74,10 +70,8 @@ class HotScenarios : public ProjectTest, public testing::WithParamInterface<Scen
       dz_.emplace(*this, std::get<bool>(GetParam()) ? Words{"run", "--hot", "--sanitize=address,undefined"}
                                                     : Words{"run", "--hot"});
     } else if (word == "restart") {
-      save();
-      dz_->type("r\n");
-      while (dz_->outcome().value_or("restarted") != "restarted") {
-      }
+      dz_->at_once([&] { save(); });
+      dz_->restart();
     } else {
       expect_outcome(head);
     }

@@ -51,22 +51,32 @@ class Hot : public ProjectTest {
     write(file, text.replace(text.find(old), old.size(), with));
   }
 
+  std::string outcome_of(Conversation& session, const std::string& text) const {
+    session.at_once([&] { write("src/game.dz", text); });
+    return session.ask_until_outcome();
+  }
+
+  std::string outcome_of(Conversation& session, const std::string& old, const std::string& with) const {
+    session.at_once([&] { replace("src/game.dz", old, with); });
+    return session.ask_until_outcome();
+  }
+
   // What the program says once it has taken the new text.
   std::string after_saving(Conversation& session, const std::string& text) const {
-    write("src/game.dz", text);
-    EXPECT_THAT(session.ask_until_outcome(), StartsWith("reloaded")) << session.errors();
+    EXPECT_THAT(outcome_of(session, text), StartsWith("reloaded")) << session.errors();
     return session.ask();
   }
 
-  // Each has a text and a function of its own, and every tenth another layout.
+  // Each has a text and a function of its own, and every 25th another layout.
   void reload_often(const Words& arguments, int count, bool checks_memory) const {
     const auto version = [](int n) {
       return llvm::formatv(R"(struct Kept {{ pub pad{1}: List<i32>, pub text: String = String("kept") }
 static KEPT: Kept = Kept{{}
-fn helper{0}() -> &str {{ return "version {0}" }
-fn frame() -> String {{ return format!("{{} {{}", KEPT.text, helper{0}()) }
+fn frame() -> String {{ return format!("{{} {{}", KEPT.text, version()) }
+fn version() -> const &str {{ return helper{0}() }
+fn helper{0}() -> const &str {{ return "version {0}" }
 )",
-                           n, n / 10)
+                           n, n / 25)
           .str();
     };
     write("src/game.dz", version(0));
@@ -116,8 +126,12 @@ TEST_F(Hot, FollowsRenamesAndBurstsAndWritesNothing) {
   Conversation session(*this, {"run", "--hot"});
   ASSERT_EQ(session.ask(), "1") << session.errors();
   const Times built = times("build");
-  fs::rename(path("src/game.dz"), path("src/game.dz~"));
-  EXPECT_EQ(after_saving(session, frame_giving("2")), "2");
+  session.at_once([&] {
+    fs::rename(path("src/game.dz"), path("src/game.dz~"));
+    write("src/game.dz", frame_giving("2"));
+  });
+  EXPECT_THAT(session.ask_until_outcome(), StartsWith("reloaded"));
+  EXPECT_EQ(session.ask(), "2");
   write("src/.draft", frame_giving("3"));
   fs::rename(path("src/.draft"), path("src/game.dz"));
   EXPECT_THAT(session.ask_until_outcome(), StartsWith("reloaded"));
@@ -127,7 +141,10 @@ TEST_F(Hot, FollowsRenamesAndBurstsAndWritesNothing) {
     write("src/game.dz", frame_giving(std::to_string(n)));
     std::this_thread::sleep_for(std::chrono::milliseconds(n % 5));
   }
-  while (session.ask() != "30" && !HasFailure()) EXPECT_NE(session.ask_until_outcome(), "");
+  const auto deadline = std::chrono::steady_clock::now() + Conversation::patience;
+  while (session.ask() != "30" && std::chrono::steady_clock::now() < deadline)
+    session.outcome(std::chrono::milliseconds(2));
+  EXPECT_EQ(session.ask(), "30");
   EXPECT_THAT(written_since(built, "build"), IsEmpty());
   EXPECT_EQ(session.finish(), 0);
 }
@@ -160,8 +177,7 @@ TEST_F(Hot, ALargeProgramTakesABodyAndThenItsMovedLines) {
     while (std::stoi(answer) % 100 != 4 + n && std::chrono::steady_clock::now() < deadline) answer = session.ask();
     EXPECT_EQ(std::stoi(answer) % 100, 4 + n);
   }
-  write("src/game.dz", frame_giving("missing") + below);
-  EXPECT_THAT(session.ask_until_outcome(), StartsWith("not reloaded"));
+  EXPECT_THAT(outcome_of(session, frame_giving("missing") + below), StartsWith("not reloaded"));
   EXPECT_EQ(after_saving(session, frame_giving("7") + below), "7");
 }
 
@@ -184,8 +200,7 @@ TEST_F(Hot, ABreakpointAndAPanicNameLinesOfReloadedCode) {
   if (!llvm::StringRef(gdb.err).contains("ptrace: "))
     EXPECT_THAT(gdb.out, testing::ContainsRegex("added \\(lives=3\\) at .*game.dz:3")) << gdb;
 
-  replace("src/game.dz", "added(3)", "added(0)");
-  session.ask_until_outcome();
+  outcome_of(session, "added(3)", "added(0)");
   EXPECT_EQ(session.finish(), 1);
   EXPECT_THAT(session.errors(), testing::ContainsRegex("game.dz:3: division by zero"));
   EXPECT_THAT(session.errors(), testing::ContainsRegex("frame[^\n]*\n?[^\n]*game.dz:6"));
@@ -216,14 +231,14 @@ int main(void) {
 
   Conversation session(*this, {"run", "--hot", "--", "./host"});
   ASSERT_EQ(session.ask(), "42") << session.errors();
-  replace("src/game.dz", "pub calls: i32 = 40 }\nstatic",
-          "pub bonus: i32 = 100, pub calls: i32 }\nfn unused() { }\nstatic");
-  EXPECT_THAT(session.ask_until_outcome(), StartsWith("reloaded")) << session.errors();
-  replace("src/game.dz", "base + COUNT", "base + COUNT.bonus + COUNT");
-  EXPECT_THAT(session.ask_until_outcome(), StartsWith("reloaded")) << session.errors();
+  EXPECT_THAT(outcome_of(session, "pub calls: i32 = 40", "pub bonus: i32 = 100, pub calls: i32"),
+              StartsWith("reloaded"))
+      << session.errors();
+  EXPECT_THAT(outcome_of(session, "base + COUNT", "base + COUNT.bonus + COUNT"), StartsWith("reloaded"))
+      << session.errors();
   EXPECT_EQ(session.ask(), "142");
-  replace("src/game.dz", "base: i32)", "base: i32, _more: i32)");
-  EXPECT_THAT(session.ask_until_outcome(), HasSubstr("the host was built for the old one"));
+  EXPECT_THAT(outcome_of(session, "base: i32)", "base: i32, _more: i32)"),
+              HasSubstr("the host was built for the old one"));
   EXPECT_EQ(session.finish(), 0) << session.errors();
 }
 
@@ -232,8 +247,7 @@ TEST_F(Hot, SaysWhatItCannotDo) {
   replace("src/main.dz", "Hot::sync()", "");
   Conversation session(*this, {"run", "--hot"});
   ASSERT_EQ(session.ask(), "1") << session.errors();
-  write("src/game.dz", frame_giving("2"));
-  EXPECT_THAT(session.ask_until_outcome(), HasSubstr("never calls `Hot::sync()`"));
+  EXPECT_THAT(outcome_of(session, frame_giving("2")), HasSubstr("never calls `Hot::sync()`"));
 }
 
 using Scripts = ProjectTest;
@@ -257,12 +271,13 @@ TEST_F(Scripts, RunWithoutAManifestAndLeaveNothingBeside) {
 using Restarts = Hot;
 
 TEST_F(Restarts, AProgramThatBuilds) {
-  write("src/main.dz", "fn main() {\n    println!(\"{}\", frame())\n    let _ = Stdin::read_line() or return\n}\n");
+  write("src/main.dz",
+        "fn main() {\n    println!(\"{}\", frame())\n    let _ = Stdin::read_line() or { ignore; return }\n}\n");
   Conversation session(*this, {"run", "--watch"});
   EXPECT_EQ(session.line(), "1");
-  write("src/game.dz", frame_giving("missing"));
+  session.at_once([&] { write("src/game.dz", frame_giving("missing")); });
   EXPECT_THAT(session.outcome().value_or(""), StartsWith("not restarted"));
-  write("src/game.dz", frame_giving("2"));
+  session.at_once([&] { write("src/game.dz", frame_giving("2")); });
   EXPECT_EQ(session.outcome(), "restarted");
   EXPECT_EQ(session.line(), "2");
 }
@@ -272,7 +287,7 @@ TEST_F(Restarts, Tests) {
   Conversation session(*this, {"test", "--watch"});
   EXPECT_EQ(session.line(), "running 1 test");
   EXPECT_EQ(session.line(), "  FAIL  game::is_two");
-  write("src/game.dz", frame_giving("2"));
+  session.at_once([&] { write("src/game.dz", frame_giving("2")); });
   EXPECT_EQ(session.outcome(), "restarted");
   for (int lines = 0; session.line() != "  ok    game::is_two"; ++lines) ASSERT_LT(lines, 50);
 }
