@@ -44,12 +44,14 @@ fn main() {
 }
 """
 SECONDS_BETWEEN_SAVES = 1.0
+# Zig builds the whole program each time, so one sample shows that it is not the fastest.
+PEER_RUNS = {"go": 5, "zig": 1, "rust": 5, "cpp": 5}
 
 
 def files_of(program: synthetic.Program) -> dict[str, str]:
     files = synthetic.WRITERS["dazzle"](program)
-    work = files["src/main.dz"].replace("fn main()", "fn work() -> u32").replace('println!("{}", value)', "return value")
-    return files | {"src/main.dz": work + MAIN}
+    work = files["src/main.dz"].replace("fn main()", "fn work() -> u32")
+    return files | {"src/main.dz": work.replace('println!("{}", value)', "return value") + MAIN}
 
 
 def time_reloads(dz: str, program: synthetic.Program, folder: Path, runs: int) -> tuple[float, float]:
@@ -58,30 +60,34 @@ def time_reloads(dz: str, program: synthetic.Program, folder: Path, runs: int) -
                                text=True)
     pauses = []
 
-    def await_output(expected: str) -> None:
+    def await_output(expected: str, reloads: int) -> float:
+        """When it came. `dz` tells of a reload before that or after."""
+        printed_at = None
         for line in session.stderr or ():
             if pause := re.match(r"reloaded .* a pause of ([\d.]+) ms", line):
                 pauses.append(float(pause[1]) / 1000)
             elif line.strip() == expected:
-                return
+                printed_at = time.perf_counter()
             else:
                 sys.exit(f"printed {line.strip()!r}, expected {expected}")
+            if printed_at is not None and len(pauses) >= reloads:
+                return printed_at
         sys.exit("`dz run --hot` ended")
 
     try:
-        await_output(str(synthetic.checksum(program)))
+        await_output(str(synthetic.checksum(program)), 0)
         times = []
+        files = files_of(program)
         for run in range(runs):
-            before = files_of(program)
             program.edit(10_000 + run)
-            (name, text), = (file for file in files_of(program).items() if before[file[0]] != file[1])
+            before, files = files, files_of(program)
+            (name, text), = (file for file in files.items() if before[file[0]] != file[1])
             expected = str(synthetic.checksum(program))
             time.sleep(SECONDS_BETWEEN_SAVES)
             start = time.perf_counter()
             (folder / name).write_text(text)
-            await_output(expected)
-            times.append(time.perf_counter() - start)
-        return statistics.median(times), max(pauses, default=0)
+            times.append(await_output(expected, run + 1) - start)
+        return statistics.median(times), max(pauses)
     finally:
         session.terminate()
         session.wait()
@@ -96,13 +102,14 @@ def time_work(dz: str, folder: Path, *options: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--dz", required=True, type=os.path.abspath)
+    parser.add_argument("--dz", required=True)
     parser.add_argument("--lines", type=int, default=100_000)
     parser.add_argument("--modules", type=int, default=8)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--peers", default=",".join(build_race.PEERS))
     args = parser.parse_args()
+    dz = os.path.abspath(args.dz)
 
     with tempfile.TemporaryDirectory(prefix="hot-reload-") as name:
         folder = Path(name, "game")
@@ -111,14 +118,15 @@ def main() -> None:
         for path, text in files_of(program).items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text)
-        slowdown = time_work(args.dz, folder, "--hot") / time_work(args.dz, folder)
-        reload, pause = time_reloads(args.dz, program, folder, args.runs)
+        slowdown = time_work(dz, folder, "--hot") / time_work(dz, folder)
+        reload, pause = time_reloads(dz, program, folder, args.runs)
     print(f"reload    {reload * 1000:8.1f} ms\npause     {pause * 1000:8.2f} ms\nslowdown  {slowdown:8.2f}x")
 
     edits = {}
     for peer in str(args.peers).replace(",", " ").split():
         if shutil.which(build_race.PEERS[peer][0][0]):
-            edits[peer] = build_race.race(peer, *build_race.PEERS[peer], args)["edit"]
+            settings = argparse.Namespace(**vars(args) | {"runs": PEER_RUNS[peer]})
+            edits[peer] = build_race.race(peer, *build_race.PEERS[peer], settings)["edit"]
             print(f"{peer:10}{edits[peer] * 1000:8.1f} ms")
         else:
             print(f"{peer}: not installed, skipped", file=sys.stderr)
