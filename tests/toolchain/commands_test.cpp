@@ -15,6 +15,8 @@ TEST_F(Commands, VersionAndHelp) {
   const std::string usage = dz({"--help"}).out;
   EXPECT_THAT(dz({}), Prints(usage));
   EXPECT_THAT(dz({"-h"}), Prints(usage));
+  EXPECT_THAT(dz({"help"}), Prints(usage));
+  EXPECT_THAT(dz({"help", "run"}), Prints(dz({"run", "--help"}).out));
   for (const std::string command : {"new", "check", "cpp", "build", "run", "test", "bench", "fix", "fmt", "expand",
                                     "doc", "placements", "explain", "vendor", "clean", "lex", "parse", "hir"}) {
     EXPECT_THAT(usage, HasSubstr("\n  " + command + " "));
@@ -44,6 +46,14 @@ TEST_F(Commands, BadUsage) {
     EXPECT_THAT(result, FailsWith("error: " + problem + "\n\nusage: dz"));
     EXPECT_EQ(result.out, "");
   }
+}
+
+TEST_F(Commands, AScriptStandsForAProject) {
+  write("alone/one.dz", "fn add(all: &mut List<i32>) { all.push(1) }\n#[test]\nfn holds() { }\nfn main() { }\n");
+  EXPECT_THAT(dz({"check", "one.dz"}, "alone"), FailsWith("kills"));
+  EXPECT_THAT(dz({"fix", "one.dz"}, "alone"), Succeeds());
+  EXPECT_THAT(dz({"test", "one.dz"}, "alone").out, HasSubstr("1 passed"));
+  EXPECT_FALSE(exists("alone/build"));
 }
 
 TEST_F(Commands, NewMakesAProjectThatRuns) {

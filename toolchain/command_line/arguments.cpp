@@ -20,7 +20,8 @@ enum class Operands : uint8_t {
   project_and_arguments,
   file,
   folder,
-  paths,
+    paths,
+  program_and_report,
   code,
   clear,
   none
@@ -42,7 +43,8 @@ enum Takes : uint16_t {
   formatting = 1U << 10U,
   documenting = 1U << 11U,
   reloading = 1U << 12U,
-  a_debugger = 1U << 15U,
+    a_debugger = 1U << 13U,
+  a_transport = 1U << 14U,
 
   loading = modes | git | settings,
   building = loading | timings | compiling,
@@ -57,9 +59,9 @@ struct CommandInfo {
 
   bool takes_project() const { return operands <= Operands::project_and_arguments; }
   std::string synopsis() const {
-    constexpr std::array<llvm::StringRef, 9> by_operands = {
-        "[path]", "[path] [filter]", "[path]", "<file>", "<path>", "[path]...", "[code]", "[clear]", ""};
-    return (name + " " + by_operands[static_cast<size_t>(operands)]).str();
+    constexpr std::array<llvm::StringRef, 10> by_operands = {
+        "[path]", "[path] [filter]", "[path]", "<file>", "<path>", "[path]...", "<program> [report]", "[code]", "[clear]", ""};
+    return operands == Operands::none ? name.str() : (name + " " + by_operands[static_cast<size_t>(operands)]).str();
   }
 };
 
@@ -72,8 +74,7 @@ constexpr CommandInfo commands[] = {
     {"build", command_build, project, building, "Check, compile and link"},
     {"run", command_run, project_and_arguments, building | watch | reloading, "Build the program and run it"},
     {"debug", command_debug, project_and_arguments, building | a_debugger, "Build the program and start a debugger"},
-    {"symbolize", command_symbolize, paths, nothing,
-     "Give a crash's Dazzle lines, from the program and then its report"},
+    {"symbolize", command_symbolize, program_and_report, nothing, "Give the Dazzle lines of a crash's report, or of addresses"},
     {"test", command_test, project_and_filter, building | a_time_limit | junit | watch,
      "Build and run the #[test] functions"},
     {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
@@ -83,7 +84,7 @@ constexpr CommandInfo commands[] = {
     {"doc", command_doc, project, loading | a_format | documenting, "Write the reference of a project to build/doc"},
     {"placements", command_placements, project, loading | a_format, "List where each allocation goes"},
     {"explain", command_explain, code, nothing, "Explain a diagnostic's code, or list them all"},
-    {"lsp", command_lsp, none, nothing, "Serve an editor on standard input and output"},
+    {"lsp", command_lsp, none, a_transport, "Serve an editor on standard input and output"},
     {"vendor", command_vendor, project, git, "Copy every git dependency into the project"},
     {"clean", command_clean, project, loading, "Remove what `dz` has made in the build folder"},
     {"cache", command_cache, clear, nothing, "Show the per-user cache, or empty it"},
@@ -100,24 +101,24 @@ constexpr CommandInfo commands[] = {
 std::string general_usage() {
   std::string text = "usage: dz <command> [options]\n\nThe toolchain of the Dazzle language.\n\ncommands:\n";
   for (const CommandInfo& info : commands) {
-    if (!info.summary.empty()) text += llvm::formatv("  {0,-24}{1}\n", info.synopsis(), info.summary);
+    if (!info.summary.empty()) text += llvm::formatv("  {0,-30}{1}\n", info.synopsis(), info.summary);
   }
   return text +
-         "  cc <arguments>          Run the bundled Clang as a C compiler\n"
-         "  c++ <arguments>         Run it as a C++ compiler\n"
-         "  ar <arguments>          Make, change or read a static library\n"
-         "  ranlib <file>...        Index static libraries\n"
+         "  cc <arguments>                Run the bundled Clang as a C compiler\n"
+         "  c++ <arguments>               Run it as a C++ compiler\n"
+         "  ar <arguments>                Make, change or read a static library\n"
+         "  ranlib <file>...              Index static libraries\n"
          "\noptions:\n"
-         "  -h, --help              Print this, or after a command its options\n"
-         "  -V, --version           Print the version\n";
+         "  -h, --help                    Print this, or after a command its options\n"
+         "  -V, --version                 Print the version\n";
 }
 
 std::string command_usage(const CommandInfo& info, const CLI::App& app) {
   std::string text = llvm::formatv("usage: dz {0} [options]{1}\n\n{2}.\n", info.synopsis(),
                                    info.operands == project_and_arguments ? " [-- <args>...]" : "", info.summary);
   if (info.takes_project())
-    text += "[path] is a dazzle.toml or its folder; by default the nearest one at or above this one.\n";
-  if (info.command == command_run) text += "It may also be one .dz file, which is run as a script.\n";
+    text += "[path] is a dazzle.toml or its folder; by default the nearest one at or above this one.\n"
+            "It may also be one .dz file, which is taken as a script.\n";
   text += "\noptions:\n";
   for (const CLI::Option* option : app.get_options()) {
     if (option->get_positional()) continue;
@@ -203,6 +204,7 @@ void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& p
   }
   if (takes & a_debugger)
     app.add_option("--debugger", options.debugger, "A gdb or an lldb to use")->option_text("<program>");
+    if (takes & a_transport) app.add_flag("--stdio", "Changes nothing; some editors always pass it");
   if (takes & junit)
     app.add_option("--junit", options.junit_path, "Write the results as JUnit XML")->option_text("<file>");
   if (takes & fixing) {
@@ -243,7 +245,8 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
     const bool is_needed = info.operands == file || info.operands == folder;
     return is_needed ? "`dz " + info.name.str() + "` needs a " + (info.operands == file ? "file" : "path") : "";
   }
-  const size_t most = info.operands == paths ? words.size() : info.operands == project_and_filter ? 2 : 1;
+    const bool takes_many = info.operands == paths || info.operands == program_and_report;
+  const size_t most = takes_many ? words.size() : info.operands == project_and_filter ? 2 : 1;
   if (info.operands == none) return "unexpected argument `" + words.front() + "`";
   if (words.size() > most) return "unexpected argument `" + words[most] + "`";
   if (info.operands == clear && words.front() != "clear") return "unexpected argument `" + words.front() + "`";
@@ -251,7 +254,7 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
     options.word = words.front();
     return "";
   }
-  if (info.operands == paths) {
+    if (takes_many) {
     options.paths = words;
     return llvm::is_contained(words, "") ? "a path is empty" : "";
   }
@@ -296,7 +299,8 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
     problem = cause.ends_with("missing") ? ("`" + option + "` needs a value").str() : error.what();
   }
   if (problem.empty()) problem = take_pending(pending, parsed.options);
-  if (!problem.empty()) return bad_usage(problem, command_usage(info, app));
+    if (!problem.empty()) return bad_usage(problem, command_usage(info, app));
+  parsed.names_script = info.takes_project() && is_script(parsed.options.path);
   return parsed;
 }
 
@@ -305,6 +309,7 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
 ParsedArguments parse_arguments(std::vector<std::string> arguments) {
   const std::string first = arguments.empty() ? "--help" : arguments.front();
   if (first == "--help" || first == "-h") return printing(general_usage());
+    if (first == "help") return parse_arguments({arguments.size() > 1 ? arguments[1] : "--help", "--help"});
   if (first == "--version" || first == "-V") return printing("dz " + dz_version.str() + "\n");
   const auto* info = std::ranges::find(commands, llvm::StringRef(first), &CommandInfo::name);
   if (info == std::end(commands) && is_script(first)) {  // as `#!/usr/bin/env dz` starts one

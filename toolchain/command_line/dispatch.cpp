@@ -7,6 +7,7 @@
 #include "clang-driver/symboliser.h"
 #include "toolchain/command_line/arguments.h"
 #include "toolchain/commands/c_tools.h"
+#include "toolchain/commands/script.h"
 #include "toolchain/host/crash.h"
 #include "toolchain/host/unfinished.h"
 
@@ -48,7 +49,7 @@ int run_command_line(std::vector<std::string> arguments, const host::Environment
   }
   prepare_for_crashes(parsed.options, environment);
   host::clean_up_on_interrupt();
-  llvm::Expected<int> status = parsed.command(parsed.options, environment);
+  llvm::Expected<int> status = parsed.names_script ? with_project_of_script(parsed.options, environment, parsed.command) : parsed.command(parsed.options, environment);
   if (status) return *status;
   print_error(status.takeError(), parsed.options, environment);
   return 1;

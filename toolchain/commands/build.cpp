@@ -2,7 +2,6 @@
 #include "toolchain/build/cpp_folder.h"
 #include "toolchain/build/prebuilt.h"
 #include "toolchain/commands/product.h"
-#include "toolchain/commands/script.h"
 #include "toolchain/report/report.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
@@ -39,7 +38,6 @@ llvm::Expected<int> command_build(const Options& options, const host::Environmen
 }
 
 llvm::Expected<int> command_run(const Options& options, const host::Environment& environment) {
-  if (is_script(options.path)) return with_project_of_script(options, environment, command_run);
   if (options.is_hot) return run_hot(options, environment);
   if (options.watches) return watch_and_run(options, environment);
   return with_locked_project(
