@@ -41,6 +41,8 @@ struct Analysis::Stages {
   void check_bodies(Diagnostics& diagnostics);
 
   void check_whole_program(Diagnostics& diagnostics);
+  void find_files_to_always_declare(const Diagnostics& diagnostics);
+  Diagnostics run(const RecordReader* records, bool may_set_aside);
 
   const Host& host;
   Names names;
@@ -148,26 +150,47 @@ void Analysis::Stages::check_whole_program(Diagnostics& diagnostics) {
   if (!diagnostics.has_errors()) lower::check_capabilities(program, *bodies, host, diagnostics);
 }
 
+void Analysis::Stages::find_files_to_always_declare(const Diagnostics& diagnostics) {
+  Store<FileId, size_t> warning_counts(findings.size(), 0);
+  for (const Diagnostic& warning : diagnostics.all()) {
+    if (warning.primary.span.valid()) ++warning_counts[program.sources.file_id_of(warning.primary.span)];
+  }
+  for (const FileId file : findings.ids())
+    findings[file].is_always_declared = warning_counts[file] != findings[file].warnings.size();
+  for (const declare::Static& declared : program.statics) findings[declared.file].is_always_declared = true;
+}
+
+Diagnostics Analysis::Stages::run(const RecordReader* records, bool may_set_aside) {
+  const Sources& sources = program.sources;
+  if (records != nullptr && program.input.platform.lacks.none()) {
+    reuse.emplace(*records, sources, program.input, host, may_set_aside);
+    host.phase_done("read records");
+  }
+  Diagnostics diagnostics;
+  read_program(sources, program.input, host, names, reuse ? &*reuse : nullptr, trees, diagnostics);
+  host.phase_done("parse");
+  if (!diagnostics.has_errors() && declare(diagnostics)) {
+    host.phase_done("declare");
+    check_bodies(diagnostics);
+    ties::check_program(summaries(), diagnostics);
+    if (!diagnostics.has_errors()) check_whole_program(diagnostics);
+    host.phase_done("check bodies");
+  }
+  expand::place_diagnostics(diagnostics, sources, trees, names);
+  if (reuse && !diagnostics.has_errors()) find_files_to_always_declare(diagnostics);
+  return diagnostics;
+}
+
 Analysis::Analysis(const Sources& sources, const ProgramInput& input, const Host& host, Diagnostics& diagnostics,
                    const RecordReader* records)
     : stages_(std::make_unique<Stages>(sources, input, host)) {
-  const size_t earlier_errors = diagnostics.error_count();
-  const auto has_failed = [&] { return diagnostics.error_count() != earlier_errors; };
-  if (records != nullptr && input.platform.lacks.none()) {
-    stages_->reuse.emplace(*records, sources, input, host);
-    host.phase_done("read records");
+  Diagnostics found = stages_->run(records, records != nullptr && records->allows_setting_aside);
+  // An error's advice, such as a name that is near, draws on every declaration.
+  if (found.has_errors() && stages_->reuse && stages_->reuse->has_set_aside()) {
+    stages_ = std::make_unique<Stages>(sources, input, host);
+    found = stages_->run(records, false);
   }
-  read_program(sources, input, host, stages_->names, stages_->reuse ? &*stages_->reuse : nullptr, stages_->trees,
-               diagnostics);
-  host.phase_done("parse");
-  if (!has_failed() && stages_->declare(diagnostics)) {
-    host.phase_done("declare");
-    stages_->check_bodies(diagnostics);
-    ties::check_program(stages_->summaries(), diagnostics);
-    if (!diagnostics.has_errors()) stages_->check_whole_program(diagnostics);
-    host.phase_done("check bodies");
-  }
-  expand::place_diagnostics(diagnostics, sources, stages_->trees, stages_->names);
+  diagnostics.append(std::move(found));
   diagnostics.sort();
 }
 

@@ -2,6 +2,8 @@
 // 1. The edited files, and the declarations of any others that have macros, are parsed. That gives every macro.
 // 2. The edited files, and those that may invoke a macro that changed, are expanded and outlined.
 // 3. The others are expanded: whole if the new outlines affect them, and otherwise without their ordinary bodies.
+//    Those that are set aside get an empty tree.
+
 #include "frontend/reading.h"
 
 #include "frontend/expand/expand.h"
@@ -100,7 +102,8 @@ void read_program(const Sources& sources, const ProgramInput& input, const Host&
   });
   if (!can_settle()) return;
   reuse->settle();
-  reader.for_files(std::not_fn(is_edited),
+  for (const FileId file : trees.ids()) trees[file].file = file;
+  reader.for_files([&](FileId file) { return !is_edited(file) && !reuse->is_set_aside(file); },
                    [&](FileId file, Diagnostics& found) { trees[file] = reader.expand(file, found); });
 }
 

@@ -20,6 +20,9 @@ struct RecordReader {
   // The records of `std` alone, as `bundle` packs them. They serve a program that has none of its own, if they were
   // made for the same context and files.
   std::string of_std{};
+  // Whether the analysis may leave out the files that no edited one depends on. Its program is then not whole, and
+  // serves only to generate the code of `main`.
+  bool allows_setting_aside = false;
 };
 
 struct Record {

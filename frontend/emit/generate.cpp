@@ -93,7 +93,7 @@ RecordUpdate Generated::records() const {
         return reuse.encode(file, is_current ? nullptr : &(*recording_.findings)[file], version,
                             bytes_of(by_file[file]));
       },
-      rest + bytes_of(fileless));
+      reuse.directory(), rest + bytes_of(fileless));
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ Archive::Archive(const RecordReader& reader, const Sources& sources, const Progr
   if (!load(index_, key_, reader, host) &&
       !load(of_std_.lookup(index_name), key_of(reader.context, sources, input, 1), reader, host)) {
     stored_.clear();
-    rest_ = {};
+    directory_ = rest_ = {};
   }
   llvm::StringMap<Stored*> by_name;
   for (Stored& each : stored_) by_name[each.name] = &each;
@@ -82,6 +82,7 @@ bool Archive::load(llvm::StringRef index, Hash key, const RecordReader& reader, 
   ByteReader in(index);
   const auto checksum = in.get<Hash>();
   if (checksum != hash_of(in.rest()) || in.get<Hash>() != key) return false;
+  directory_ = in.get_text();
   rest_ = in.get_text();
   while (!in.rest().empty()) stored_.push_back({in.get_text().str(), in.get<ModuleId>(), in.get<Hash>()});
 
@@ -121,12 +122,12 @@ std::string Archive::encode(const Sections& sections) {
   return bytes.append(sections.pieces);
 }
 
-RecordUpdate Archive::update(llvm::function_ref<std::optional<std::string>(FileId)> record,
+RecordUpdate Archive::update(llvm::function_ref<std::optional<std::string>(FileId)> record, llvm::StringRef directory,
                              llvm::StringRef rest) const {
   RecordUpdate update;
   std::string entries;
   ByteWriter out(entries);
-  out.put(key_).put_text(rest);
+  out.put(key_).put_text(directory).put_text(rest);
   for (const ModuleId module : input_.modules.ids()) {
     for (const FileId file : input_.modules[module].files) {
       const std::string& name = update.names.emplace_back(name_of(module, file));

@@ -37,11 +37,14 @@ class Archive {
 
   llvm::ArrayRef<Stored> stored() const { return stored_; }
   const Stored* of(FileId file) const { return by_file_[file]; }
+  // As directory.h has it, for the stored files.
+  llvm::StringRef directory() const { return directory_; }
   // What `emit` kept that belongs to no file.
   llvm::StringRef rest() const { return rest_; }
 
   // `record` gives a file's new record, or nothing if its old one stands.
-  RecordUpdate update(llvm::function_ref<std::optional<std::string>(FileId)> record, llvm::StringRef rest) const;
+  RecordUpdate update(llvm::function_ref<std::optional<std::string>(FileId)> record, llvm::StringRef directory,
+                      llvm::StringRef rest) const;
   static std::string encode(const Sections& sections);
 
  private:
@@ -54,6 +57,7 @@ class Archive {
   std::string index_;
   llvm::StringMap<llvm::StringRef> of_std_;  // by name
   std::vector<std::string> own_bytes_;
+  llvm::StringRef directory_;
   llvm::StringRef rest_;
   std::vector<Stored> stored_;
   Store<FileId, const Stored*> by_file_;

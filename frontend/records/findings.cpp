@@ -57,7 +57,7 @@ Diagnostic read_diagnostic(ByteReader& in, const SourceFile& file) {
 }
 
 void Findings::write(ByteWriter& out, const SourceFile& file) const {
-  out.put_list(uses).put(may_grow).put(summary_topics).put_text(summary);
+  out.put_list(uses).put(may_grow).put(is_always_declared).put(summary_topics).put_text(summary);
   write_all(out, warnings, [&](const Diagnostic& warning) { write_diagnostic(out, warning, file); });
 }
 
@@ -65,6 +65,7 @@ Findings Findings::read(ByteReader in, const SourceFile& file) {
   Findings findings;
   findings.uses = in.get_list<uint8_t>();
   findings.may_grow = in.get<bool>();
+  findings.is_always_declared = in.get<bool>();
   findings.summary_topics = in.get<uint32_t>();
   findings.summary = in.get_text();
   findings.warnings = read_all(in, [&] { return read_diagnostic(in, file); });

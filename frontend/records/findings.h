@@ -8,8 +8,9 @@ namespace dz::records {
 
 struct Findings {
   std::vector<Diagnostic> warnings;
-  std::vector<uint8_t> uses;  // which imports and dependencies it used
-  bool may_grow = false;      // its generic code could make instantiation endless
+  std::vector<uint8_t> uses;        // which imports and dependencies it used
+  bool may_grow = false;            // its generic code could make instantiation endless
+  bool is_always_declared = false;  // it has a static, or a warning that only declaring it repeats
 
   uint32_t summary_topics = 0;
   std::string summary;  // what its bodies leave for the checks of the whole program

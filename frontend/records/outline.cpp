@@ -83,6 +83,10 @@ class Outliner {
     items.push_back(outline(node));
   }
 
+  llvm::StringRef text_of(Span span) const {
+    return file_.text().slice(span.begin - file_.base(), span.end - file_.base());
+  }
+
   NameSet words_of(llvm::StringRef text) {
     NameSet names;
     seen_.clear();
@@ -141,10 +145,6 @@ class Outliner {
     add_text({from, whole.end});
     add_inner_items(whole);
     return finish_item();
-  }
-
-  llvm::StringRef text_of(Span span) const {
-    return file_.text().slice(span.begin - file_.base(), span.end - file_.base());
   }
 
   void add_text(Span span) {
@@ -283,6 +283,7 @@ Outline outline_of(const syntax::Tree& tree, const SourceFile& file, const Names
   Outline outline;
   for (const NodeId node : llvm::concat<const NodeId>(tree[tree.expansions.macros], tree[tree.items])) {
     if (syntax::is_item(tree.kind(node))) outliner.add(node, outline.items);
+    if (tree.is<syntax::Import>(node)) llvm::append_range(outline.imports, words_in(outliner.text_of(tree.span(node))));
   }
   outline.mentions = outliner.words_of(file.text());
   const auto is_numbered = [](const OutlineItem& item) { return llvm::is_contained(item.mentions, numbered_items); };
@@ -306,8 +307,14 @@ Outline outline_of_macros(const syntax::Tree& tree, const SourceFile& file, cons
   return outline;
 }
 
+NameSet Outline::declared_words() const {
+  NameSet words = imports;
+  for (const OutlineItem& item : items) llvm::append_range(words, item.mentions);
+  return words;
+}
+
 void Outline::write(ByteWriter& out) const {
-  out.put_list(mentions);
+  out.put_list(mentions).put_list(imports);
   for (const OutlineItem& item : items) {
     out.put(item.fingerprint).put(item.kind).put_list(item.defines).put_list(item.mentions).put_list(item.target);
   }
@@ -317,6 +324,7 @@ Outline Outline::read(ByteReader in) {
   Outline outline;
   if (in.rest().empty()) return outline;
   outline.mentions = in.get_list<NameHash>();
+  outline.imports = in.get_list<NameHash>();
   while (!in.rest().empty()) {
     outline.items.push_back({in.get<Hash>(), in.get<OutlineItem::Kind>(), in.get_list<NameHash>(),
                              in.get_list<NameHash>(), in.get_list<NameHash>()});

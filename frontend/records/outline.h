@@ -34,6 +34,10 @@ struct OutlineItem {
 struct Outline {
   std::vector<OutlineItem> items;
   NameSet mentions;  // written anywhere in the file
+  NameSet imports;   // written in them
+
+  // All that is written outside its ordinary bodies.
+  NameSet declared_words() const;
 
   void write(ByteWriter& out) const;
   static Outline read(ByteReader in);

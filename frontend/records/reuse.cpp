@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "frontend/records/reach.h"
+#include "frontend/records/directory.h"
 
 namespace dz::records {
 namespace {
@@ -29,13 +29,19 @@ bool may_test_flags(llvm::StringRef text) {
 
 }  // namespace
 
-Reuse::Reuse(const RecordReader& reader, const Sources& sources, const ProgramInput& input, const Host& host)
-    : archive(reader, sources, input, host), sources_(sources), files_(sources.size()) {
+Reuse::Reuse(const RecordReader& reader, const Sources& sources, const ProgramInput& input, const Host& host,
+             bool may_set_aside)
+    : archive(reader, sources, input, host),
+      sources_(sources),
+      input_(input),
+      files_(sources.size()),
+      may_set_aside_(may_set_aside) {
   for (const ModuleId module : input.modules.ids()) {
     const Hash flags = hash_flags(input, module);
     for (const FileId id : input.modules[module].files) {
       const SourceFile& source = sources[id];
       File& file = files_[id];
+      numbered_.push_back(id);
       file.module = module;
       file.context = combined(hash_of(source.paths().in_code()), may_test_flags(source.text()) ? flags : 0);
       file.source = combined(file.context, hash_of(source.text()));
@@ -56,10 +62,59 @@ void Reuse::outline_macros(const syntax::Tree& tree, const Names& names) {
 
 void Reuse::settle_macros() { spread(&Sections::macros, &File::macros, State::edited); }
 
-void Reuse::settle() { spread(&Sections::outline, &File::outline, State::affected); }
+void Reuse::settle() {
+  const bool has_changed = spread(&Sections::outline, &File::outline, State::affected);
+  if (has_changed || !std::ranges::equal(numbered_, archive.stored(), {}, {}, &Stored::file)) make_directory();
+  if (may_set_aside_) set_aside();
+}
 
-void Reuse::spread(llvm::StringRef Sections::* stored, Outline File::* outline, State state) {
-  if (archive.stored().empty()) return;
+void Reuse::read_stored_outlines() {
+  if (std::exchange(has_stored_outlines_, true)) return;
+  for (const FileId id : numbered_) {
+    if (!is_current(id)) continue;
+    files_[id].outline = Outline::read(ByteReader(archive.of(id)->sections.outline));
+    files_[id].macros = Outline::read(ByteReader(archive.of(id)->sections.macros));
+  }
+}
+
+void Reuse::make_directory() {
+  read_stored_outlines();
+  std::vector<ModuleItem> items;
+  std::vector<uint32_t> homes;
+  for (const auto [number, id] : llvm::enumerate(numbered_)) {
+    for (const OutlineItem& item : files_[id].outline.items) items.push_back({files_[id].module, &item});
+    homes.resize(items.size(), number);
+  }
+  new_directory_ = Directory::encode(items, homes);
+}
+
+// The reverse of `spread`: a file can depend only on the declarations whose change would affect it.
+void Reuse::set_aside() {
+  const auto declared_words = [&](uint32_t number) {
+    return Outline::read(ByteReader(archive.of(numbered_[number])->sections.outline)).declared_words();
+  };
+  llvm::BitVector needed(numbered_.size());
+  NameSet words = words_of_manifests(input_);
+  for (const auto [number, id] : llvm::enumerate(numbered_)) {
+    const File& file = files_[id];
+    if (file.state != State::current) {
+      llvm::append_range(words, file.outline.mentions);
+      llvm::append_range(words, file.outline.declared_words());
+    } else if (file.module == ModuleId::std) {  // of its words, only a macro's can mean something of the program's
+      llvm::append_range(words, Outline::read(ByteReader(archive.of(id)->sections.macros)).declared_words());
+    } else if (findings(id).is_always_declared) {
+      llvm::append_range(words, declared_words(number));
+    } else {
+      continue;
+    }
+    needed.set(number);
+  }
+  Directory(directory()).follow(std::move(words), declared_words, needed);
+  for (const auto [number, id] : llvm::enumerate(numbered_)) files_[id].is_set_aside = !needed.test(number);
+}
+
+bool Reuse::spread(llvm::StringRef Sections::* stored, Outline File::* outline, State state) {
+  if (archive.stored().empty()) return true;
   const Outline nothing;
   std::deque<Outline> before;
   std::vector<ModuleItem> changed;
@@ -71,21 +126,18 @@ void Reuse::spread(llvm::StringRef Sections::* stored, Outline File::* outline, 
   for (const FileId id : files_.ids()) {
     if (archive.of(id) == nullptr) add_differences(files_[id].module, nothing, files_[id].*outline, changed);
   }
-  if (changed.empty()) return;
+  if (changed.empty()) return false;
 
+  read_stored_outlines();
   std::vector<ModuleItem> all;
-  for (const FileId id : files_.ids()) {
-    File& file = files_[id];
-    if (file.state == State::current) {
-      file.outline = Outline::read(ByteReader(archive.of(id)->sections.outline));
-      file.macros = Outline::read(ByteReader(archive.of(id)->sections.macros));
-    }
+  for (const File& file : files_) {
     for (const OutlineItem& item : (file.*outline).items) all.push_back({file.module, &item});
   }
   const Reach reach(changed, all);
   for (File& file : files_) {
     if (file.state == State::current && reach.touches(file.module, file.outline.mentions)) file.state = state;
   }
+  return true;
 }
 
 std::vector<Span> Reuse::ordinary_bodies(FileId file) const {

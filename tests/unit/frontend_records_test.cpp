@@ -2,8 +2,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <set>
 
+#include "frontend/declare/program.h"
 #include "frontend/frontend.h"
 #include "tests/harness/changing_project.h"
 #include "tests/harness/sandbox.h"
@@ -22,6 +25,7 @@ struct Outcome {
   Texts versions;  // of both
   Words reasons;
   size_t changed_records = 0;
+  Words set_aside;
 };
 
 const Texts& std_files() {
@@ -65,19 +69,27 @@ Outcome build(const Texts& files, bool traces, const emit::Options& options, Tex
   Sources sources;
   const ProgramInput input = describe(files, traces, sources);
   const Host host;
-  const RecordReader reader{"", [&](llvm::StringRef name) -> std::optional<std::string> {
+  const RecordReader reader{"",
+                            [&](llvm::StringRef name) -> std::optional<std::string> {
                               const auto found = records->find(name.str());
                               return found == records->end() ? std::nullopt : std::optional(found->second);
-                            }};
+                            },
+                            "", true};
   Diagnostics diagnostics;
   const Analysis analysis(sources, input, host, diagnostics, records != nullptr ? &reader : nullptr);
   Outcome outcome;
   outcome.has_errors = diagnostics.has_errors();
   for (const Diagnostic& each : diagnostics.all()) {
     outcome.diagnostics.push_back(
-        llvm::formatv("{0} {1} {2}", each.primary.span.begin, each.message, each.helps.size()));
+        llvm::formatv("{0} {1} {2}", each.primary.span.begin, each.message, llvm::join(each.helps, ";")));
   }
   if (outcome.has_errors) return outcome;
+  for (const auto& [path, text] : files) {
+    const auto is_it = [&](const syntax::Tree& tree) {
+      return tree.size() != 0 && sources[tree.file].paths().shown == path;
+    };
+    if (llvm::none_of(analysis.program().trees, is_it)) outcome.set_aside.push_back(path);
+  }
 
   const std::unique_ptr<emit::Output> output = analysis.generate(options);
   for (size_t i = 0; i < output->unit_count(); ++i) {
@@ -134,6 +146,22 @@ TEST_P(RandomEdits, ARebuildIsACleanBuild) {
   EXPECT_GT(valid, edits / 2);
 }
 
+TEST(SettingAside, EachFileCanBeRebuiltAlone) {
+  const ChangingProject project(1);
+  Texts files = project.files();
+  Texts records;
+  build(files, project.traces(), {}, &records);
+  size_t set_aside = 0;
+  for (auto& [path, text] : files) {
+    SCOPED_TRACE(path);
+    text += "\n";
+    const Outcome rebuilt = build(files, project.traces(), {}, &records);
+    expect_same(rebuilt, build(files, project.traces(), {}, nullptr));
+    set_aside += rebuilt.set_aside.size();
+  }
+  EXPECT_GT(set_aside, files.size());
+}
+
 INSTANTIATE_TEST_SUITE_P(Records, RandomEdits, testing::Range(1U, 5U));
 
 class Records : public testing::Test {
@@ -165,6 +193,26 @@ TEST_F(Records, AnEditToABodyTouchesItsFileAlone) {
   const Outcome outcome = rebuild();
   EXPECT_THAT(outcome.reasons, ElementsAre("kit/lib.dz changed"));
   EXPECT_EQ(outcome.changed_records, 2) << "its own, and the index";
+}
+
+TEST_F(Records, OnlyTheFilesThatAnEditLeadsToAreDeclared) {
+  files["kit/lib.dz"] += "\n";
+  EXPECT_THAT(rebuild().set_aside, ElementsAre("other/lib.dz", "src/apart.dz"));
+  files["src/main.dz"] += "\n";
+  EXPECT_THAT(rebuild().set_aside, ElementsAre("src/apart.dz"));
+}
+
+TEST_F(Records, AFileWithAStaticOrAnUnusedImportIsAlwaysDeclared) {
+  files["src/imports.dz"] = "import kit::{seven}\n";
+  files["src/statics.dz"] = "static NAMES: List<i32> = List<i32>()\n";
+  rebuild();
+  files["other/lib.dz"] += "\n";
+  EXPECT_THAT(rebuild().set_aside, ElementsAre("src/apart.dz"));
+}
+
+TEST_F(Records, AnErrorSuggestsANameFromAFileThatWasSetAside) {
+  files["src/main.dz"] = "fn main() { aparts() }\n";
+  EXPECT_THAT(rebuild().diagnostics, testing::Contains(testing::HasSubstr("`apart`")));
 }
 
 TEST_F(Records, ANewFieldTouchesOnlyItsUsers) {

@@ -16,6 +16,7 @@ class RecordStore {
   RecordStore(const BuildFolder& build, const Digest& context, const std::string& of_std);
 
   const RecordReader& reader() const { return reader_; }
+  void allow_setting_aside() { reader_.allows_setting_aside = true; }
   // For the toolchain's own notes about this context.
   std::string path_of(llvm::StringRef name) const;
   llvm::Error open() const;

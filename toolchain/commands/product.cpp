@@ -80,8 +80,9 @@ llvm::Expected<bool> update_product(Session& session, const Options& options) {
     return true;
   }
 
-  const RecordStore records(BuildFolder(project), session.output_context(),
-                            prebuilt_records(workshop.install, workshop.target, project.build.mode));
+  RecordStore records(BuildFolder(project), session.output_context(),
+                      prebuilt_records(workshop.install, workshop.target, project.build.mode));
+  if (project.entry == Entry::main) records.allow_setting_aside();
   const bool passed = session.analyse(&records.reader());
   const std::string warnings = session.report();
   if (!passed) return false;
