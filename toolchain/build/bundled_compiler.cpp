@@ -2,6 +2,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <atomic>
 #include <mutex>
 
 #include "clang-driver/driver.h"
@@ -99,6 +100,17 @@ class BundledCompiler : public Compiler {
     return clang;
   }
 
+  // The runtime's headers are a seventh of a typical unit's work. The object is the same with or without this, so a
+  // build that compiles only a few units does not stop to make it.
+  const Preambles::Precompiled* header_of_runtime(const CompileStep& step, const driver::Compiler& clang) {
+    constexpr unsigned few_units = 6;
+    constexpr llvm::StringLiteral includes = "#include \"dz_native.h\"\n#include \"dz_prelude.h\"\n";
+    const bool includes_it = step.text && step.text->starts_with("#include \"dz_runtime.h\"\n");
+    if (!includes_it || settings_.is_prebuild || !settings_.user_flags.empty()) return nullptr;
+    const bool pays = settings_.rewrite || ++units_compiled_ > few_units;  // a hot build expects many
+    return pays ? preambles_.find_or_make(includes, clang, identity_) : preambles_.find(includes, identity_);
+  }
+
   llvm::Expected<CompiledObject> compile_here(const CompileStep& step, const LibraryFlags* flags) {
     const Clang& clang = clang_for(step, flags);
     if (!clang.compiler) {
@@ -107,14 +119,17 @@ class BundledCompiler : public Compiler {
     }
     const llvm::StringRef preamble = step.text ? llvm::StringRef(*step.text).take_front(step.preamble_bytes) : "";
     const Preambles::Precompiled* header =
-        preamble.empty() || flags == nullptr
-            ? nullptr
-            : preambles_.find_or_make(preamble, *clang.compiler, identity_ + flags->key);
-    driver::Compilation result =
-        header == nullptr ? clang.compiler->compile(step.path, step.text)
-                          : clang.compiler->compile(
-                                step.path, std::string(preamble.count('\n'), '\n') + step.text->substr(preamble.size()),
-                                header->path);
+        flags == nullptr   ? header_of_runtime(step, *clang.compiler)
+        : preamble.empty() ? nullptr
+                           : preambles_.find_or_make(preamble, *clang.compiler, identity_ + flags->key);
+    driver::Compilation result;
+    if (header != nullptr) {
+      const std::string rest = std::string(preamble.count('\n'), '\n') + step.text->substr(preamble.size());
+      result = clang.compiler->compile(step.path, rest, header->path);
+      // Another build may have just taken the header out of the cache.
+      if (result.outcome.status != Status::succeeded) header = nullptr;
+    }
+    if (header == nullptr) result = clang.compiler->compile(step.path, step.text);
 
     std::string& messages = result.outcome.messages;
     if (result.outcome.status == Status::crashed) return crashed("compiling `" + step.path + "`", messages);
@@ -155,10 +170,9 @@ class BundledCompiler : public Compiler {
     // A section for each function makes a program smaller and its link slower.
     if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");
     if (settings_.uses_lto()) flags.emplace_back("-flto=thin");
-    // Enough for a stack trace: lines, and the whole names of inlined functions. DWARF 5 would add a checksum of the
-    // unit, whose text says where the project is.
+    // Enough for a stack trace: lines, and the whole names of inlined functions.
     if (settings_.mode == Mode::shipping && target_.os == "linux")
-      llvm::append_values(flags, "-gdwarf-4", "-gline-tables-only", "-fdebug-info-for-profiling");
+      llvm::append_values(flags, "-gline-tables-only", "-fdebug-info-for-profiling");
     return flags;
   }
 
@@ -212,6 +226,7 @@ class BundledCompiler : public Compiler {
   std::mutex mutex_;
   std::map<const LibraryFlags*, Clang> clangs_;
   Preambles preambles_;
+  std::atomic<unsigned> units_compiled_ = 0;
 };
 
 }  // namespace

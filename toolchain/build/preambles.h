@@ -1,4 +1,4 @@
-// The includes at the top of a unit that uses a library are parsed once, into a precompiled header.
+// The includes at the top of a unit are parsed once, into a precompiled header.
 #pragma once
 
 #include <map>
@@ -23,6 +23,8 @@ class Preambles {
   // `flags` stands for all of `clang`'s settings. Null if the header cannot be made, for whatever reason: the unit is
   // then compiled whole, which reports any error in it.
   const Precompiled* find_or_make(llvm::StringRef preamble, const driver::Compiler& clang, const Digest& flags);
+  // Null unless an earlier build made it.
+  const Precompiled* find(llvm::StringRef preamble, const Digest& flags);
 
  private:
   struct Slot {
@@ -30,12 +32,14 @@ class Preambles {
     std::optional<Precompiled> header;
   };
 
-  std::optional<Precompiled> make(const Digest& key, llvm::StringRef text, const driver::Compiler& clang) const;
+  // Without `clang`, these only look.
+  const Precompiled* get(llvm::StringRef preamble, const driver::Compiler* clang, const Digest& flags);
+  std::optional<Precompiled> load(const Digest& key, llvm::StringRef text, const driver::Compiler* clang) const;
 
   const Workshop& workshop_;
   std::string scratch_folder_;
   std::mutex mutex_;
-  std::map<Digest, Slot> slots_;
+  std::map<std::pair<Digest, bool>, Slot> slots_;  // by key, and whether it may be made
 };
 
 }  // namespace dz::tool
