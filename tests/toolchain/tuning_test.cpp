@@ -1,4 +1,4 @@
-// `--cpu`, and profile-guided builds.
+// `--cpu`, profile-guided builds, and profilers.
 #include "tests/toolchain/fixture.h"
 
 namespace dz::test {
@@ -58,6 +58,16 @@ TEST_F(Tuning, AProcessorRaisesTheBaseline) {
   EXPECT_THAT(dz({"run", "--release", "--cpu", "native"}), Prints("8\n"));
   EXPECT_NE(read("build/bin/game"), baseline);
   EXPECT_THAT(dz({"build", "--cpu", "abacus"}), FailsWith("has no processor `abacus`"));
+}
+
+TEST_F(Tuning, ValgrindGivesDazzleLinesAndNames) {
+  write("src/main.dz", collatz);
+  for (const std::string mode : {"--debug", "--release"}) {
+    ASSERT_THAT(dz({"build", mode}), Succeeds());
+    ASSERT_THAT(run({"valgrind", "--tool=callgrind", "--callgrind-out-file=counts", "build/bin/game"}), Succeeds());
+    EXPECT_THAT(run({"callgrind_annotate", "--threshold=100", "counts"}).out,
+                testing::ContainsRegex("src/main\\.dz:.*(steps|main)"));
+  }
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ enum class Operands : uint8_t {
   project_and_arguments,
   file,
   folder,
-    paths,
+  paths,
   program_and_report,
   code,
   clear,
@@ -43,7 +43,7 @@ enum Takes : uint16_t {
   formatting = 1U << 10U,
   documenting = 1U << 11U,
   reloading = 1U << 12U,
-    a_debugger = 1U << 13U,
+  a_debugger = 1U << 13U,
   a_transport = 1U << 14U,
 
   loading = modes | git | settings,
@@ -60,7 +60,8 @@ struct CommandInfo {
   bool takes_project() const { return operands <= Operands::project_and_arguments; }
   std::string synopsis() const {
     constexpr std::array<llvm::StringRef, 10> by_operands = {
-        "[path]", "[path] [filter]", "[path]", "<file>", "<path>", "[path]...", "<program> [report]", "[code]", "[clear]", ""};
+        "[path]",    "[path] [filter]",    "[path]", "<file>",  "<path>",
+        "[path]...", "<program> [report]", "[code]", "[clear]", ""};
     return operands == Operands::none ? name.str() : (name + " " + by_operands[static_cast<size_t>(operands)]).str();
   }
 };
@@ -74,7 +75,8 @@ constexpr CommandInfo commands[] = {
     {"build", command_build, project, building, "Check, compile and link"},
     {"run", command_run, project_and_arguments, building | watch | reloading, "Build the program and run it"},
     {"debug", command_debug, project_and_arguments, building | a_debugger, "Build the program and start a debugger"},
-    {"symbolize", command_symbolize, program_and_report, nothing, "Give the Dazzle lines of a crash's report, or of addresses"},
+    {"symbolize", command_symbolize, program_and_report, nothing,
+     "Give the Dazzle lines of a crash's report, or of addresses"},
     {"test", command_test, project_and_filter, building | a_time_limit | junit | watch,
      "Build and run the #[test] functions"},
     {"bench", command_bench, project_and_filter, building | a_time_limit, "Build and time the #[bench] functions"},
@@ -117,8 +119,9 @@ std::string command_usage(const CommandInfo& info, const CLI::App& app) {
   std::string text = llvm::formatv("usage: dz {0} [options]{1}\n\n{2}.\n", info.synopsis(),
                                    info.operands == project_and_arguments ? " [-- <args>...]" : "", info.summary);
   if (info.takes_project())
-    text += "[path] is a dazzle.toml or its folder; by default the nearest one at or above this one.\n"
-            "It may also be one .dz file, which is taken as a script.\n";
+    text +=
+        "[path] is a dazzle.toml or its folder; by default the nearest one at or above this one.\n"
+        "It may also be one .dz file, which is taken as a script.\n";
   text += "\noptions:\n";
   for (const CLI::Option* option : app.get_options()) {
     if (option->get_positional()) continue;
@@ -204,7 +207,7 @@ void add_own_options(CLI::App& app, unsigned takes, Options& options, Pending& p
   }
   if (takes & a_debugger)
     app.add_option("--debugger", options.debugger, "A gdb or an lldb to use")->option_text("<program>");
-    if (takes & a_transport) app.add_flag("--stdio", "Changes nothing; some editors always pass it");
+  if (takes & a_transport) app.add_flag("--stdio")->description("Changes nothing; some editors always pass it");
   if (takes & junit)
     app.add_option("--junit", options.junit_path, "Write the results as JUnit XML")->option_text("<file>");
   if (takes & fixing) {
@@ -245,7 +248,7 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
     const bool is_needed = info.operands == file || info.operands == folder;
     return is_needed ? "`dz " + info.name.str() + "` needs a " + (info.operands == file ? "file" : "path") : "";
   }
-    const bool takes_many = info.operands == paths || info.operands == program_and_report;
+  const bool takes_many = info.operands == paths || info.operands == program_and_report;
   const size_t most = takes_many ? words.size() : info.operands == project_and_filter ? 2 : 1;
   if (info.operands == none) return "unexpected argument `" + words.front() + "`";
   if (words.size() > most) return "unexpected argument `" + words[most] + "`";
@@ -254,7 +257,7 @@ std::string take_operands(const CommandInfo& info, llvm::ArrayRef<std::string> w
     options.word = words.front();
     return "";
   }
-    if (takes_many) {
+  if (takes_many) {
     options.paths = words;
     return llvm::is_contained(words, "") ? "a path is empty" : "";
   }
@@ -299,7 +302,7 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
     problem = cause.ends_with("missing") ? ("`" + option + "` needs a value").str() : error.what();
   }
   if (problem.empty()) problem = take_pending(pending, parsed.options);
-    if (!problem.empty()) return bad_usage(problem, command_usage(info, app));
+  if (!problem.empty()) return bad_usage(problem, command_usage(info, app));
   parsed.names_script = info.takes_project() && is_script(parsed.options.path);
   return parsed;
 }
@@ -309,7 +312,7 @@ ParsedArguments parse_command(const CommandInfo& info, std::vector<std::string> 
 ParsedArguments parse_arguments(std::vector<std::string> arguments) {
   const std::string first = arguments.empty() ? "--help" : arguments.front();
   if (first == "--help" || first == "-h") return printing(general_usage());
-    if (first == "help") return parse_arguments({arguments.size() > 1 ? arguments[1] : "--help", "--help"});
+  if (first == "help") return parse_arguments({arguments.size() > 1 ? arguments[1] : "--help", "--help"});
   if (first == "--version" || first == "-V") return printing("dz " + dz_version.str() + "\n");
   const auto* info = std::ranges::find(commands, llvm::StringRef(first), &CommandInfo::name);
   if (info == std::end(commands) && is_script(first)) {  // as `#!/usr/bin/env dz` starts one

@@ -9,7 +9,7 @@ struct ParsedArguments {
   Command* command = nullptr;  // null when there is only `text` to print
   Options options;
   std::string text;  // the help, the version, or what is wrong and the usage
-    bool is_bad_usage = false;
+  bool is_bad_usage = false;
   bool names_script = false;  // in place of a project
 };
 

@@ -49,7 +49,8 @@ int run_command_line(std::vector<std::string> arguments, const host::Environment
   }
   prepare_for_crashes(parsed.options, environment);
   host::clean_up_on_interrupt();
-  llvm::Expected<int> status = parsed.names_script ? with_project_of_script(parsed.options, environment, parsed.command) : parsed.command(parsed.options, environment);
+  llvm::Expected<int> status = parsed.names_script ? with_project_of_script(parsed.options, environment, parsed.command)
+                                                   : parsed.command(parsed.options, environment);
   if (status) return *status;
   print_error(status.takeError(), parsed.options, environment);
   return 1;

@@ -40,6 +40,9 @@ Words with_cpp_headers(Words flags) {
 Target linux_with(const Processor& cpu, const std::string& c_library) {
   const std::string triple = cpu.name + "-linux-" + c_library;
   Target target = start("linux", triple, with_cpp_headers({"--target=" + triple, cpu.baseline, "--sysroot={sysroot}"}));
+  // Debian 12's valgrind gives up on Clang's DWARF 5. That also has a checksum of each unit, whose text says where the
+  // project is, and a shipping build must not depend on that.
+  target.flags.emplace_back("-fdebug-default-version=4");
   target.link_flags = {"-static-libgcc"};
   if (!is_hosts(cpu)) target.runner = {"qemu-" + cpu.name + "-static|qemu-" + cpu.name};
   return target;
