@@ -2,8 +2,10 @@
 //
 // Only lowering can tell, since a folded condition may cut the chain. But a chain can grow only where generic code
 // outside `std` wraps a parameter in another type and passes that on, so most programs need no lowering here.
+// The same walk finds the instances that are too many or too large, for code that could make those.
 #include <llvm/ADT/DenseSet.h>
 
+#include "frontend/declare/long_types.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/declare/written_types.h"
 #include "frontend/lower/lower.h"
@@ -15,16 +17,20 @@ using declare::TypeKind;
 
 constexpr uint32_t most_nested_instances = 64;
 constexpr size_t most_instances = 2'000'000;
+constexpr size_t longest_chain = 100'000;  // each link holds its lowered body
+// With this many type parameters, a short program can ask for every arrangement of some types.
+constexpr size_t many_parameters = 4;
 
 bool wraps_parameter(const Program& program, TypeId type) {
   return program.types[type].has_parameter && program.types[type].kind != TypeKind::parameter;
 }
 
-// Whether some type argument inside `type` wraps a parameter.
+// Whether some type argument inside `type` wraps a parameter, or an array multiplies the size of one.
 bool has_growing_argument(const Program& program, TypeId type) {
   return program.types[type].has_parameter && any_part(program, type, [&](TypeId part) {
            const declare::Type& shape = program.types[part];
            const bool takes_arguments = shape.kind == TypeKind::nominal || shape.kind == TypeKind::trait;
+           if (shape.kind == TypeKind::array) return shape.has_parameter;
            return shape.kind == TypeKind::projection || (takes_arguments && llvm::any_of(shape.args, [&](TypeId arg) {
                                                            return wraps_parameter(program, arg);
                                                          }));
@@ -105,7 +111,7 @@ class Walk {
     if (!seen_.insert(item).second) return true;
     const uint32_t depth = item.type == TypeId::none ? 0 : program_.types[item.type].depth;
     const bool too_deep = ++nesting_[generic_of(item)] > most_nested_instances && depth > most_nested_instances;
-    if (too_deep || seen_.size() > most_instances) {
+    if (too_deep || seen_.size() > most_instances || path_.size() > longest_chain) {
       report(too_deep);
       return false;
     }
@@ -114,6 +120,7 @@ class Walk {
       return false;
     }
     path_.push_back({lower_item(lowering_, shapes_, item)});
+    if (!has_usable_types(path_.back().definition)) return false;
     if (const TypeId type = path_.back().definition.missing_default; type != TypeId::none) {
       diagnostics_
           .error(Code::NoImportedDefault, culprit(), "this needs a default value of `{0}`, which has none",
@@ -121,6 +128,20 @@ class Walk {
           .note("every constructor of that C++ class takes arguments");
     }
     return true;
+  }
+
+  // Arrays and function types are no items, so they are judged where they are used.
+  bool has_usable_types(const ir::Definition& definition) {
+    return llvm::all_of(definition.nodes, [&](const ir::Node& node) {
+      if (node.type == TypeId::none || !judged_.insert(node.type).second) return true;
+      if (program_.types[node.type].kind == TypeKind::array && is_oversized(program_, node.type)) {
+        report_oversized(program_, culprit(), node.type, diagnostics_);
+        return false;
+      }
+      if (!is_too_long(program_, node.type)) return true;
+      declare::report_too_long(culprit(), diagnostics_);
+      return false;
+    });
   }
 
   // At the last step of the chain that the program wrote.
@@ -142,6 +163,8 @@ class Walk {
       diagnostics_.error(Code::InstanceTooDeep, culprit(), "instantiation keeps growing")
           .label("each instance needs another with larger type arguments")
           .note(llvm::formatv("the limit is {0} nested instances", most_nested_instances));
+    } else if (path_.size() > longest_chain) {
+      diagnostics_.error(Code::InstanceTooDeep, culprit(), "more than {0} instances each need the next", longest_chain);
     } else {
       diagnostics_.error(Code::InstanceTooDeep, culprit(), "the program needs more than {0} instances", most_instances);
     }
@@ -153,6 +176,7 @@ class Walk {
   Diagnostics& diagnostics_;
   std::vector<Step> path_;
   llvm::DenseSet<Item> seen_;
+  llvm::DenseSet<TypeId> judged_;
   llvm::DenseMap<Item, uint32_t> nesting_;
 };
 
@@ -167,13 +191,14 @@ void find_growing_files(const Program& program, const check::Bodies& bodies, llv
   for (const declare::Nominal& nominal : program.nominals) {
     if (!is_suspect(nominal)) continue;
     const bool base_grows = nominal.base != TypeId::none && has_growing_argument(program, nominal.base);
-    if (base_grows || llvm::any_of(nominal.fields, grows)) found(nominal.file);
+    if (base_grows || nominal.generics.size() >= many_parameters || llvm::any_of(nominal.fields, grows))
+      found(nominal.file);
   }
   for (const FunctionId id : program.functions.ids()) {
     const declare::Function& function = program.functions[id];
     if (is_suspect(function) &&
-        (has_growing_argument(program, function.result) || llvm::any_of(function.parameters, grows) ||
-         (function.has_body && body_may_grow(program, bodies[id])))) {
+        (function.generics.size() >= many_parameters || has_growing_argument(program, function.result) ||
+         llvm::any_of(function.parameters, grows) || (function.has_body && body_may_grow(program, bodies[id])))) {
       found(function.file);
     }
   }
