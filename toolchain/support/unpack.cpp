@@ -94,7 +94,11 @@ llvm::Expected<llvm::StringRef> inner_path(llvm::StringRef name) {
   return name.split('/').second;
 }
 
+// A `..` after a name could follow another link, and so climb higher than the text shows.
 bool leads_outside(llvm::StringRef link, llvm::StringRef target) {
+  llvm::StringRef descent = target;
+  while (descent.consume_front("../")) continue;
+  if (descent != ".." && llvm::is_contained(llvm::split(descent, '/'), "..")) return true;
   llvm::SmallString<128> path(join_path(parent_path(link), target));
   llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
   return llvm::sys::path::is_absolute(path) || path.str().split('/').first == "..";
