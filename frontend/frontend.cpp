@@ -1,6 +1,7 @@
 // Runs the stages in order. A stage stays silent until the errors that it could not see past are gone.
 #include "frontend/frontend.h"
 
+#include "frontend/base/activity.h"
 #include "frontend/check/bodies.h"
 #include "frontend/check/check.h"
 #include "frontend/check/placements.h"
@@ -58,6 +59,7 @@ struct Analysis::Stages {
 
 // Declaring takes one thread, so another is free to load the stored pieces.
 bool Analysis::Stages::declare(Diagnostics& diagnostics) {
+  const Activity activity("declaring", program.sources, {});
   bool is_declared = false;
   host.for_each(reuse ? 2 : 1, [&](size_t task) {
     if (task == 0) is_declared = declare::declare(program, diagnostics);
@@ -81,6 +83,8 @@ void Analysis::Stages::check_all(const Store<Id, Declaration>& declarations, llv
   constexpr size_t bodies_per_batch = 32;
   std::vector<ties::Summary> summaries(ids.size());
   in_parallel(host, ids.size(), bodies_per_batch, diagnostics, [&](size_t i, Diagnostics& found) {
+    const Declaration& declaration = declarations[ids[i]];
+    const Activity activity("checking", program.sources, trees[declaration.file].span(declaration.node));
     const size_t errors = found.error_count();
     const hir::Body& body = bodies->check(ids[i], found);
     summaries[i] = ties::run_later_checks(program, ties, ids[i], body, errors, found);

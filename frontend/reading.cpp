@@ -6,6 +6,7 @@
 
 #include "frontend/reading.h"
 
+#include "frontend/base/activity.h"
 #include "frontend/expand/expand.h"
 #include "frontend/expand/placing.h"
 #include "frontend/format/format.h"
@@ -36,7 +37,11 @@ class Reader {
     std::vector<FileId> files;
     for (const ModuleInput& module : around_.input.modules)
       llvm::copy_if(module.files, std::back_inserter(files), is_wanted);
-    in_parallel(host_, files.size(), 1, diagnostics_, [&](size_t i, Diagnostics& found) { task(files[i], found); });
+    in_parallel(host_, files.size(), 1, diagnostics_, [&](size_t i, Diagnostics& found) {
+      const uint32_t start = around_.sources[files[i]].base();
+      const Activity activity("reading", around_.sources, {start, start});
+      task(files[i], found);
+    });
   }
 
   // `may_declare` must hold for every file that declares a macro.

@@ -25,7 +25,7 @@ dz_use_common_headers(dz_test_harness)
 
 # unit/<library>_*.cpp and unit/<library>/*.cpp make the program unit_<library>, which links dz_<library>.
 foreach(library base syntax expand declare check flow ties lower emit format ide frontend report rewrite
-                testing project build clang_driver)
+                support testing project build clang_driver)
   file(GLOB sources CONFIGURE_DEPENDS unit/${library}_*.cpp unit/${library}/*.cpp)
   if(sources)
     dz_add_test_program(unit_${library} SOURCES ${sources} LIBRARIES dz_${library} dz_test_harness)

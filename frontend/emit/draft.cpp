@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
+#include "frontend/base/activity.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
 #include "frontend/emit/foreign.h"
@@ -258,6 +259,8 @@ Draft write_draft(Speller& speller, Item item, const NoteTaker* notes) {
   if (item.kind == ItemKind::library || item.kind == ItemKind::macro) return write_import(speller, item);
   if (item.kind == ItemKind::method_name)
     return declare_method(speller, {ItemKind::function, item.declaration, item.type});
+  const declare::Declaration* source = declaration_of(speller.program, item);
+  const Activity activity("writing the C++ of", speller.program.sources, source != nullptr ? source->span : Span());
   ir::Definition definition = lower_item(speller.emission.lowering, speller.shapes, item);
   const Signature signature = signature_of(speller.program, item);
   Draft piece = start_piece(speller, item, signature);

@@ -20,8 +20,10 @@ constexpr llvm::StringLiteral shown_name = "the bundled compiler";
 using Status = driver::Outcome::Status;
 
 llvm::Error crashed(const llvm::Twine& doing, std::string output) {
-  return failure(Code::Internal, ("internal error: " + shown_name + " crashed while " + doing).str(),
-                 {std::move(output), "this is a bug in `dz`; `--cxx <compiler>` builds with another compiler"});
+  return failure(
+      Code::Internal, ("internal error: " + shown_name + " crashed while " + doing).str(),
+      {std::move(output),
+       "this is a bug in `dz`: please report it, with this message; `--cxx <compiler>` builds with another compiler"});
 }
 
 class BundledCompiler : public Compiler {

@@ -10,14 +10,18 @@
 #include "toolchain/commands/script.h"
 #include "toolchain/host/crash.h"
 #include "toolchain/host/unfinished.h"
+#include "toolchain/support/install.h"
 
 namespace dz::tool {
 namespace {
 
-void prepare_for_crashes(const Options& options, const host::Environment& environment) {
+void prepare_for_crashes(const std::string& command_line, const Options& options,
+                         const host::Environment& environment) {
   Diagnostics crash;
-  crash.error(Code::Internal, {}, "internal error: `dz` crashed")
-      .note("this is a bug in `dz`, and not in the program; the last good build is still in place");
+  crash.error(Code::Internal, {}, "internal error: `dz` crashed{0}", host::activity_mark)
+      .note(llvm::formatv("dz {0} was running `dz {1}`", dz_version, command_line))
+      .note("this is a bug in `dz`, and not in the program; the last good build is still in place")
+      .help("please report it to the maintainers of `dz`, with this message and the smallest program that shows it");
   host::reserve_crash_stack();
   host::report_crashes(render_diagnostics(crash, Sources(), options, environment), options.prints_json);
 }
@@ -42,12 +46,13 @@ int run_command_line(std::vector<std::string> arguments, const host::Environment
     }
     arguments.erase(arguments.begin());
   }
+  const std::string command_line = llvm::join(arguments, " ");
   const ParsedArguments parsed = parse_arguments(std::move(arguments));
   if (!parsed.command) {
     (parsed.is_bad_usage ? llvm::errs() : llvm::outs()) << parsed.text;
     return parsed.is_bad_usage ? 1 : 0;
   }
-  prepare_for_crashes(parsed.options, environment);
+  prepare_for_crashes(command_line, parsed.options, environment);
   host::clean_up_on_interrupt();
   llvm::Expected<int> status = parsed.names_script ? with_project_of_script(parsed.options, environment, parsed.command)
                                                    : parsed.command(parsed.options, environment);

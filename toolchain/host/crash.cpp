@@ -1,8 +1,13 @@
 #include "toolchain/host/crash.h"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <climits>
 #include <csignal>
 #include <memory>
 
@@ -13,9 +18,32 @@ std::string crash_report;
 int crash_stream = STDERR_FILENO;
 std::atomic_flag has_crashed;
 
+void say(llvm::StringRef text) {
+  [[maybe_unused]] const ssize_t written = write(crash_stream, text.data(), text.size());
+}
+
+// The report may be JSON, so nothing is left that would need an escape.
+void say_activity() {
+  const auto* activity = static_cast<const llvm::PrettyStackTraceEntry*>(llvm::SavePrettyStackState());
+  if (activity == nullptr) return;
+  llvm::SmallString<2 * PATH_MAX> text(" while ");
+  llvm::raw_svector_ostream out(text);
+  activity->print(out);
+  const llvm::UTF8* start = text.str().bytes_begin();
+  const bool is_utf8 = llvm::isLegalUTF8String(&start, text.str().bytes_end());
+  const auto is_unsafe = [&](char byte) {
+    return llvm::isASCII(byte) ? !llvm::isPrint(byte) || byte == '"' || byte == '\\' : !is_utf8;
+  };
+  std::ranges::replace_if(text, is_unsafe, '?');
+  say(text);
+}
+
 void on_crash(int /*signal*/) {
   while (has_crashed.test_and_set()) pause();  // another thread is reporting
-  [[maybe_unused]] const ssize_t written = write(crash_stream, crash_report.data(), crash_report.size());
+  const auto [before, after] = llvm::StringRef(crash_report).split(activity_mark);
+  say(before);
+  say_activity();
+  say(after);
   _exit(1);
 }
 

@@ -79,8 +79,8 @@ void report(const driver::Import& import, const Project& project, RecipeId id, c
             Diagnostics& diagnostics) {
   const Written& recipe = project.libraries.recipes[id].recipe.name;
   if (import.outcome.status == driver::Outcome::Status::crashed) {
-    diagnostics.error(Code::Internal, recipe.span, "internal error: Clang crashed on the headers of `{0}`",
-                      recipe.text);
+    diagnostics.error(Code::Internal, recipe.span, "internal error: Clang crashed on the headers of `{0}`", recipe.text)
+        .help("please report it to the maintainers of `dz`, with this message and the headers");
   } else if (!import.missing_header.empty()) {
     report_missing_header(import, project, id, target, diagnostics);
   } else {
