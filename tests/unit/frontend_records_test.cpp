@@ -204,7 +204,7 @@ TEST_F(Records, OnlyTheFilesThatAnEditLeadsToAreDeclared) {
 
 TEST_F(Records, AFileWithAStaticOrAnUnusedImportIsAlwaysDeclared) {
   files["src/imports.dz"] = "import kit::{seven}\n";
-  files["src/statics.dz"] = "static NAMES: List<i32> = List<i32>()\n";
+  files["src/statics.dz"] = "static COUNT: i32 = 0\n";
   rebuild();
   files["other/lib.dz"] += "\n";
   EXPECT_THAT(rebuild().set_aside, ElementsAre("src/apart.dz"));
