@@ -10,8 +10,6 @@ namespace dz::native {
 // Each `{}` in `message` stands for the next of `a`, `b` and `c`.
 [[noreturn]] DZ_COLD void panic_with(const char* message, SourceLocation at, size_t a, size_t b, size_t c);
 
-[[noreturn]] DZ_COLD void panic_list_index(size_t index, size_t length, Str file, uint32_t line);
-
 // Memory. Allocation panics when it fails, and gives at least one byte.
 
 uint8_t* heap_allocate(size_t size, size_t align, SourceLocation at);

@@ -41,6 +41,10 @@ void panic_bounds(uint64_t index, bool is_signed, size_t length, const char* fil
                   static_cast<unsigned long long>(negative ? 0 - index : index), length);
 }
 
+void panic_list_bounds(size_t index, size_t length, const char* file, uint32_t line) {
+  panic_formatted(file, line, "index %zu is out of bounds for a List of length %zu", index, length);
+}
+
 void panic_cut(size_t from, size_t to, size_t length, const char* file, uint32_t line) {
   panic_formatted(file, line, "slice %zu..%zu out of range for a length of %zu", from, to, length);
 }

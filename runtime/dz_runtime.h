@@ -273,6 +273,7 @@ extern void (*after_panic_report)(Str message, SourceLocation at);
 [[noreturn]] DZ_COLD void dz_panic(Str message, SourceLocation at);
 [[noreturn]] DZ_COLD void panic_at(const char* message, const char* file, uint32_t line);
 [[noreturn]] DZ_COLD void panic_bounds(uint64_t index, bool is_signed, size_t length, const char* file, uint32_t line);
+[[noreturn]] DZ_COLD void panic_list_bounds(size_t index, size_t length, const char* file, uint32_t line);
 [[noreturn]] DZ_COLD void panic_cut(size_t from, size_t to, size_t length, const char* file, uint32_t line);
 [[noreturn]] DZ_COLD void panic_failure(const Error& error, const char* file, uint32_t line);  // `or unreachable`
 [[noreturn]] DZ_COLD void panic_static_cycle(const char* name, const char* file, uint32_t line);
@@ -297,6 +298,11 @@ template <class T, size_t N, class I>
 DZ_HELPER T& index(const Array<T, N>& array, I i, const char* file, uint32_t line) {
   if (N == 0 || static_cast<uint64_t>(i) > N - 1) panic_bounds(i, I(-1) < I(1), N, file, line);
   return const_cast<T&>(array.items[i]);
+}
+template <class List>
+DZ_HELPER auto element(const List& list, size_t i, const char* file, uint32_t line) -> decltype(*list.m_data) {
+  if (i >= list.m_len) panic_list_bounds(i, list.m_len, file, line);
+  return list.m_data[i];
 }
 template <class T>
 DZ_HELPER Slice<T> cut(Slice<T> slice, size_t from, size_t to, const char* file, uint32_t line) {

@@ -22,6 +22,7 @@ namespace helpers {
 constexpr Effects pure = 0;
 constexpr Effects reads = effect::reads_memory;
 constexpr Effects traps = effect::traps;
+constexpr Effects checks = reads | traps;
 constexpr Effects writes = effect::calls;
 constexpr Effects exits = effect::calls | effect::diverts;
 constexpr uint8_t at = 1, typed = 2, place_1 = 4, place_2 = 8, method = 16, exact = 32, gives_place = 64;

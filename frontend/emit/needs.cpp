@@ -323,6 +323,8 @@ class Finder {
     if (!is_only_named) use_layout(node.type);
     if (node.op == Op::size_of || node.op == Op::align_of || node.op == Op::dropper)
       use_layout(static_cast<TypeId>(node.data));
+    if (node.op == Op::helper && node.detail_as<ir::Helper>() == ir::Helper::index_list)
+      use_layout(program_.types[node.type].inner());
     if (!looks_behind_operands(node)) return;
     for (const NodeId operand : definition_.operands(node)) {
       if (operand != NodeId::none && type_of(operand).is_address()) use_layout(type_of(operand).inner());

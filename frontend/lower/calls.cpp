@@ -82,6 +82,13 @@ NodeId call_trait_method(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args,
     return call_built_in(b, id, result, std::move(arguments));
   }
   if (match->self != self && is_struct(b.program, self)) convert_to_base(b, method, match->self, arguments);
+  // In place, so that its panic names the caller's line.
+  const declare::LangItems& lang = b.program.lang;
+  if ((method.trait == lang.index || method.trait == lang.index_mut) &&
+      nominal_of(b.program, match->self) == &b.program.nominals[lang.list] &&
+      b.program.impls[match->impl].module == ModuleId::std) {
+    return b.add_slotted(Op::helper, result, arguments, 0, static_cast<uint8_t>(Helper::index_list));
+  }
   TypeList instance(chosen == FunctionId::none ? args : llvm::ArrayRef(match->args));
   if (chosen == FunctionId::none) {
     chosen = id;

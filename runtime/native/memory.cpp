@@ -33,10 +33,6 @@ void out_of_memory(size_t size, SourceLocation at) {
   panic_with("out of memory: cannot allocate {} bytes", at, size, 0, 0);
 }
 
-void panic_list_index(size_t index, size_t length, Str file, uint32_t line) {
-  panic_with("index {} is out of bounds for a List of length {}", {c_name(file), "", line, 0}, index, length, 0);
-}
-
 void* reallocate_by_moving(void* block, size_t old_size, size_t new_size, size_t align) {
   void* moved = port::allocate(new_size, align);
   if (moved == nullptr) return nullptr;
