@@ -56,6 +56,7 @@ class Finder {
     uint32_t last_use = 0;
     uint32_t end_of_scope = for_ever;
     uint32_t line = 0;
+    NodeId first_value = NodeId::none;
   };
   // A stretch of the body whose uses may come again, or later than where they stand.
   struct Region {
@@ -233,7 +234,10 @@ class Finder {
 
   void note_places(const ir::Node& node) {
     if (node.op == Op::local) touch(node.local());
-    if (node.op == Op::let) declare(node.local(), blocks_);
+    if (node.op == Op::let) {
+      declare(node.local(), blocks_);
+      lives_[node.local()].first_value = definition_.operands(node).front();
+    }
     if (node.op != Op::temporary) return;
     const auto extent = node.detail_as<ir::Extent>();
     if (extent >= ir::Extent::thread) {
@@ -245,6 +249,7 @@ class Finder {
     const ir::LocalId local = node.local() != ir::LocalId::none ? node.local() : lives_.add({});
     if (node.local() == ir::LocalId::none) unnamed_.emplace_back(local, node.type);
     declare(local, is_kept ? blocks_ : scopes_of_statements_);
+    lives_[local].first_value = definition_.operands(node).front();
   }
 
   // A constant that needs code is built once, at its first use.
@@ -339,24 +344,33 @@ class Finder {
     for (const TypeId part : program_.types[type].args) expose_type(part);
   }
 
-  // With all that it visibly points into.
-  void expose(NodeId id) {
+  // The node whose value an address or a place is visibly a part of, or none. A local is followed only once.
+  NodeId whole_of(NodeId id) {
     const ir::Node& node = definition_[id];
-    expose_type(node.type);
+    const bool is_address = program_.types[node.type].is_address();
     switch (node.op) {
-      case Op::global: use(key_of(definition_.item_of(node)), Kind::exposed); break;
-      case Op::field:
+      case Op::local: return is_address ? std::exchange(lives_[node.local()].first_value, NodeId::none) : NodeId::none;
+      case Op::temporary:
+      case Op::cast: return is_address ? definition_.operand(id) : NodeId::none;
+      case Op::field: return is_address ? NodeId::none : definition_.operand(id);
       case Op::part:
-        if (program_.types[node.type].is_address() && node.op == Op::field) break;
-        [[fallthrough]];
       case Op::address:
       case Op::same:
       case Op::array_data:
       case Op::element:
       case Op::base_part:
       case Op::payload:
-      case Op::deref: expose(definition_.operand(id)); break;
-      default: break;
+      case Op::deref: return definition_.operand(id);
+      case Op::sequence: return definition_.operands(node).back();
+      default: return NodeId::none;
+    }
+  }
+
+  void expose(NodeId value) {
+    for (NodeId id = value; id != NodeId::none; id = whole_of(id)) {
+      const ir::Node& node = definition_[id];
+      expose_type(node.type);
+      if (node.op == Op::global) use(key_of(definition_.item_of(node)), Kind::exposed);
     }
   }
 

@@ -6,7 +6,6 @@
 namespace dz::reload {
 namespace {
 
-using emit::Form;
 using emit::PieceId;
 using lower::ItemKind;
 

@@ -258,6 +258,7 @@ ShapeId Planner::with_hook(Shape shape, Item runs, const Holder& holder) {
 const Known* Planner::moving_static_of(Item runs) {
   const emit::Graph needed(after_.graph.emission, Host(), after_.graph, {}, runs);
   std::vector<PieceKey> pending;
+  pending.reserve(needed.pieces.size());
   for (const emit::PieceId id : needed.pieces) pending.push_back(needed[id].piece.key);
   for (KeySet seen; !pending.empty();) {
     const PieceKey key = pending.back();

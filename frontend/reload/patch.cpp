@@ -67,6 +67,7 @@ void add_units(const Graph& graph, std::vector<PieceId> pieces, const Host& host
 
 emit::Unit unit_of_tables(const Migration& migration, Side& side, const Graph& used, bool is_after) {
   std::vector<PieceId> declared;
+  declared.reserve(side.uses.size());
   for (const Item item : side.uses) declared.push_back(used.find(side.speller.mangler.key_of(item)));
   emit::Unit unit = write_unit(used, is_after ? "reload.after" : unit_of_old_types_name.str(),
                                roots_first(used, declared), write_tables(migration, side, is_after));

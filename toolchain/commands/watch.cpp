@@ -11,6 +11,15 @@ constexpr llvm::StringLiteral waiting_note = "watching for changes; Ctrl-C stops
 
 using Started = std::unique_ptr<host::Child>;
 
+Contents with_imports(const Session& session) {
+  Contents contents = contents_of(session);
+  if (const Project* project = session.project()) {
+    for (const Library& library : project->libraries.recipes)
+      contents[""] = combined(contents[""], hash_of(library.description));
+  }
+  return contents;
+}
+
 // `act` is given each new state of the project, and may put another program in place of the one that it started last.
 llvm::Expected<int> on_each_change(const Options& options, const host::Environment& environment,
                                    llvm::function_ref<llvm::Error(Session&, Watch&, Started&)> act) {
@@ -21,7 +30,7 @@ llvm::Expected<int> on_each_change(const Options& options, const host::Environme
     if (!look) return look.takeError();
     Session& session = *(*look)->session;
     watch.follow(**look);
-    if (const Contents now = contents_of(session);
+    if (const Contents now = with_imports(session);
         std::exchange(last, now) != now || !watch.changed_library_file().empty()) {
       if (llvm::Error error = act(session, watch, child)) return error;
       llvm::outs().flush();

@@ -37,7 +37,6 @@ Contents contents_of(const Session& session) {
   Hash& rest = contents[""];
   if (const Project* project = session.project()) {
     for (const Checkout& checkout : project->checkouts) rest = combined(rest, hash_of(checkout.folder));
-    for (const Library& library : project->libraries.recipes) rest = combined(rest, hash_of(library.description));
   }
   for (const Diagnostic& diagnostic : session.diagnostics().all()) rest = combined(rest, hash_of(diagnostic.message));
   return contents;
