@@ -5,6 +5,11 @@ include(CTest)
 include(packaging/cmake/Compiler.cmake)
 include(packaging/cmake/Llvm.cmake)
 
+# Installing lays out `dz` by a profile, which takes running it.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
+  set(DZ_CAN_TUNE ON)
+endif()
+
 add_subdirectory(frontend)
 add_subdirectory(clang-driver)
 add_subdirectory(toolchain)

@@ -9,7 +9,6 @@ add_subdirectory(completions)
 add_subdirectory(installer)
 
 set(CMAKE_INSTALL_MESSAGE NEVER)
-install(TARGETS dz DESTINATION bin)
 
 # Whole folders are laid anew, so that no deleted source lives on.
 install(CODE [[
@@ -50,5 +49,6 @@ endforeach()
 
 add_subdirectory(vscode)
 
+set(linked_dz "${PROJECT_BINARY_DIR}/toolchain/dz")
 configure_file(cmake/FinishInstall.cmake.in FinishInstall.cmake @ONLY)
 install(SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/FinishInstall.cmake")

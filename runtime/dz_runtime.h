@@ -362,8 +362,8 @@ DZ_HELPER T shift_right(T a, uint64_t count) {
   return static_cast<T>(a >> (count % (8 * sizeof(T))));
 }
 // Two types, since a literal is an `int` even where `int32_t` is a `long`.
-template <class A, class B>
-DZ_HELPER int8_t compare(A a, B b) {
+template <class Left, class Right>
+DZ_HELPER int8_t compare(Left a, Right b) {
   return static_cast<int8_t>(a < b ? -1 : b < a ? 1 : 0);
 }
 // The limits are compared as powers of two, which every float type holds exactly.

@@ -29,4 +29,8 @@ target_link_libraries(dz_arguments PRIVATE dz_support CLI11::CLI11)
 add_executable(dz main.cpp command_line/complete.cpp command_line/dispatch.cpp)
 target_link_libraries(dz PRIVATE dz_arguments dz_commands)
 target_link_options(dz PRIVATE -static -Wno-unused-command-line-argument)
+if(DZ_CAN_TUNE)
+  # BOLT needs the relocations, and Debian 12's valgrind cannot read the libraries' debug information.
+  target_link_options(dz PRIVATE -Wl,--emit-relocs,--strip-debug)
+endif()
 dz_use_common_headers(dz)

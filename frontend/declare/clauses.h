@@ -83,6 +83,8 @@ struct FoundTie {
   uint32_t index = 0;
 };
 FoundTie find_tie(const Program& program, TypeId type, syntax::TieForm form, NameId name = NameId::none);
+// Whether a path may go on past a named tie, which takes one type for all its places.
+bool has_one_type(const Program& program, FoundTie tie);
 
 // The element of an array, a slice or an `Index<usize>` type; none for one that is only `Iterable`; else nothing.
 std::optional<TypeId> element_of(const Program& program, TypeId type);

@@ -72,6 +72,20 @@ class PathResolver {
   // The type at the end of the last path.
   TypeId reached() const { return reached_; }
 
+  // The type that all the places of a tie have, if a path may continue past it; else none.
+  TypeId type_of_tie(TypeId owner, uint32_t index) {
+    const NominalId id = program_.types[owner].nominal();
+    const llvm::ArrayRef<TypeId> args = program_.types[owner].args;
+    if (id == program_.lang.box) return args.front();
+    const auto [known, is_new] = tie_types_->try_emplace({id, index}, TypeId::none);
+    TypeId type = known->second;
+    if (is_new && depth_ < max_ties_followed) {
+      type = common_type(program_.nominals[id], index);
+      (*tie_types_)[{id, index}] = type;
+    }
+    return type == TypeId::none ? type : substitute(program_, type, args);
+  }
+
  private:
   StaticId find_static(NodeId node, NameId bare_name) const {
     const Span span = site_.tree().span(node);
@@ -189,20 +203,6 @@ class PathResolver {
     return {is_keyed ? key : type_of_tie(tie.owner, tie.index)};
   }
 
-  // The type that all the places of a tie have, if a path may continue past it; else none.
-  TypeId type_of_tie(TypeId owner, uint32_t index) {
-    const NominalId id = program_.types[owner].nominal();
-    const llvm::ArrayRef<TypeId> args = program_.types[owner].args;
-    if (id == program_.lang.box) return args.front();
-    const auto [known, is_new] = tie_types_->try_emplace({id, index}, TypeId::none);
-    TypeId type = known->second;
-    if (is_new && depth_ < max_ties_followed) {
-      type = common_type(program_.nominals[id], index);
-      (*tie_types_)[{id, index}] = type;
-    }
-    return type == TypeId::none ? type : substitute(program_, type, args);
-  }
-
   TypeId common_type(const Nominal& owner, uint32_t index) {
     Diagnostics unheard;  // the tie's own faults are reported at the tie
     const Site site{program_, owner.scope, unheard};
@@ -303,6 +303,12 @@ void resolve_tie(Declarer& declarer, const Nominal& owner, Tie& tie) {
 }
 
 }  // namespace
+
+bool has_one_type(const Program& program, FoundTie tie) {
+  Diagnostics unheard;
+  const Site site{program, nominal_of(program, tie.owner)->scope, unheard};
+  return PathResolver(site, Visibility::private_).type_of_tie(tie.owner, tie.index) != TypeId::none;
+}
 
 bool has_clauses(const syntax::Tree& tree, const syntax::Signature& signature) {
   return !signature.result_ties.empty() || !signature.kills.empty() || !signature.sends.empty() ||

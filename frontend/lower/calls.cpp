@@ -87,6 +87,8 @@ NodeId call_trait_method(Builder& b, FunctionId id, llvm::ArrayRef<TypeId> args,
   if ((method.trait == lang.index || method.trait == lang.index_mut) &&
       nominal_of(b.program, match->self) == &b.program.nominals[lang.list] &&
       b.program.impls[match->impl].module == ModuleId::std) {
+    b.uses.handle(match->self);
+    b.uses.handle(b.types[result].inner());
     return b.add_slotted(Op::helper, result, arguments, 0, static_cast<uint8_t>(Helper::index_list));
   }
   TypeList instance(chosen == FunctionId::none ? args : llvm::ArrayRef(match->args));

@@ -95,7 +95,7 @@ class Namer {
     std::vector<TiePath> longer;
     const auto add = [&](TieStep step) { longer.emplace_back(path).steps.push_back(step); };
     const TypeId type = type_at_end(memory_, interface_, path);
-    if (type == TypeId::none || is_past_iterable(path)) return longer;
+    if (type == TypeId::none || is_dead_end(path)) return longer;
     for (TypeId at = type; at != TypeId::none && is_struct(program_, at); at = base_of(program_, at)) {
       for (const declare::Tie& tie : nominal_of(program_, at)->ties) {
         if (tie.form == syntax::TieForm::named) add({Form::named, tie.name});
@@ -116,10 +116,16 @@ class Namer {
     return longer;
   }
 
-  bool is_past_iterable(TiePath path) {
-    if (path.steps.empty() || path.steps.back().form != Form::elements) return false;
+  // The memory there has a type, but no written path may go on into it.
+  bool is_dead_end(TiePath path) {
+    if (path.steps.empty()) return false;
+    const TieStep last = path.steps.back();
+    if (last.form != Form::elements && last.form != Form::named) return false;
     path.steps.pop_back();
-    return memory_.facts.is_only_iterable(type_at_end(memory_, interface_, path));
+    const TypeId owner = type_at_end(memory_, interface_, path);
+    if (last.form == Form::elements) return memory_.facts.is_only_iterable(owner);
+    const declare::FoundTie tie = find_tie(program_, owner, syntax::TieForm::named, last.name);
+    return tie.owner != TypeId::none && !has_one_type(program_, tie);
   }
 
   TypeList needed_keys() const {

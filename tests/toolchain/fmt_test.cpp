@@ -50,19 +50,26 @@ unfetched = { git = "absent.git", version = "1" }
 )");
   write_library("near");
   write("../far/dazzle.toml", manifest("far"));
-  for (const char* file : {"src/a.dz", "src/scratch/b.dz", "libs/near/src/lib.dz", "../far/src/lib.dz", "vendor/dazzle/c/d.dz"}) write(file, untidy);
-  for (const Words& command : {Words{"fmt", "--check"}, Words{"fmt", "--check", "."}, Words{"fmt", "--check", "dazzle.toml"}}) {
+  for (const char* file :
+       {"src/a.dz", "src/scratch/b.dz", "libs/near/src/lib.dz", "../far/src/lib.dz", "vendor/dazzle/c/d.dz"})
+    write(file, untidy);
+  for (const Words& command :
+       {Words{"fmt", "--check"}, Words{"fmt", "--check", "."}, Words{"fmt", "--check", "dazzle.toml"}}) {
     EXPECT_EQ(dz(command).out, "not formatted: src/a.dz\nnot formatted: libs/near/src/lib.dz\n");
   }
   EXPECT_THAT(dz({"fmt", "src", "vendor"}), Prints("formatted src/a.dz\nformatted src/scratch/b.dz\n"));
 }
 
 TEST_F(Fmt, KeepsTheMarkLineEndingsModeAndLink) {
-  write("real.dz", "\xEF\xBB\xBF" "fn  one( ) {\r\n  let _a=1\r\n}\r\n");
+  write("real.dz",
+        "\xEF\xBB\xBF"
+        "fn  one( ) {\r\n  let _a=1\r\n}\r\n");
   fs::permissions(path("real.dz"), fs::perms::owner_all);
   fs::create_symlink("real.dz", path("link.dz"));
   EXPECT_THAT(dz({"fmt", "link.dz"}), Prints("formatted link.dz\n"));
-  EXPECT_EQ(read("real.dz"), "\xEF\xBB\xBF" "fn one() {\r\n    let _a = 1\r\n}\r\n");
+  EXPECT_EQ(read("real.dz"),
+            "\xEF\xBB\xBF"
+            "fn one() {\r\n    let _a = 1\r\n}\r\n");
   EXPECT_TRUE(fs::is_symlink(path("link.dz")));
   EXPECT_EQ(fs::status(path("real.dz")).permissions(), fs::perms::owner_all);
   EXPECT_THAT(dz({"fmt", "--check", "link.dz"}), Prints(""));
@@ -74,7 +81,9 @@ TEST_F(Fmt, StdAndANewProjectAreFormatted) {
 }
 
 TEST_F(Expand, PrintsAFileOfTheNearestProjectEvenAfterAnError) {
-  write("src/macros.dz", "macro twice -> stmt {\n    pattern { ( $x: expr ) }\n    expand {\n        let held = $x\n        blackbox(held + held)\n    }\n}\n");
+  write("src/macros.dz",
+        "macro twice -> stmt {\n    pattern { ( $x: expr ) }\n    expand {\n        let held = $x\n        "
+        "blackbox(held + held)\n    }\n}\n");
   write("src/main.dz", "fn main() {\n    twice!(21)\n}\n");
   const Result result = dz({"expand", "work/src/main.dz"}, "..");
   EXPECT_THAT(result, Succeeds());

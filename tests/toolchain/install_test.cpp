@@ -61,10 +61,9 @@ TEST_F(Install, WorksInABareRoot) {
     }
   }
   copy_in(install_folder(), "root/opt/dazzle");
-  for (const std::string file :
-       {"/lib64/ld-linux-x86-64.so.2", "/lib/x86_64-linux-gnu/libc.so.6", "/lib/x86_64-linux-gnu/libm.so.6"}) {
-    copy_in(file, "root" + file);
-  }
+  copy_in("/lib64/ld-linux-x86-64.so.2", "root/lib64/ld-linux-x86-64.so.2");
+  for (const std::string name : {"libc.so.6", "libm.so.6", "libpthread.so.0"})
+    copy_in("/lib/x86_64-linux-gnu/" + name, "root/lib/x86_64-linux-gnu/" + name);
   environment = {{"PATH", "/opt/dazzle/bin"}};
   const auto dz_inside = [&](const Words& arguments) {
     Words command = isolated;

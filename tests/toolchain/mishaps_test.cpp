@@ -96,7 +96,8 @@ TEST_F(Mishaps, AnyFileOfTheBuildOrTheCacheIsDamaged) {
 }
 
 TEST_F(Mishaps, TheProgramIsRebuiltWhileItRuns) {
-  write("src/main.dz", "fn main() {\n    let _ = Stdin::read_line() or unreachable\n    println!(\"{}\", first())\n}\n");
+  write("src/main.dz",
+        "fn main() {\n    let _ = Stdin::read_line() or unreachable\n    println!(\"{}\", first())\n}\n");
   write_script("edit",
                "set -e\nmkfifo input\n\"$1\" build >/dev/null\nbuild/bin/game <input &\nexec 3>input\n"
                "until [ \"$(readlink /proc/$!/exe)\" = \"$PWD/build/bin/game\" ]; do sleep 0.01; done\n"

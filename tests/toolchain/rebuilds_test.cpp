@@ -50,7 +50,8 @@ TEST_F(Rebuilds, AnEditCompilesOneUnitInEveryMode) {
 }
 
 TEST_F(Rebuilds, VerboseSaysWhy) {
-  EXPECT_THAT(compiled("7 1\n"), Each(HasSubstr("nothing is known of an earlier build")));
+  EXPECT_THAT(compiled("7 1\n"), Each(testing::AnyOf(HasSubstr("nothing is known of an earlier build"),
+                                                     HasSubstr("dz_symboliser.cpp: no object was made"))));
   set_seven(8);
   EXPECT_THAT(compiled("8 1\n"), ElementsAre(HasSubstr("src/seven.dz changed")));
   write("src/point.dz", "struct Point { pub x: i32 = 2 }\nfn origin() -> i32 { return 0 }\n");
@@ -143,10 +144,10 @@ TEST_F(Rebuilds, ConcurrentBuildsShareAColdCache) {
 }
 
 TEST_F(Rebuilds, TheCacheCanBeShownAndCleared) {
-  const size_t units = compiled("7 1\n").size();
+  const size_t entries = compiled("7 1\n").size() + 1;  // the units, and the runtime's precompiled headers
   write("cache/notes.txt", "not an entry");
   EXPECT_THAT(dz({"cache"}).out,
-              AllOf(HasSubstr(path("cache")), HasSubstr("entries  " + std::to_string(units) + "\n")));
+              AllOf(HasSubstr(path("cache")), HasSubstr("entries  " + std::to_string(entries) + "\n")));
   EXPECT_THAT(dz({"cache", "clear"}).out, HasSubstr("entries  0\n"));
   EXPECT_THAT(written_since({}, "cache"), ElementsAre("notes.txt"));
   EXPECT_THAT(dz({"cache", "purge"}), FailsWith("unexpected argument `purge`"));

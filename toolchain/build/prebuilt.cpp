@@ -28,8 +28,10 @@ llvm::Expected<std::string> prebuild(const emit::Output& output, Mode mode, cons
   llvm::Expected<std::vector<emit::File>> runtime = read_runtime(workshop);
   if (!runtime) return runtime.takeError();
   CompilerSettings settings{.mode = mode, .user_flags = {}, .is_prebuild = true};
-  // A debug build spends much of its time in `std`, whose variables nobody needs to see.
-  if (mode == Mode::debug) settings.user_flags = {"-O2", "-gline-tables-only", "-fno-omit-frame-pointer"};
+  // A debug build spends much of its time in `std`, whose variables nobody needs to see. A debugger needs its
+  // functions' whole names, to step over them.
+  if (mode == Mode::debug)
+    settings.user_flags = {"-O2", "-gline-tables-only", "-fdebug-info-for-profiling", "-fno-omit-frame-pointer"};
   llvm::Expected<std::unique_ptr<Compiler>> compiler = bundled_compiler(settings, digest_of_files(*runtime), workshop);
   if (!compiler) return compiler.takeError();
   if (llvm::Error error = make_folders(objects_folder)) return error;

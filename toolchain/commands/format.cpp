@@ -4,8 +4,8 @@
 #include <llvm/Support/Path.h>
 
 #include "toolchain/commands/session.h"
-#include "toolchain/project/own_sources.h"
 #include "toolchain/project/module_graph.h"
+#include "toolchain/project/own_sources.h"
 #include "toolchain/rewrite/user_files.h"
 #include "toolchain/support/failure.h"
 #include "toolchain/support/files.h"
@@ -29,7 +29,8 @@ std::vector<Job> read_files(llvm::ArrayRef<std::string> paths, const LoadContext
   for (const std::string& path : paths) {
     llvm::ErrorOr<host::FileContent> file = host::read_file(path, context.room_for_source());
     if (!file) {
-      context.diagnostics.error(Code::ManifestUnreadable, {}, "cannot read `{0}`: {1}", path, file.getError().message());
+      context.diagnostics.error(Code::ManifestUnreadable, {}, "cannot read `{0}`: {1}", path,
+                                file.getError().message());
     } else if (seen.insert(file->identity.text()).second) {
       const FileId id = context.sources.add({path, path, path}, file->bytes);
       jobs.push_back({id, {path, std::move(file->bytes), ""}});
@@ -105,7 +106,8 @@ llvm::Expected<int> command_expand(const Options& options, const host::Environme
   Options of_project = options;
   of_project.path = folder ? manifest_above(*folder) : "";
   if (of_project.path.empty()) {
-    return failure(Code::ManifestUnreadable, llvm::formatv("there is no `{0}` in a folder above `{1}`", manifest_name, options.path));
+    return failure(Code::ManifestUnreadable,
+                   llvm::formatv("there is no `{0}` in a folder above `{1}`", manifest_name, options.path));
   }
   llvm::Expected<Session&> session = Session::open(of_project, environment);
   if (!session) return session.takeError();
@@ -115,10 +117,12 @@ llvm::Expected<int> command_expand(const Options& options, const host::Environme
   }
   const std::optional<FileId> file = find_in_root(*session, options.path);
   if (!file) {
-    return llvm::createStringError("`" + options.path + "` is not among the `sources` of `" + shortened(of_project.path, session->working_folder()) + "`");
+    return llvm::createStringError("`" + options.path + "` is not among the `sources` of `" +
+                                   shortened(of_project.path, session->working_folder()) + "`");
   }
   Diagnostics repeated;  // the analysis finds these too
-  (llvm::outs() << expand_source(session->sources(), session->project()->input, session->host(), *file, repeated)).flush();
+  (llvm::outs() << expand_source(session->sources(), session->project()->input, session->host(), *file, repeated))
+      .flush();
   const bool passed = session->analyse();
   session->report();
   return passed ? 0 : 1;

@@ -27,7 +27,8 @@ std::vector<std::string> sources_of_project(const std::string& root, const LoadC
     for (SourcePaths& source : sources) paths.push_back(std::move(source.shown));
     for (const Dependency& dependency : module->manifest.dependencies) {
       if (dependency.source != Dependency::Source::path) continue;
-      const llvm::ErrorOr<std::string> next = canonical(manifest_at(join_path(module->folder, dependency.location.text)));
+      const llvm::ErrorOr<std::string> next =
+          canonical(manifest_at(join_path(module->folder, dependency.location.text)));
       if (next && is_inside(*next, root_folder)) manifests.insert(*next);
     }
   }
@@ -38,7 +39,8 @@ std::vector<std::string> sources_below(const std::string& folder, const std::str
   std::vector<std::string> paths;
   for (const GlobMatch& match : llvm::cantFail(expand_glob(real_folder, "**/*.dz"))) {
     const bool is_vendored = llvm::StringRef(match.real).contains(vendor_folder("/") + "/");
-    if (!is_vendored && is_inside(match.real, real_folder)) paths.push_back(join_path(folder == "." ? "" : folder, match.path));
+    if (!is_vendored && is_inside(match.real, real_folder))
+      paths.push_back(join_path(folder == "." ? "" : folder, match.path));
   }
   std::ranges::sort(paths);
   return paths;

@@ -66,9 +66,9 @@ class Editor {
         "completion": {"completionItem": {"snippetSupport": true}},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}})"));
     request("initialize",
-json::Object{{"rootUri", place.uri("game")}, {"capabilities", random_.one_in(2) ? capabilities : nullptr}});
+            json::Object{{"rootUri", place.uri("game")}, {"capabilities", random_.one_in(2) ? capabilities : nullptr}});
     send(json::Object{{"method", "textDocument/didOpen"},
-          {"params", json::Object{{"textDocument", json::Object{{"uri", uri_}, {"text", text_}}}}}});
+                      {"params", json::Object{{"textDocument", json::Object{{"uri", uri_}, {"text", text_}}}}}});
   }
 
   void type_and_ask() {
@@ -112,8 +112,8 @@ json::Object{{"rootUri", place.uri("game")}, {"capabilities", random_.one_in(2) 
   void change(const Edit& edit) {
     json::Array changes{json::Object{{"range", range(edit.begin, edit.end)}, {"text", edit.text}}};
     send(json::Object{{"method", "textDocument/didChange"},
-          {"params",
-           json::Object{{"textDocument", json::Object{{"uri", uri_}}}, {"contentChanges", std::move(changes)}}}});
+                      {"params", json::Object{{"textDocument", json::Object{{"uri", uri_}}},
+                                              {"contentChanges", std::move(changes)}}}});
     text_ = edit.applied_to(text_);
   }
 

@@ -11,13 +11,21 @@
 #define old_next next_id
 #define NO_HOOK ((void (*)(void))0)
 
-struct gauge { int level; char label[4]; unsigned step : 3; const int limit; };
-int gauge(const struct gauge *it);
-typedef struct __attribute__((packed)) { char tag; int value; } Packet;
+struct gauge {
+  int level;
+  char label[4];
+  unsigned step : 3;
+  const int limit;
+};
+int gauge(const struct gauge* it);
+typedef struct __attribute__((packed)) {
+  char tag;
+  int value;
+} Packet;
 typedef enum { MODE_ON = 1, MODE_OFF = 2 } Mode;
 
 int next_id(void);
-int is_open(FILE *file);
+int is_open(FILE* file);
 int is_null(void (*hook)(void));
 int call_back(int n);
 Mode odd_mode(void);

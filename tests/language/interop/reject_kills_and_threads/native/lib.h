@@ -1,6 +1,8 @@
 #pragma once
 
-struct Cell { int value; };
+struct Cell {
+  int value;
+};
 int pure(int n);
 int impure(int n);
 int* find(int* items);
