@@ -30,7 +30,9 @@ llvm::Constant* value_of(llvm::AllocaInst& slot, const llvm::Use& argument) {
       return nullptr;
     }
     llvm::Constant*& value = fields[llvm::cast<llvm::ConstantInt>(field->getOperand(2))->getZExtValue()];
-    if (value != nullptr || (value = stored_through(*field)) == nullptr) return nullptr;
+    if (value != nullptr) return nullptr;
+    value = stored_through(*field);
+    if (value == nullptr) return nullptr;
   }
   return llvm::is_contained(fields, nullptr) ? nullptr : llvm::ConstantStruct::get(type, fields);
 }

@@ -39,7 +39,7 @@ bool can_be_split(const llvm::Value& address) {
 // Leaves in `slots` those that could not be promoted. Promoting one that held another's address may free that other.
 void promote_scalars(llvm::Function& function, Slots& slots, llvm::FunctionAnalysisManager& analyses) {
   for (;;) {
-    auto* const rest = std::stable_partition(slots.begin(), slots.end(), llvm::isAllocaPromotable);
+    auto* const rest = std::ranges::stable_partition(slots, llvm::isAllocaPromotable).begin();
     if (rest == slots.begin()) return;
     llvm::PromoteMemToReg({slots.begin(), rest}, analyses.getResult<llvm::DominatorTreeAnalysis>(function));
     slots.erase(slots.begin(), rest);

@@ -2,7 +2,6 @@
 
 #include "frontend/declare/foreign.h"
 #include "frontend/records/findings.h"
-#include "frontend/records/reach.h"
 
 namespace dz {
 
@@ -12,38 +11,19 @@ Excerpts::Excerpts(const Analysis& whole, const emit::Output& output, const Reco
       sources_(graph_.emission.program.sources),
       input_(graph_.emission.program.input),
       host_(host),
-      files_(sources_.size()),
-      always_needed_(records::words_in("main")) {
+      files_(sources_.size()) {
   const declare::Program& program = graph_.emission.program;
   const records::Archive archive(records, sources_, input_, host);
-  std::deque<records::Outline> outlines;
-  std::vector<records::ModuleItem> items;
-  std::vector<FileId> homes;
+  directory_ = archive.directory();
   for (const records::Stored& stored : archive.stored()) {
-    File& file = files_[stored.file];
-    file.bodies = ByteReader(stored.sections.bodies).get_list<Span>();
-    for (const records::OutlineItem& item :
-         outlines.emplace_back(records::Outline::read(ByteReader(stored.sections.outline))).items) {
-      llvm::append_range(file.mentions, item.mentions);
-      items.push_back({stored.module, &item});
-      homes.push_back(stored.file);
-    }
-    const syntax::Tree& tree = program.trees[stored.file];
-    for (const syntax::NodeId node : tree[tree.items]) {
-      if (tree.is<syntax::Import>(node))
-        llvm::append_range(file.mentions, records::words_in(sources_.text_of(tree.span(node))));
-    }
+    files_[stored.file] = {ByteReader(stored.sections.bodies).get_list<Span>(),
+                           records::Outline::read(ByteReader(stored.sections.outline)).declared_words(),
+                           static_cast<uint32_t>(numbered_.size())};
+    numbered_.push_back(stored.file);
     // Only the whole program can be checked for instantiation that never ends.
     is_usable_ &= !records::Findings::read(ByteReader(stored.sections.findings), sources_[stored.file]).may_grow;
   }
-  for (const auto [names, home] : llvm::zip_equal(records::names_that_reach(items), homes)) {
-    for (const records::NameHash name : names) definers_[name].push_back(home);
-  }
-  for (const ModuleInput& module : input_.modules) {
-    for (const NameChoiceInput& choice : module.names)
-      llvm::append_range(always_needed_, records::words_in(choice.name));
-  }
-  is_usable_ &= !items.empty() && !imports_class_without_default(program);
+  is_usable_ &= !numbered_.empty() && !imports_class_without_default(program);
 }
 
 // As the whole has it.
@@ -58,25 +38,18 @@ std::optional<Span> Excerpts::edited_body(FileId file, llvm::StringRef text) con
   return std::nullopt;
 }
 
-std::vector<bool> Excerpts::needed_files() const {
-  std::vector<bool> is_needed(sources_.size());
-  records::NameSet pending = always_needed_;
-  const auto need = [&](FileId file) {
-    if (!is_needed[index_of(file)]) llvm::append_range(pending, files_[file].mentions);
-    is_needed[index_of(file)] = true;
-  };
-  for (const FileId file : input_.modules[ModuleId::std].files) is_needed[index_of(file)] = true;
+llvm::BitVector Excerpts::needed_files() const {
+  llvm::BitVector needed(numbered_.size());
+  records::NameSet words = records::words_of_manifests(input_);
+  for (const FileId file : input_.modules[ModuleId::std].files) needed.set(files_[file].number);
   for (const auto& [file, edit] : edits_) {
-    need(file);
-    llvm::append_range(pending, records::words_in(edit.text));
+    needed.set(files_[file].number);
+    llvm::append_range(words, files_[file].words);
+    llvm::append_range(words, records::words_in(edit.text));
   }
-  for (llvm::DenseSet<records::NameHash> seen; !pending.empty();) {
-    const records::NameHash name = pending.back();
-    pending.pop_back();
-    const auto found = definers_.find(name);
-    if (found != definers_.end() && seen.insert(name).second) llvm::for_each(found->second, need);
-  }
-  return is_needed;
+  const auto declared_words = [&](uint32_t number) { return files_[numbered_[number]].words; };
+  records::Directory(directory_).follow(std::move(words), declared_words, needed);
+  return needed;
 }
 
 // Every line stays where it is, and so does every column outside a body.
@@ -98,14 +71,14 @@ std::unique_ptr<Excerpt> Excerpts::with_edit(llvm::StringRef path, llvm::StringR
   edits_[file] = {text.str(), *body};
 
   auto excerpt = std::make_unique<Excerpt>();
-  const std::vector<bool> is_needed = needed_files();
+  const llvm::BitVector needed = needed_files();
   std::vector<FileId> edited;
   for (const FileId id : files_.ids()) {
     const auto edit = edits_.find(id);
     if (edit != edits_.end()) edited.push_back(id);
-    excerpt->sources.add(sources_[id].paths(), edit != edits_.end()      ? edit->second.text
-                                               : is_needed[index_of(id)] ? without_bodies(id)
-                                                                         : "");
+    excerpt->sources.add(sources_[id].paths(), edit != edits_.end()        ? edit->second.text
+                                               : needed[files_[id].number] ? without_bodies(id)
+                                                                           : "");
   }
   Diagnostics diagnostics;
   excerpt->analysis = std::make_unique<Analysis>(whole_, excerpt->sources, edited, diagnostics);

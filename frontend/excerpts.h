@@ -9,7 +9,7 @@
 #include "frontend/emit/graph.h"
 #include "frontend/frontend.h"
 #include "frontend/records/archive.h"
-#include "frontend/records/outline.h"
+#include "frontend/records/directory.h"
 
 namespace dz {
 
@@ -32,8 +32,9 @@ class Excerpts {
 
  private:
   struct File {
-    std::vector<Span> bodies;   // the ordinary ones, as offsets into it
-    records::NameSet mentions;  // outside them
+    std::vector<Span> bodies;  // the ordinary ones, as offsets into it
+    records::NameSet words;    // of its declarations
+    uint32_t number = 0;
   };
   struct Edit {
     std::string text;
@@ -41,7 +42,7 @@ class Excerpts {
   };
 
   std::optional<Span> edited_body(FileId file, llvm::StringRef text) const;
-  std::vector<bool> needed_files() const;
+  llvm::BitVector needed_files() const;
   std::string without_bodies(FileId file) const;
   bool write(Excerpt& excerpt) const;
 
@@ -51,8 +52,8 @@ class Excerpts {
   const ProgramInput& input_;
   const Host& host_;
   Store<FileId, File> files_;
-  llvm::DenseMap<records::NameHash, llvm::SmallVector<FileId, 1>> definers_;
-  records::NameSet always_needed_;
+  std::string directory_;
+  std::vector<FileId> numbered_;  // as the directory has them
   std::map<FileId, Edit> edits_;
   bool is_usable_ = true;
 };

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <functional>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,11 @@ namespace dz {
 struct RecordReader {
   // Covers all that affects the output and is not in the ProgramInput: the compiler itself, and the emit options.
   std::string context;
-  // Called from several threads. Records that are missing, damaged or from another context count as none.
-  std::function<std::optional<std::string>(llvm::StringRef name)> read;
+  // Called from several threads. Null if it is missing; one that is damaged or from another context counts as that.
+  std::function<std::unique_ptr<llvm::MemoryBuffer>(llvm::StringRef name)> read;
   // The records of `std` alone, as `bundle` packs them. They serve a program that has none of its own, if they were
   // made for the same context and files.
-  std::string of_std{};
+  llvm::StringRef of_std{};
   // Whether the analysis may leave out the files that no edited one depends on. Its program is then not whole, and
   // serves only to generate the code of `main`.
   bool allows_setting_aside = false;

@@ -80,7 +80,10 @@ void write_let_in_place(Body& body, NodeId node) {
 }
 
 void write_let(Body& body, NodeId node) {
-  if (body[node].detail != 0) return write_let_in_place(body, node);
+  if (body[node].detail != 0) {
+    write_let_in_place(body, node);
+    return;
+  }
   const ir::LocalId local = body[node].local();
   Code initial = value(body, body.definition.operand(node));
   const TypeId type = body.definition.locals[local].type;

@@ -123,7 +123,10 @@ void write_special_members(Speller& speller, TypeId type, llvm::StringRef name, 
                            : is_cloneable(speller.program, type) ? " = default;"
                                                                  : " = delete;";
   add_member(text, {name, "(const ", name, "&)", copy});
-  if (is_union(speller.program, type)) return write_union_destructor(speller, type, name, text);
+  if (is_union(speller.program, type)) {
+    write_union_destructor(speller, type, name, text);
+    return;
+  }
   if (shapes.has_destructor(type)) add_member(text, {nominal.is_polymorphic ? "virtual ~" : "~", name, "();"});
   // A virtual destructor names this, though nothing is ever deleted. The global one would need the C++ library.
   if (nominal.is_polymorphic) add_member(text, {"static void operator delete(void*) {}"});

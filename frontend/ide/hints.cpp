@@ -15,7 +15,6 @@ namespace dz::ide {
 namespace {
 
 using declare::Program;
-using declare::TypeId;
 using flow::Event;
 using syntax::NodeId;
 

@@ -432,9 +432,11 @@ class Walker {
   bool is_wanted(NodeId node) const {
     Span span = tree_.span(node);
     const auto& invocations = tree_.expansions.invocations;
-    auto next = llvm::partition_point(invocations, [&](const auto& each) { return each.whole.begin <= span.begin; });
-    if (next != invocations.begin() && span.begin < (--next)->whole.end) {
-      span = {next->whole.begin, std::max(span.end, next->whole.end)};
+    const auto next =
+        llvm::partition_point(invocations, [&](const auto& each) { return each.whole.begin <= span.begin; });
+    if (next != invocations.begin()) {
+      const Span last = std::prev(next)->whole;
+      if (span.begin < last.end) span = {last.begin, std::max(span.end, last.end)};
     }
     return is_wanted_(span);
   }

@@ -49,7 +49,7 @@ class Offers {
   bool fits(NameId name) const;
   void add_own_members(declare::TypeId type, bool are_of_value);
   void add_trait_methods(declare::TypeId type, bool are_of_value);
-  void add_built_in_members(declare::TypeId type);
+  void add_built_in_members(declare::TypeId id);
 
   const LiveProgram& live_;
   const declare::Program& program_;

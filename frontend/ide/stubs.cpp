@@ -20,7 +20,7 @@ using syntax::NodeId;
 // How code in `scope` writes what the trait's own module calls `name`.
 std::string spelt_from(const LiveProgram& live, ScopeId scope, const Occurrence& name) {
   const Program& program = live.program();
-  const std::string bare = live.sources().text_of(name.span).str();
+  std::string bare = live.sources().text_of(name.span).str();
   const Declaration* declaration = declaration_of(program, name.symbol);
   if (declaration == nullptr || declaration->name == NameId::empty || bare != program.names[declaration->name] ||
       live.sources().text_of({name.span.begin - 1, name.span.begin}) == ":" ||

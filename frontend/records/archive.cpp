@@ -45,6 +45,10 @@ llvm::StringMap<llvm::StringRef> unbundled(llvm::StringRef bundle) {
   return records;
 }
 
+llvm::StringRef bytes_of(const std::unique_ptr<llvm::MemoryBuffer>& record) {
+  return record ? record->getBuffer() : "";
+}
+
 Sections decode(llvm::StringRef bytes) {
   ByteReader in(bytes);
   return {in.get<Hash>(), in.get<Hash>(), in.get_text(), in.get_text(), in.get_text(), in.get_text(), in.rest()};
@@ -56,10 +60,10 @@ Archive::Archive(const RecordReader& reader, const Sources& sources, const Progr
     : sources_(sources),
       input_(input),
       key_(key_of(reader.context, sources, input, input.modules.size())),
-      index_(reader.read(index_name).value_or("")),
+      index_(reader.read(index_name)),
       of_std_(unbundled(reader.of_std)),
       by_file_(sources.size(), nullptr) {
-  if (!load(index_, key_, reader, host) &&
+  if (!load(bytes_of(index_), key_, reader, host) &&
       !load(of_std_.lookup(index_name), key_of(reader.context, sources, input, 1), reader, host)) {
     stored_.clear();
     directory_ = rest_ = {};
@@ -93,8 +97,8 @@ bool Archive::load(llvm::StringRef index, Hash key, const RecordReader& reader, 
     stored.bytes = of_std_.lookup(stored.name);
     bool is_whole = !stored.bytes.empty() && hash_of(stored.bytes) == stored.checksum;
     if (!is_whole) {
-      own_bytes_[i] = reader.read(stored.name).value_or("");
-      stored.bytes = own_bytes_[i];
+      own_bytes_[i] = reader.read(stored.name);
+      stored.bytes = bytes_of(own_bytes_[i]);
       is_whole = hash_of(stored.bytes) == stored.checksum;
     }
     if (is_whole) {
@@ -140,7 +144,8 @@ RecordUpdate Archive::update(llvm::function_ref<std::optional<std::string>(FileI
   ByteWriter(index).put(hash_of(entries));
   index += entries;
   update.names.emplace_back(index_name);
-  if (index != index_ || !update.changed.empty()) update.changed.push_back({index_name.str(), std::move(index)});
+  if (index != bytes_of(index_) || !update.changed.empty())
+    update.changed.push_back({index_name.str(), std::move(index)});
   return update;
 }
 

@@ -54,9 +54,9 @@ class Archive {
   const Sources& sources_;
   const ProgramInput& input_;
   Hash key_;
-  std::string index_;
+  std::unique_ptr<llvm::MemoryBuffer> index_;
   llvm::StringMap<llvm::StringRef> of_std_;  // by name
-  std::vector<std::string> own_bytes_;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> own_bytes_;
   llvm::StringRef directory_;
   llvm::StringRef rest_;
   std::vector<Stored> stored_;

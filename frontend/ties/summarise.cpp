@@ -347,7 +347,7 @@ Summary Summariser::finish(bool has_errors) && {
   }
   if (a_.function != nullptr && a_.function->is_constructor)
     add_special(a_.program, Special::make, a_.function->result, own);
-  store_own_uses(FrameId::body, std::move(own));
+  store_own_uses(FrameId::body, own);
   summary_.add(body_.node, names_);
   return std::move(summary_);
 }

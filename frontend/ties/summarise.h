@@ -18,11 +18,11 @@ class Summariser {
   bool runs_other_code(OpId id) const { return !callees_[id].empty() || runs_closures(id); }
 
   // For those of `origins` that are in a static or an `Rc`.
-  void add_view_across(OpId id, ValueId value, llvm::ArrayRef<Origin> origins, Span use);
+  void add_view_across(OpId op, ValueId value, llvm::ArrayRef<Origin> origins, Span use);
   // `fact` and `question` need give only what their kinds have besides a place. Their spans are those of the source.
   void add_fact(FrameId frame, Fact fact, PlaceId place = PlaceId::none);
   void add_question(OpId id, Question question, PlaceId place = PlaceId::none);
-  void add_forward(OpId id, uint32_t argument, uint32_t parameter);
+  void add_forward(OpId op, uint32_t argument, uint32_t parameter);
   void add_if_concurrent(const Diagnostic& diagnostic);
 
   // A body with errors asks nothing that could repeat them.

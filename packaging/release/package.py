@@ -135,7 +135,8 @@ def write_package(arguments: argparse.Namespace) -> None:
     packer = Packer(arguments.level, arguments.build / "frames" / f"{host}-{arguments.level}")
 
     tree = with_sanitizers_of(host, programs.sanitizers, with_targets(install, f"{host}-gnu", packer))
-    tree["bin/dz"] = Entry(stripped(programs.dz), is_program=True)
+    is_tuned = host == NATIVE_HOST  # and so without symbols already
+    tree["bin/dz"] = Entry(programs.dz if is_tuned else stripped(programs.dz), is_program=True)
     tree["lib/dazzle/contents"] = list_of_contents(tree)
     print(f"Packing {name}", flush=True)
     archive = packer.pack(name, tree, frame_in_package)

@@ -75,7 +75,9 @@ def main() -> None:
         make_profile(arguments)
     print("Tuning dz", flush=True)
     unfinished = arguments.output.with_suffix(".tmp")
-    run([arguments.tools / "llvm-bolt", arguments.linked, f"-data={arguments.profile}", *LAYOUT, "-o", unfinished])
+    # Stripping it afterwards would move the program headers to where a kernel before 5.18 cannot find them.
+    run([arguments.tools / "llvm-bolt", arguments.linked, f"-data={arguments.profile}", *LAYOUT, "-remove-symtab",
+         "-o", unfinished])
     unfinished.rename(arguments.output)
 
 

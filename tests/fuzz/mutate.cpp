@@ -16,9 +16,9 @@ constexpr size_t sort_count = 7;
 // What a part can become, divided by ` | `. A `%` is the part itself, and `%n`, `%e`, `%t`, `%s`, `%m` and `%i` are any
 // name, expression, type, statement, member and item.
 constexpr llvm::StringRef forms_of[sort_count] = {
-    "%n | %n | %n | %n | %n | %n | self | Self | _ | main | drop | clone | len | ptr | get | next | push | u8 | i64 | "
-    "f32 | bool | "
-    "char | str | String | List | Box | Rc | Drop | Clone | Format | Eq | Iterator | Send | int | é",
+    ("%n | %n | %n | %n | %n | %n | self | Self | _ | main | drop | clone | len | ptr | get | next | push | u8 | "
+     "i64 | f32 | bool | char | str | String | List | Box | Rc | Drop | Clone | Format | Eq | Iterator | Send | "
+     "int | é"),
 
     "%e | %e | %e | %e | %e | %e | &% | &mut % | (%) | %^ | -% | !% | ~% | [%] | [%, %e] | (%, %e) | (%, %).0 | { % } "
     "| "
@@ -160,7 +160,7 @@ Edit edit_of(const Parts& parts, const Parts* foreign, Random& random) {
       continue;
     } else {
       const auto wanted = static_cast<Sort>(letter);
-      edit.text += foreign != nullptr ? foreign->any(wanted, random) : parts.near(wanted, part.data(), random);
+      edit.text += foreign != nullptr ? foreign->any(wanted, random) : parts.near(wanted, part.begin(), random);
     }
     rest = rest.drop_front();
   }

@@ -22,7 +22,7 @@ const std::map<std::string, std::string>& std_files() {
 RecordReader reader_of(const Records& records) {
   return {"", [&records](llvm::StringRef name) {
             const auto found = records.find(name.str());
-            return found == records.end() ? std::nullopt : std::optional(found->second);
+            return found == records.end() ? nullptr : llvm::MemoryBuffer::getMemBufferCopy(found->second);
           }};
 }
 

@@ -70,9 +70,10 @@ Outcome build(const Texts& files, bool traces, const emit::Options& options, Tex
   const ProgramInput input = describe(files, traces, sources);
   const Host host;
   const RecordReader reader{"",
-                            [&](llvm::StringRef name) -> std::optional<std::string> {
+                            [&](llvm::StringRef name) {
                               const auto found = records->find(name.str());
-                              return found == records->end() ? std::nullopt : std::optional(found->second);
+                              return found == records->end() ? nullptr
+                                                             : llvm::MemoryBuffer::getMemBufferCopy(found->second);
                             },
                             "", true};
   Diagnostics diagnostics;

@@ -9,6 +9,12 @@
 namespace dz::tool {
 namespace {
 
+// Copying the records of a large program would take a tenth of a rebuild.
+std::unique_ptr<llvm::MemoryBuffer> mapped(const std::string& path) {
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return file ? std::move(*file) : nullptr;
+}
+
 void keep_latest_contexts(const std::string& folder) {
   constexpr size_t most_contexts = 4;
   std::vector<std::pair<int64_t, std::string>> contexts;
@@ -24,14 +30,10 @@ void keep_latest_contexts(const std::string& folder) {
 }  // namespace
 
 RecordStore::RecordStore(const BuildFolder& build, const Digest& context, const std::string& of_std)
-    : all_(join_path(build.objects(), folder_name)), folder_(join_path(all_, context)) {
+    : all_(join_path(build.objects(), folder_name)), folder_(join_path(all_, context)), of_std_(mapped(of_std)) {
   reader_.context = context;
-  if (llvm::ErrorOr<host::FileContent> file = host::read_file(of_std)) reader_.of_std = std::move(file->bytes);
-  reader_.read = [folder = folder_](llvm::StringRef name) -> std::optional<std::string> {
-    llvm::ErrorOr<host::FileContent> file = host::read_file(join_path(folder, name));
-    if (!file) return std::nullopt;
-    return std::move(file->bytes);
-  };
+  if (of_std_) reader_.of_std = of_std_->getBuffer();
+  reader_.read = [folder = folder_](llvm::StringRef name) { return mapped(join_path(folder, name)); };
 }
 
 std::string RecordStore::path_of(llvm::StringRef name) const { return join_path(folder_, name); }

@@ -25,6 +25,7 @@ class RecordStore {
  private:
   std::string all_;
   std::string folder_;
+  std::unique_ptr<llvm::MemoryBuffer> of_std_;
   RecordReader reader_;
 };
 

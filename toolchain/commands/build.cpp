@@ -65,8 +65,7 @@ llvm::Expected<int> command_prebuild(const Options& options, const host::Environ
   const Mode mode = options.mode.value_or(Mode::debug);
   llvm::Expected<Session&> session = Session::open_std(options, environment);
   if (!session) return session.takeError();
-  const RecordReader none{session->project() ? session->output_context() : "",
-                          [](llvm::StringRef) { return std::nullopt; }};
+  const RecordReader none{session->project() ? session->output_context() : "", [](llvm::StringRef) { return nullptr; }};
   const bool passed = session->analyse(&none);
   session->report();
   if (!passed) return 1;

@@ -80,13 +80,15 @@ Hash Analysed::warnings() const {
 RecordsInMemory::RecordsInMemory() {
   reader_.read = [this](llvm::StringRef name) {
     const auto found = records_.find(name);
-    return found != records_.end() ? std::optional(found->second) : std::nullopt;
+    return found != records_.end() ? llvm::MemoryBuffer::getMemBufferCopy(found->second) : nullptr;
   };
 }
 
 void RecordsInMemory::load(const RecordReader& stored, llvm::ArrayRef<std::string> names) {
   reader_.context = stored.context;
-  for (const std::string& name : names) records_[name] = stored.read(name).value_or("");
+  for (const std::string& name : names) {
+    if (const auto record = stored.read(name)) records_[name] = record->getBuffer();
+  }
 }
 
 void RecordsInMemory::take(RecordUpdate update) {

@@ -72,7 +72,7 @@ void Forge::warm_up(const emit::Graph& graph) {
 
 llvm::Expected<std::string> Forge::make(const reload::Patch& patch, Reservation& reservation) {
   std::vector<const emit::Unit*> units;
-  for (const emit::Unit& unit : patch.units) units.push_back(&unit);
+  llvm::append_range(units, llvm::make_pointer_range(patch.units));
   if (patch.unit_of_old_types) units.push_back(&*patch.unit_of_old_types);
   const llvm::SaveAndRestore current(reservation_, &reservation);
   return make(units);

@@ -7,7 +7,6 @@ namespace dz::tool {
 namespace {
 
 using Elf = llvm::object::ELF64LEFile;
-namespace ELF = llvm::ELF;
 
 bool has_entry(const Elf& file, const Elf::Elf_Shdr& section, uint64_t address) {
   constexpr llvm::StringLiteral room = "\x90\x90\x90\x90\x90\x90\x90\x90";
@@ -23,7 +22,8 @@ llvm::Expected<Image> Image::read(llvm::StringRef bytes) {
   if (!file) return file.takeError();
   llvm::Expected<Elf::Elf_Shdr_Range> sections = file->sections();
   if (!sections) return sections.takeError();
-  const auto* table = llvm::find_if(*sections, [](const Elf::Elf_Shdr& it) { return it.sh_type == ELF::SHT_SYMTAB; });
+  const auto* table =
+      llvm::find_if(*sections, [](const Elf::Elf_Shdr& it) { return it.sh_type == llvm::ELF::SHT_SYMTAB; });
   if (table == sections->end()) return llvm::createStringError("it has no table of symbols");
   llvm::Expected<Elf::Elf_Sym_Range> symbols = file->symbols(table);
   if (!symbols) return symbols.takeError();
@@ -32,15 +32,15 @@ llvm::Expected<Image> Image::read(llvm::StringRef bytes) {
 
   Image image;
   for (const Elf::Elf_Shdr& section : *sections) {
-    if ((section.sh_flags & ELF::SHF_ALLOC) != 0)
+    if ((section.sh_flags & llvm::ELF::SHF_ALLOC) != 0)
       image.size = std::max<uint64_t>(image.size, section.sh_addr + section.sh_size);
   }
   for (const Elf::Elf_Sym& symbol : *symbols) {
-    const bool is_function = symbol.getType() == ELF::STT_FUNC;
-    const bool is_placed = symbol.st_shndx != ELF::SHN_UNDEF && symbol.st_shndx < sections->size();
-    if (!is_placed || (!is_function && symbol.getType() != ELF::STT_OBJECT)) continue;
+    const bool is_function = symbol.getType() == llvm::ELF::STT_FUNC;
+    const bool is_placed = symbol.st_shndx != llvm::ELF::SHN_UNDEF && symbol.st_shndx < sections->size();
+    if (!is_placed || (!is_function && symbol.getType() != llvm::ELF::STT_OBJECT)) continue;
     const Symbol found{symbol.st_value, symbol.st_size, is_function,
-                       symbol.getBinding() != ELF::STB_LOCAL || symbol.getVisibility() == ELF::STV_HIDDEN,
+                       symbol.getBinding() != llvm::ELF::STB_LOCAL || symbol.getVisibility() == llvm::ELF::STV_HIDDEN,
                        is_function && has_entry(*file, (*sections)[symbol.st_shndx], symbol.st_value)};
     const auto [entry, is_new] = image.symbols.try_emplace(names->data() + symbol.st_name, found);
     if (!is_new && found.is_shared) entry->second = found;

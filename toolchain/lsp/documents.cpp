@@ -63,7 +63,7 @@ size_t units_in(llvm::StringRef text) {
 
 std::string real_path(const std::string& path) {
   llvm::ErrorOr<std::string> real = path.starts_with('/') ? tool::canonical(path) : path;
-  return real ? std::move(*real) : path;
+  return real ? *real : path;
 }
 
 std::string path_of(llvm::StringRef uri) {

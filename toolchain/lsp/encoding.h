@@ -21,7 +21,7 @@ class Encoder {
   Encoder(const Sources& sources, const Documents& documents) : sources_(sources), documents_(documents) {}
 
   // What is past the end of a line or of the file means that end.
-  uint32_t offset(FileId file, Position position);
+  uint32_t offset(FileId id, Position position);
   Position position(uint32_t offset);
   const std::string& uri(Span span);
 

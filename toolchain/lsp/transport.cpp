@@ -69,7 +69,7 @@ std::optional<Message> parse(llvm::StringRef body) {
 // The header is looked for anywhere in a line, so that reading recovers after a body of the wrong length.
 std::optional<Message> read_message(std::FILE* input) {
   constexpr llvm::StringLiteral header = "content-length:";
-  const Message end{std::nullopt, "exit", nullptr, std::nullopt};
+  Message end{std::nullopt, "exit", nullptr, std::nullopt};
   std::optional<size_t> length;
   bool has_headers = false;
   while (true) {
