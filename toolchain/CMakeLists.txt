@@ -31,6 +31,6 @@ target_link_libraries(dz PRIVATE dz_arguments dz_commands)
 target_link_options(dz PRIVATE -static -Wno-unused-command-line-argument)
 if(DZ_CAN_TUNE)
   # BOLT needs the relocations, and Debian 12's valgrind cannot read the libraries' debug information.
-  target_link_options(dz PRIVATE -Wl,--emit-relocs,--strip-debug)
+  target_link_options(dz PRIVATE -Wl,--emit-relocs,--strip-debug,--icf=all)
 endif()
 dz_use_common_headers(dz)

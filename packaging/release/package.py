@@ -47,12 +47,14 @@ def stripped(program: Path) -> bytes:
 
 
 def read_target(folder: Path, is_host: bool) -> Tree:
-    """The records of `std` serve only the `dz` that made them, and are worth their room only for its own target."""
+    """The records of `std` serve only the `dz` that made them. They and the optimised archives are worth their room
+    only for its own target."""
     tree = read_tree(folder)
     del tree["prebuilt.id"]
     if is_host and folder.name.startswith(NATIVE_HOST):
         return tree
-    return {name: entry for name, entry in tree.items() if not name.endswith(".records")}
+    unwanted = (".records",) if is_host else (".records", "std-release.a", "std-shipping.a")
+    return {name: entry for name, entry in tree.items() if not name.endswith(unwanted)}
 
 
 def licenses_of(target: Tree) -> Tree:

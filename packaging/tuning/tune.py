@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from branches import CALLGRIND_OPTIONS, Counts
+from leftovers import blank_leftovers
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 LAYOUT = ["-lite", "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold"]
@@ -77,7 +78,8 @@ def main() -> None:
     unfinished = arguments.output.with_suffix(".tmp")
     # Stripping it afterwards would move the program headers to where a kernel before 5.18 cannot find them.
     run([arguments.tools / "llvm-bolt", arguments.linked, f"-data={arguments.profile}", *LAYOUT, "-remove-symtab",
-         "-o", unfinished])
+         "-force-patch", "-o", unfinished])
+    blank_leftovers(unfinished, arguments.linked, arguments.tools)
     unfinished.rename(arguments.output)
 
 
