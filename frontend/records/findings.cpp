@@ -3,8 +3,12 @@
 namespace dz::records {
 namespace {
 
+bool is_in(const SourceFile& file, Span span) {
+  return span.begin >= file.base() && span.end <= file.base() + file.text().size();
+}
+
 void write_span(ByteWriter& out, Span span, const SourceFile& file) {
-  assert(span.begin >= file.base() && span.end <= file.base() + file.text().size());
+  assert(is_in(file, span));
   out.put(Span{span.begin - file.base(), span.end - file.base()});
 }
 
@@ -56,9 +60,16 @@ Diagnostic read_diagnostic(ByteReader& in, const SourceFile& file) {
   return diagnostic;
 }
 
+bool Findings::points_elsewhere(const SourceFile& file) const {
+  return llvm::any_of(warnings, [&](const Diagnostic& warning) {
+    return llvm::any_of(warning.secondary, [&](const Label& label) { return !is_in(file, label.span); });
+  });
+}
+
 void Findings::write(ByteWriter& out, const SourceFile& file) const {
   out.put_list(uses).put(may_grow).put(is_always_declared).put(summary_topics).put_text(summary);
-  write_all(out, warnings, [&](const Diagnostic& warning) { write_diagnostic(out, warning, file); });
+  write_all(out, points_elsewhere(file) ? std::vector<Diagnostic>() : warnings,
+            [&](const Diagnostic& warning) { write_diagnostic(out, warning, file); });
 }
 
 Findings Findings::read(ByteReader in, const SourceFile& file) {

@@ -15,7 +15,9 @@ struct Findings {
   uint32_t summary_topics = 0;
   std::string summary;  // what its bodies leave for the checks of the whole program
 
-  // Positions are kept as offsets into the file.
+  // Whether a warning also points into another file, where things can move without this one being affected.
+  bool points_elsewhere(const SourceFile& file) const;
+  // Positions are kept as offsets into the file, so the warnings are then left out.
   void write(ByteWriter& out, const SourceFile& file) const;
   static Findings read(ByteReader in, const SourceFile& file);
 };

@@ -165,7 +165,8 @@ std::string Reuse::encode(FileId id, const Findings* findings, Hash pieces_versi
     findings->write(out, sources_[id]);
     sections.findings = found;
   }
-  sections.source = file.source;
+  // Warnings that cannot be stored are found again, by taking the file for edited.
+  sections.source = findings != nullptr && findings->points_elsewhere(sources_[id]) ? 0 : file.source;
   sections.pieces_version = pieces_version;
   sections.pieces = pieces;
   return Archive::encode(sections);

@@ -53,6 +53,8 @@ Program::Program(llvm::ArrayRef<std::string> texts, Std std) {
   library.flags = {{"TRACK_MEMORY", false}};
   if (std == Std::whole) {
     for (const auto& [name, text] : std_files()) library.files.push_back(add(name, text));
+  } else {
+    library.files.push_back(add("std.dz", ""));
   }
   input.modules.add(std::move(library));
   if (texts.empty()) return;

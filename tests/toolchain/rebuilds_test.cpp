@@ -153,6 +153,14 @@ TEST_F(Rebuilds, TheCacheCanBeShownAndCleared) {
   EXPECT_THAT(dz({"cache", "purge"}), FailsWith("unexpected argument `purge`"));
 }
 
+TEST_F(Rebuilds, ARepeatedWarningFollowsWhatItPointsToInAnotherFile) {
+  const std::string declaration = "#[deprecated]\nfn seven() -> i32 { return 7 }\n";
+  write("src/seven.dz", declaration);
+  EXPECT_THAT(dz({"build"}).err, HasSubstr("src/seven.dz:2:4"));
+  write("src/seven.dz", "// Two lines\n// above it.\n" + declaration);
+  EXPECT_THAT(dz({"build"}).err, HasSubstr("src/seven.dz:4:4"));
+}
+
 TEST_F(Rebuilds, WarningsOfUntouchedFilesAreRepeated) {
   write("src/spare.dz", "fn spare() { let forgotten = 1 }\n");
   const std::string warnings = dz({"build"}).err;
