@@ -6,6 +6,7 @@
 #include "frontend/check/check.h"
 #include "frontend/check/placements.h"
 #include "frontend/declare/foreign.h"
+#include "frontend/declare/type_queries.h"
 #include "frontend/emit/generate.h"
 #include "frontend/expand/placing.h"
 #include "frontend/ide/interface.h"
@@ -162,6 +163,12 @@ void Analysis::Stages::find_files_to_always_declare(const Diagnostics& diagnosti
   for (const FileId file : findings.ids())
     findings[file].is_always_declared = warning_counts[file] != findings[file].warnings.size();
   for (const declare::Static& declared : program.statics) findings[declared.file].is_always_declared = true;
+  // Two such impls can overlap though no name leads from one to the other, as those for `(A, T)` and `(T, B)` do.
+  for (const declare::Impl& impl : program.impls) {
+    if (impl.generics.empty() || impl.module == ModuleId::std) continue;
+    const declare::Nominal* head = declare::nominal_of(program, impl.target);
+    if (head == nullptr || head->module == ModuleId::std) findings[impl.file].is_always_declared = true;
+  }
 }
 
 Diagnostics Analysis::Stages::run(const RecordReader* records, bool may_set_aside) {

@@ -44,6 +44,7 @@ inline llvm::StringRef spelling(BinaryOp op) {
   return spellings[static_cast<size_t>(op)];
 }
 
+constexpr bool is_shift(BinaryOp op) { return op == BinaryOp::shift_left || op == BinaryOp::shift_right; }
 constexpr bool is_comparison(BinaryOp op) { return op >= BinaryOp::equal && op <= BinaryOp::greater_equal; }
 
 }  // namespace dz

@@ -246,7 +246,8 @@ class Dumper {
       case Kind::assign: return {"=", {node.as<Assign>().place, node.as<Assign>().value}};
       case Kind::compound_assign: {
         const auto assign = node.as<CompoundAssign>();
-        return {words("{0}= {1}", spelling(assign.op), callee(assign.callee)), {assign.place, assign.value}};
+        const Callee called = assign.call == ExprId::none ? Callee{} : body_[assign.call].node.as<Call>().callee;
+        return {words("{0}= {1}", spelling(assign.op), callee(called)), {assign.place, assign.value}};
       }
       case Kind::block: {
         Line line = with_list({"block"}, node.as<Block>().statements);

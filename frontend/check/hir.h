@@ -252,8 +252,8 @@ struct Convert {
   Step step;
   ExprId value;
 };
-// `as`, between any pair that operators.md lists, or from an integer to an optional enum. A reference operand has been
-// read, unless the target is a pointer.
+// `as`, between any pair that expressions.md lists, or from an integer to an optional enum. A reference operand has
+// been read, unless the target is a pointer.
 struct Cast {
   static constexpr Kind kind = Kind::cast;
   ExprId value;
@@ -378,13 +378,13 @@ struct Assign {
   ExprId place;
   ExprId value;
 };
-// Likewise. For an overloaded operator, `callee` takes a reference to the place and the value.
+// Likewise. For an overloaded operator, `call` takes a reference to the place and the value; else it is none.
 struct CompoundAssign {
   static constexpr Kind kind = Kind::compound_assign;
   BinaryOp op;
   ExprId place;
   ExprId value;
-  Callee callee;
+  ExprId call;
 };
 // A statement is any value expression, whose result is dropped. `value` is none unless the block's value is used.
 struct Block {

@@ -5,6 +5,7 @@
 #include "frontend/check/branches.h"
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
+#include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/check/threads.h"
 
@@ -260,6 +261,11 @@ ExprId check_for(Context& c, NodeId node) {
   LocalId item = LocalId::none;
   if (binders.size() == 1) {
     item = bind_given(c, binding_of(c, binders.front()), items.item, opening);
+    // An item that nothing names is dropped all the same.
+    if (item == LocalId::none && items.over == Over::iterator && !c.is_poisoned(items.item) &&
+        !is_plain(c.program, items.item)) {
+      item = declare_hidden(c, items.item, c.tree.span(binders.front()));
+    }
   } else if (!binders.empty()) {
     item = bind_parts(c, binders, items.item, c.tree.span(binders.front()).to(c.tree.span(binders.back())), opening);
   }

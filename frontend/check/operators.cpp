@@ -14,8 +14,6 @@ namespace {
 
 using declare::Constant;
 
-constexpr bool is_shift(BinaryOp op) { return op == BinaryOp::shift_left || op == BinaryOp::shift_right; }
-
 TraitId trait_of(const Context& c, BinaryOp op) {
   const declare::LangItems& lang = c.program.lang;
   switch (op) {
@@ -257,13 +255,13 @@ ExprId check_compound_assign(Context& c, NodeId node, ExprId place) {
   if (const auto call = assign_by_imported_operator(c, operation)) return *call;
   const ExprId result = is_shift(assign.op) ? apply_shift(c, operation) : apply_operator(c, operation);
   if (const auto binary = c.try_as<hir::Binary>(result)) {
-    return c.add(hir::CompoundAssign{assign.op, place, binary->right, {}}, TypeId::void_, span);
+    return c.add(hir::CompoundAssign{assign.op, place, binary->right, ExprId::none}, TypeId::void_, span);
   }
   if (c.is_poisoned(result) || !require_aligned(c, place)) return c.invalid(span);
   const hir::Call call = *c.try_as<hir::Call>(result);
   if (c.type_of(result) == c.type_of(place) && c.program.functions[call.callee.function].imported == nullptr) {
     const ExprId value = c.body.operands[call.operands][1].value;
-    return c.add(hir::CompoundAssign{assign.op, place, value, call.callee}, TypeId::void_, span);
+    return c.add(hir::CompoundAssign{assign.op, place, value, result}, TypeId::void_, span);
   }
   c.error(Code::TypeMismatch, assign.op_span, "`{0}` gives `{1}` here, which cannot be assigned to `{2}`",
           spelling(assign.op), c.type_of(result), c.type_of(place));

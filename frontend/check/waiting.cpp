@@ -53,7 +53,7 @@ Waiting waiting_of_number(Context& c, NodeId node) {
 
 Waiting waiting_of_binary(Context& c, syntax::Binary binary) {
   if (binary.op >= BinaryOp::equal) return Waiting::no;
-  if (binary.op == BinaryOp::shift_left || binary.op == BinaryOp::shift_right) return waiting_of_number(c, binary.left);
+  if (is_shift(binary.op)) return waiting_of_number(c, binary.left);
   // The right side first: it is the short one in a long chain.
   const Waiting right = waiting_of_number(c, binary.right);
   return right == Waiting::no ? right : std::min(right, waiting_of_number(c, binary.left));

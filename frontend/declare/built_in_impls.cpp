@@ -1,4 +1,4 @@
-// The traits that primitives and enums have without an `impl` (operators.md, stdlib.md).
+// The traits that primitives and enums have without an `impl`.
 #include "frontend/declare/solver.h"
 #include "frontend/declare/type_queries.h"
 

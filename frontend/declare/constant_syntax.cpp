@@ -175,7 +175,7 @@ class NaturalTyper {
       case NodeKind::Binary: {
         const auto binary = tree_.as<syntax::Binary>(node);
         if (binary.op >= BinaryOp::equal) return own(TypeId::bool_);
-        if (binary.op == BinaryOp::shift_left || binary.op == BinaryOp::shift_right) return type_of(binary.left);
+        if (is_shift(binary.op)) return type_of(binary.left);
         break;
       }
       default: break;

@@ -1,4 +1,4 @@
-// Which types have a default value (ownership.md, "Initial values").
+// Which types have a default value (ownership.md, "Default values").
 #include "frontend/declare/foreign.h"
 #include "frontend/declare/impls.h"
 #include "frontend/declare/structure.h"

@@ -21,7 +21,6 @@ constexpr Constant faulty{};
 // Exact folding keeps each value within half of this, so that no single operation overflows.
 constexpr unsigned exact_bits = 256;
 
-bool is_shift(BinaryOp op) { return op == BinaryOp::shift_left || op == BinaryOp::shift_right; }
 bool is_division(BinaryOp op) { return op == BinaryOp::divide || op == BinaryOp::remainder; }
 
 // What the first walk makes of an expression.

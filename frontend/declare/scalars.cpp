@@ -193,7 +193,7 @@ std::optional<Constant> fold_unary(const Program& program, UnaryOp op, Constant 
 }
 
 std::optional<Constant> fold_binary(const Program& program, BinaryOp op, Constant left, Constant right) {
-  if (op == BinaryOp::shift_left || op == BinaryOp::shift_right) {
+  if (is_shift(op)) {
     if (!is_integer(left.type) || !is_integer(right.type)) return std::nullopt;
     return shifted(program, op, left, right.bits);
   }

@@ -1,4 +1,4 @@
-// Resolves the syntax of a type, and refuses the forms that types.md calls ill-formed.
+// Resolves the syntax of a type, and refuses the forms that are ill-formed.
 #include "frontend/declare/written_types.h"
 
 #include "frontend/declare/attributes.h"

@@ -39,4 +39,9 @@ Code member(Code base, llvm::StringRef name) {
   return result;
 }
 
+Code wrapped(llvm::StringRef function, llvm::StringRef type, Code code) {
+  const Effects effects = code.effects;
+  return {concat({function, "<", type, ">(", std::move(code).str(), ")"}), effects};
+}
+
 }  // namespace dz::emit

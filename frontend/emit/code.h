@@ -66,5 +66,7 @@ struct Code {
 Code deref(Code pointer);
 Code address(Code place);
 Code member(Code base, llvm::StringRef name);
+// `function<type>(code)`
+Code wrapped(llvm::StringRef function, llvm::StringRef type, Code code);
 
 }  // namespace dz::emit

@@ -10,11 +10,6 @@ namespace {
 
 using Kind = foreign::Function::Form;
 
-Code wrapped(llvm::StringRef function, llvm::StringRef type, Code code) {
-  const Effects effects = code.effects;
-  return {concat({function, "<", type, ">(", std::move(code).str(), ")"}), effects};
-}
-
 // Among overloads an argument needs its very type, where elsewhere C++ may be left to convert it.
 Code argument_for(Body& body, Code code, TypeId type, const foreign::Slot& slot, bool is_overloaded) {
   if (!slot.cast.empty()) {

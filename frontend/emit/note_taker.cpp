@@ -105,7 +105,7 @@ void note_type(Speller& speller, const Draft& draft, Notes& notes) {
     return;
   }
   Keys contained;
-  for (const TypeId part : lower::parts_of(program, type)) {
+  for (const TypeId part : lower::generated_parts_of(program, type)) {
     notes.contract = combined(notes.contract, hash_of(speller.mangler.words_of(part)));
     add_layout_keys(program, speller.mangler, part, contained);
     link_to_reached(speller, own, part, notes);

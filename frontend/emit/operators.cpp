@@ -15,11 +15,6 @@ bool is_narrow(TypeId type) {
          type == TypeId::bool_;
 }
 
-Code wrapped(llvm::StringRef cast, const std::string& type, Code code) {
-  const Effects effects = code.effects;
-  return {concat({cast, "<", type, ">(", std::move(code).str(), ")"}), effects};
-}
-
 Code narrowed(Body& body, TypeId type, Code code) {
   return is_narrow(type) ? wrapped("static_cast", body.speller.type(type), std::move(code)) : code;
 }
@@ -79,8 +74,7 @@ Code unary(Body& body, NodeId node) {
 Code binary(Body& body, NodeId node) {
   const auto op = body[node].detail_as<BinaryOp>();
   Codes sides = operands(body, node);
-  const bool is_shift = op == BinaryOp::shift_left || op == BinaryOp::shift_right;
-  if (is_shift || sides[1].is_loose)
+  if (is_shift(op) || sides[1].is_loose)
     sides[0] = exact(body, std::move(sides[0]), body[body.definition.operand(node)].type);
 
   // Only sums and products go bare, since compilers warn of every other mixture, and of `!a == b`.

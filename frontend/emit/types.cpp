@@ -28,8 +28,11 @@ std::string write_enum(Speller& speller, const Nominal& nominal, llvm::StringRef
   std::string text = concat({"enum class ", name, " : ", speller.type(nominal.backing), " {\n"});
   uint64_t next = 0;
   for (const declare::Variant& variant : nominal.variants) {
+    // C++ does not count on from the greatest value of 64 bits.
+    const bool wraps =
+        &variant != &nominal.variants.front() && next == (declare::is_signed(nominal.backing) ? uint64_t{1} << 63U : 0);
     const std::string value =
-        variant.value == next ? "" : " = " + integer_literal(nominal.backing, variant.value).str();
+        variant.value == next && !wraps ? "" : " = " + integer_literal(nominal.backing, variant.value).str();
     add_member(text, {speller.mangler.identifier_of(variant.name), value, ","});
     next = variant.value + 1;
   }
@@ -100,7 +103,7 @@ void write_union_destructor(Speller& speller, TypeId type, llvm::StringRef name,
   const TypeId kind = speller.program.nominals[nominal_of(speller.program, type)->kind_enum].self_type;
   constexpr size_t most_tests = 8;
   llvm::SmallVector<std::string, most_tests> tests;
-  for (const auto [i, payload] : llvm::enumerate(lower::parts_of(speller.program, type))) {
+  for (const auto [i, payload] : llvm::enumerate(lower::generated_parts_of(speller.program, type))) {
     if (tests.size() < most_tests && speller.shapes.is_trivial(payload))
       tests.push_back(concat({"kind != ", speller.enumerator(kind, i)}));
   }
@@ -137,7 +140,7 @@ void write_struct(Speller& speller, TypeId type, llvm::StringRef name, std::stri
   const Nominal* nominal = nominal_of(program, type);
   const bool has_base = nominal != nullptr && nominal->base != TypeId::none;
   if (nominal != nullptr && nominal->allocator != declare::ImplId::none) add_member(text, {"const void* dz_table;"});
-  const lower::TypeList parts = lower::parts_of(program, type);
+  const lower::TypeList parts = lower::generated_parts_of(program, type);
   for (const auto [i, field] : llvm::enumerate(llvm::ArrayRef(parts).drop_front(has_base ? 1 : 0))) {
     add_member(text, {alignment_prefix(nominal == nullptr ? 0 : nominal->fields[i].alignment), speller.type(field), " ",
                       speller.field(type, i), ";"});
@@ -157,7 +160,7 @@ void write_struct(Speller& speller, TypeId type, llvm::StringRef name, std::stri
 
 void write_union(Speller& speller, TypeId type, llvm::StringRef name, std::string& text) {
   const TypeId kind = speller.program.nominals[nominal_of(speller.program, type)->kind_enum].self_type;
-  const lower::TypeList payloads = lower::parts_of(speller.program, type);
+  const lower::TypeList payloads = lower::generated_parts_of(speller.program, type);
   add_member(text, {speller.type(kind), " kind;"});
   add_member(text, {"union {"});
   for (const auto [i, payload] : llvm::enumerate(payloads))

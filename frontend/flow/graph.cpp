@@ -206,7 +206,7 @@ class Builder {
     switch (node.kind()) {
       case Kind::range: values({node.as<hir::Range>().from, node.as<hir::Range>().to}); break;
       case Kind::unary: value(node.as<hir::Unary>().operand); break;
-      case Kind::binary: binary(node.as<hir::Binary>()); break;
+      case Kind::binary: binary(id, node.as<hir::Binary>()); break;
       case Kind::is_none: in_place(On::look, node.as<hir::IsNone>().place); break;
       case Kind::union_kind: in_place(On::look, node.as<hir::UnionKind>().place); break;
       case Kind::default_value: add(On::compute, id); break;
@@ -221,7 +221,13 @@ class Builder {
       case Kind::compound_assign: {
         const auto assign = node.as<hir::CompoundAssign>();
         value(assign.value);
-        access(On::look, assign.place);
+        if (assign.call == ExprId::none) {
+          access(On::look, assign.place);
+        } else {
+          // Its first operand refers to the place, so evaluating that finds the place.
+          value(body_.operands[body_[assign.call].node.as<hir::Call>().operands].front().value);
+          add(On::compute, assign.call);
+        }
         add(On::write, assign.place, id, root_local(body_, assign.place));
         break;
       }
@@ -280,6 +286,7 @@ class Builder {
     ExprId body = ExprId::none;
     LocalId bound = LocalId::none;
     ExprId label = ExprId::none;
+    ExprId discarded = ExprId::none;  // a value that it drops
   };
 
   // Exactly one of them runs. The temporaries of one that is no block last as if it had not been a choice.
@@ -287,7 +294,8 @@ class Builder {
     const BlockId after = out_.new_block();
     llvm::SmallVector<BlockId, 4> starts;
     for (const Alternative& alternative : alternatives) {
-      starts.push_back(alternative.body == ExprId::none ? after : out_.new_block());
+      const bool is_empty = alternative.body == ExprId::none && alternative.discarded == ExprId::none;
+      starts.push_back(is_empty ? after : out_.new_block());
       out_.branch_to(starts.back());
     }
     for (const auto [alternative, start] : llvm::zip_equal(alternatives, starts)) {
@@ -296,6 +304,7 @@ class Builder {
       const auto contents = [&] {
         bind(alternative.bound, construct, alternative.label);
         value(alternative.body);
+        if (alternative.discarded != ExprId::none) add(On::discard, alternative.discarded);
         if (has_value(construct)) add(On::yield, construct, alternative.body);
       };
       alternative.bound == LocalId::none ? contents() : scopes_.block(alternative.body, contents);
@@ -304,12 +313,15 @@ class Builder {
     out_.enter(after);
   }
 
-  void binary(const hir::Binary& node) {
+  void binary(ExprId id, const hir::Binary& node) {
     value(node.left);
     if (node.op == BinaryOp::logical_and || node.op == BinaryOp::logical_or) {
       choose(ExprId::none, {{node.right}, {}});
     } else {
       value(node.right);
+      // Text is read only once both sides are there.
+      if (body_[node.left].type == declare::TypeId::text || body_[node.right].type == declare::TypeId::text)
+        add(On::compute, id);
     }
   }
 
@@ -327,7 +339,10 @@ class Builder {
   void or_clause(ExprId id, const hir::Or& node) {
     test(id, node.subject, node.absence, false);
     if (has_value(id)) add(On::yield, id);
-    choose(id, {{node.clause, node.error}, {}});
+    // As a statement, it drops what it took out.
+    const bool owns = node.absence == hir::Absence::failure || node.absence == hir::Absence::optional;
+    const bool drops = owns && !has_value(id) && has_value(node.subject) && !is_place(node.subject);
+    choose(id, {{node.clause, node.error}, {.discarded = drops ? node.subject : ExprId::none}});
   }
 
   void switch_arms(ExprId id, const hir::Switch& node) {

@@ -72,7 +72,7 @@ NodeId Builder::integer_binary(BinaryOp op, NodeId left, NodeId right) {
     if (!constant || *constant == 0 || (is_signed(type) && *constant == UINT64_MAX)) {
       return helper(op == BinaryOp::divide ? Helper::divide : Helper::remainder, type, {left, right});
     }
-  } else if (op == BinaryOp::shift_left || op == BinaryOp::shift_right) {
+  } else if (is_shift(op)) {
     if (!constant || (op == BinaryOp::shift_left && is_signed(type))) {
       return helper(op == BinaryOp::shift_left ? Helper::shift_left : Helper::shift_right, type, {left, right});
     }

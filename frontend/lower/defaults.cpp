@@ -23,7 +23,7 @@ Item default_item(TypeId type, Defaults which) {
 bool is_small(Builder& b, TypeId type, int& budget) {
   if (--budget < 0) return false;
   if (b.shapes.is_zero_by_default(type) || imported_class(b.program, type) != nullptr) return true;
-  TypeList parts = parts_of(b.program, type);
+  TypeList parts = generated_parts_of(b.program, type);
   if (is_union(b.program, type)) parts.truncate(1);
   return llvm::all_of(parts, [&](TypeId part) { return is_small(b, part, budget); });
 }

@@ -44,8 +44,6 @@ bool body_may_grow(const Program& program, const hir::Body& body) {
   return llvm::any_of(body.exprs, [&](const hir::Expr& expr) {
     if (const auto call = expr.node.try_as<hir::Call>(); call && wraps(call->callee.type_args)) return true;
     if (const auto value = expr.node.try_as<hir::FunctionValue>(); value && wraps(value->callee.type_args)) return true;
-    if (const auto update = expr.node.try_as<hir::CompoundAssign>(); update && wraps(update->callee.type_args))
-      return true;
     if (const auto query = expr.node.try_as<hir::TypeQuery>(); query && has_growing_argument(program, query->type))
       return true;
     return has_growing_argument(program, expr.type);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "frontend/declare/foreign.h"
+#include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
 
 namespace dz::lower {
@@ -40,18 +41,11 @@ std::optional<declare::ImplMatch> own_impl(const Program& program, TypeId type, 
   return match && match->impl == impl ? match : std::nullopt;
 }
 
-TypeList parts_of(const Program& program, TypeId type) {
-  const declare::Type& shape = program.types[type];
-  if (shape.kind == TypeKind::tuple || shape.kind == TypeKind::array || shape.kind == TypeKind::optional) {
-    return TypeList(shape.args);
-  }
-  TypeList parts;
+TypeList generated_parts_of(const Program& program, TypeId type) {
   const Nominal* nominal = nominal_of(program, type);
-  if (nominal == nullptr || nominal->kind == Nominal::Kind::enum_ || nominal->imported != nullptr) return parts;
-  if (nominal->base != TypeId::none) parts.push_back(base_of(program, type));
-  for (uint32_t i = 0; i < nominal->fields.size(); ++i) parts.push_back(field_type(program, type, i));
-  for (uint32_t i = 0; i < nominal->variants.size(); ++i) parts.push_back(payload_type(program, type, i));
-  return parts;
+  const bool is_opaque =
+      program.types[type].kind == TypeKind::range || (nominal != nullptr && nominal->imported != nullptr);
+  return is_opaque ? TypeList() : declare::parts_of(program, type);
 }
 
 namespace {
@@ -68,7 +62,7 @@ bool may_own(const Program& program, TypeId type, llvm::function_ref<bool(TypeId
     const bool is_object = shape.kind == TypeKind::trait && shape.trait() != program.lang.allocator;
     if (next == most_visits || is_object || (nominal != nullptr && nominal->is_polymorphic)) return true;
     if (shape.kind == TypeKind::function) continue;
-    TypeList parts = parts_of(program, owner);
+    TypeList parts = generated_parts_of(program, owner);
     llvm::append_range(parts, shape.args);
     if (llvm::any_of(parts, test)) return true;
     reached.insert_range(parts);
@@ -101,7 +95,7 @@ bool Shapes::is_trivial(TypeId type) {
   if (const auto known = trivial_.find(type); known != trivial_.end()) return known->second;
   const Nominal* nominal = nominal_of(program_, type);
   const bool trivial = is_plain(program_, type) && (nominal == nullptr || !nominal->is_polymorphic) &&
-                       llvm::all_of(parts_of(program_, type), [&](TypeId part) { return is_trivial(part); });
+                       llvm::all_of(generated_parts_of(program_, type), [&](TypeId part) { return is_trivial(part); });
   return trivial_[type] = trivial;
 }
 
@@ -125,7 +119,7 @@ bool Shapes::find_zero_by_default(TypeId type) {
     }
     if (!nominal->variants.empty()) return is_zero_by_default(payload_type(program_, type, 0));
   }
-  return llvm::all_of(parts_of(program_, type), [&](TypeId part) { return is_zero_by_default(part); });
+  return llvm::all_of(generated_parts_of(program_, type), [&](TypeId part) { return is_zero_by_default(part); });
 }
 
 bool Shapes::is_class(TypeId type) {
@@ -139,8 +133,9 @@ bool Shapes::has_visible_husk(TypeId type) {
   if (is_trivial(type) || program_.types[type].kind == TypeKind::optional) return false;
   if (const auto known = visible_husk_.find(type); known != visible_husk_.end()) return known->second;
   const Nominal* nominal = nominal_of(program_, type);
-  const bool visible = (nominal != nullptr && nominal->drop != ImplId::none && nominal->module != ModuleId::std) ||
-                       llvm::any_of(parts_of(program_, type), [&](TypeId part) { return has_visible_husk(part); });
+  const bool visible =
+      (nominal != nullptr && nominal->drop != ImplId::none && nominal->module != ModuleId::std) ||
+      llvm::any_of(generated_parts_of(program_, type), [&](TypeId part) { return has_visible_husk(part); });
   return visible_husk_[type] = visible;
 }
 

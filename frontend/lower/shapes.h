@@ -29,8 +29,8 @@ TypeId allocator_root(const Program& program, TypeId type);
 // The struct's own `impl Drop` or `impl Clone`, if that applies to this instance.
 std::optional<declare::ImplMatch> own_impl(const Program& program, TypeId type, declare::ImplId impl);
 
-// What a type holds by value: a struct's base and fields, a union's payloads, the parts of a tuple, array or optional.
-TypeList parts_of(const Program& program, TypeId type);
+// What a type holds by value, but nothing for one that the runtime or a library defines.
+TypeList generated_parts_of(const Program& program, TypeId type);
 
 // Whether a value could own another of its type.
 bool may_own_itself(const Program& program, TypeId type);

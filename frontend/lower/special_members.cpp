@@ -48,7 +48,7 @@ bool has_many_parts(const Builder& b, TypeId type) {
   constexpr size_t most_parts = 64;
   TypeList parts{type};
   for (size_t next = 0; next < parts.size() && parts.size() <= most_parts; ++next) {
-    llvm::append_range(parts, parts_of(b.program, parts[next]));
+    llvm::append_range(parts, generated_parts_of(b.program, parts[next]));
   }
   return parts.size() > most_parts;
 }
@@ -156,7 +156,7 @@ void define_type(Builder& b) {
     define_table_type(b, type);
     return;
   }
-  for (const TypeId part : parts_of(b.program, type)) b.uses.hold(part);
+  for (const TypeId part : generated_parts_of(b.program, type)) b.uses.hold(part);
   const Nominal* nominal = nominal_of(b.program, type);
   if (nominal == nullptr) return;
   const bool is_made_up = nominal->kind == Nominal::Kind::struct_ && nominal->parent_union != declare::NominalId::none;
@@ -213,7 +213,7 @@ void define_mover(Builder& b) {
 void define_copier(Builder& b) {
   const TypeId type = b.definition.item.type;
   if (!b.shapes.has_copier(type)) {
-    for (const TypeId part : parts_of(b.program, type)) {
+    for (const TypeId part : generated_parts_of(b.program, type)) {
       if (!b.shapes.is_trivial(part)) b.uses.add(Item::of_type(ItemKind::copier, part));
     }
   } else if (is_union(b.program, type)) {

@@ -132,7 +132,8 @@ NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
   NodeId value = lower_value(f, assign.value);
   if (b.type_of(value) == TypeId::never) return value;
   NodeId place = lower_written_place(f, assign.place);
-  const bool is_built_in = assign.callee.function == FunctionId::none;
+  const bool is_built_in = assign.call == hir::ExprId::none;
+  const hir::Callee callee = is_built_in ? hir::Callee{} : f.body[assign.call].node.as<hir::Call>().callee;
   if (is_built_in) {
     // The right operand of the plain operator has had a shift's count reduced.
     const NodeId plain = b.binary(assign.op, place, value);
@@ -143,7 +144,7 @@ NodeId lower_compound_assign(Frame& f, hir::CompoundAssign assign) {
   value = b.keep(value, statements);
   place = b.keep_place(place, statements);
   const NodeId result = is_built_in ? b.binary(assign.op, place, value)
-                                    : call(b, f.site(), assign.callee.function, f.concrete(assign.callee.type_args),
+                                    : call(b, f.site(), callee.function, f.concrete(callee.type_args),
                                            {b.address(place, false), b.move(value)});
   statements.push_back(store(b, place, result));
   return b.sequence(statements);

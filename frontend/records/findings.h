@@ -10,7 +10,7 @@ struct Findings {
   std::vector<Diagnostic> warnings;
   std::vector<uint8_t> uses;        // which imports and dependencies it used
   bool may_grow = false;            // its generic code could make instantiation endless
-  bool is_always_declared = false;  // it has a static, or a warning that only declaring it repeats
+  bool is_always_declared = false;  // something in it matters though no name leads to it
 
   uint32_t summary_topics = 0;
   std::string summary;  // what its bodies leave for the checks of the whole program

@@ -175,7 +175,7 @@ bool Planner::has_pointers(TypeId before) {
     if (next == most_visits || shape.kind == TypeKind::pointer || is_open) return pointers_[before] = true;
     if (shape.kind == TypeKind::function || shape.kind == TypeKind::reference) continue;
     const bool is_of_std = nominal != nullptr && nominal->module == ModuleId::std;
-    reached.insert_range(is_of_std ? declare::TypeList(shape.args) : lower::parts_of(program, reached[next]));
+    reached.insert_range(is_of_std ? declare::TypeList(shape.args) : lower::generated_parts_of(program, reached[next]));
   }
   return pointers_[before] = false;
 }

@@ -119,6 +119,9 @@ Accesses AccessFinder::of_op(const Op& op) {
         if (origin.points()) accesses.push_back({origin, a_.body[op.expr].span, op.kind != Do::read});
       }
       break;
+    case Do::use:  // a comparison of text reads it
+      if (op.expr == ExprId::none || !a_.body[op.expr].node.is<hir::Binary>()) break;
+      [[fallthrough]];
     case Do::call:
     case Do::format:
     case Do::make:

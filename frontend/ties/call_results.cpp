@@ -128,9 +128,15 @@ Origins item_of_iterator(Analysis& a, const Op& op, const hir::For& loop, TypeId
         !a.facts.is_of_std(a.places()[origin.place].type)) {
       start.charge = origin.place;
     }
+    Origins narrowed;
     if (!a.program.types[type].is_address() || origin.fit != Fit::broad ||
-        !narrow_value(a.memory, start, type, origins)) {
-      add_origin(a.places(), origins, origin);
+        !narrow_value(a.memory, start, type, narrowed)) {
+      narrowed.push_back(origin);
+    }
+    // Narrowing forgets the part where it gives up, as in a recursive type.
+    for (Origin each : narrowed) {
+      if (is_part) each.part = origin.part;
+      add_origin(a.places(), origins, each);
     }
   }
   return origins;

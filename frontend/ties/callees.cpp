@@ -78,10 +78,6 @@ void add_iteration(const Analysis& a, const hir::For& loop, Callees& out) {
 void add_assignment(const Analysis& a, const Op& op, Callees& out) {
   const hir::Node& statement = a.body[op.part].node;
   const TypeId type = a.body[op.expr].type;
-  if (const auto compound = statement.try_as<hir::CompoundAssign>();
-      compound && compound->callee.function != FunctionId::none) {
-    add_function(a.program, a.body, compound->callee, out);
-  }
   if (!is_plain(a.program, type)) add_special(a.program, Special::drop, type, out);
   // A clone is made in place.
   if (const auto assign = statement.try_as<hir::Assign>(); assign && a.body[assign->value].node.is<hir::Clone>()) {

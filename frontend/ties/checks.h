@@ -1,7 +1,7 @@
 // The rules that are checked on an analysed body.
 #pragma once
 
-#include "frontend/ties/analysis.h"
+#include "frontend/ties/effects.h"
 #include "frontend/ties/summarise.h"
 
 namespace dz::ties {
@@ -18,6 +18,9 @@ void check_escapes(Analysis& a, Diagnostics& diagnostics);
 
 // DZ0415 to DZ0417, DZ0421 and DZ0422: the body against its own clauses.
 void check_clauses(Analysis& a, Diagnostics& diagnostics);
+
+// DZ0531 for a type argument whose `drop` would kill inside generic code.
+void check_generic_drops(const Analysis& a, const DropClauses& drops, Diagnostics& diagnostics);
 
 // DZ0424, DZ0430 and DZ0433: what runs at once must be apart.
 void check_races(Analysis& a, Summariser& summary, Diagnostics& diagnostics);

@@ -9,11 +9,14 @@ namespace {
 
 using declare::TiePath;
 
-std::optional<std::string> static_text(const Program& program, declare::ScopeId scope, declare::StaticId id) {
+std::optional<std::string> static_text(const Program& program, const WrittenSignature& signature,
+                                       declare::StaticId id) {
+  const declare::ScopeId scope = signature.scope;
   const declare::Static& variable = program.statics[id];
   std::string name = program.names[variable.name].str();
   const declare::Entity found = find_name(program, scope, variable.name);
-  if (found.kind == declare::Entity::Kind::static_ && found.static_id() == id) return name;
+  const bool is_hidden = llvm::is_contained(signature.parameter_names, variable.name);
+  if (!is_hidden && found.kind == declare::Entity::Kind::static_ && found.static_id() == id) return name;
   if (variable.visibility != declare::Visibility::public_) return std::nullopt;
   for (const DependencyInput& dependency : program.input.modules[scope_of(program, scope).module].dependencies) {
     if (dependency.module == variable.module) return dependency.key + "::" + name;
@@ -56,7 +59,7 @@ WrittenSignature written_signature(const Program& program, declare::ScopeId scop
 std::optional<std::string> path_text(const Program& program, const WrittenSignature& signature, const TiePath& path) {
   std::optional<std::string> root;
   if (path.static_root != declare::StaticId::none) {
-    root = static_text(program, signature.scope, path.static_root);
+    root = static_text(program, signature, path.static_root);
   } else if (const NameId name = signature.parameter_names[path.parameter];
              name != NameId::none && name != NameId::discard) {
     root = program.names[name].str();

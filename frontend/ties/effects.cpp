@@ -37,6 +37,7 @@ class KillFinder {
       case Do::drop: drop(op); break;
       case Do::call: call(op); break;
       case Do::format: format(op); break;
+      case Do::pass: pass(op); break;
       case Do::raw:
         if (a_.body[op.expr].node.as<hir::Intrinsic>().op == hir::Intrinsic::Op::destroy) assign_at(origins(op), true);
         break;
@@ -152,6 +153,7 @@ class KillFinder {
     for (TypeId at = type; at != TypeId::none && is_struct(program_, at); at = base_of(program_, at)) {
       const declare::ImplId impl = nominal_of(program_, at)->drop;
       if (impl == declare::ImplId::none || program_.impls[impl].methods.front() == declare::FunctionId::none) continue;
+      if (program_.impls[impl].module != ModuleId::std) lend_unnamed({type, Origins(views)}, pattern.argument);
       const Contract contract{&drops_.of(a_, program_.impls[impl].methods.front(), depth_), nullptr, TypeId::void_, {}};
       for (Kill kill : kills_of(memory_, contract, Argument{type, Origins(views)})) {
         kill.argument = pattern.argument;
@@ -192,8 +194,9 @@ class KillFinder {
 
   bool lends_lock(TypeId type) const {
     const Type& shape = program_.types[type];
-    return shape.is_mut && is_view(program_, shape.inner()) &&
-           a_.facts.reaches(shape.inner(), true, [&](TypeId part) { return a_.facts.is_lock_guard(part); });
+    const TypeId holder = shape.is_address() ? shape.inner() : type;
+    return a_.facts.lends(type) && !a_.facts.is_lock_guard(type) && is_view(program_, holder) &&
+           a_.facts.reaches(holder, true, [&](TypeId part) { return a_.facts.is_lock_guard(part); });
   }
 
   // Since no clause names a locked value, any function that is lent the guard may kill it.
@@ -206,6 +209,18 @@ class KillFinder {
       add_kill_through(memory_, origin, Extent::beneath, true,
                        {.place = PlaceId::none, .role = Role::local, .argument = index}, kills_);
     }
+  }
+
+  // What code that is run without a written call may do to a `Formatter` or a guard that it holds.
+  void lend_unnamed(const Argument& argument, uint32_t index) {
+    write_to_sinks(argument, index);
+    if (lends_lock(argument.type)) kill_locked(argument, index);
+  }
+
+  void pass(const Op& op) {
+    const auto loop = a_.body[op.expr].node.as<hir::For>();
+    const TypeId head = a_.body[loop.head].type;
+    if (loop.over == hir::For::Over::iterator && a_.facts.lends(head)) lend_unnamed({head, Origins(origins(op))}, 0);
   }
 
   void call(const Op& op) {

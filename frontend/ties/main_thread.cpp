@@ -165,16 +165,14 @@ void report_needless(const Program& program, const Function& function, Diagnosti
       .suggest({"remove `#[main_thread]`", true, {{removed, ""}}});
 }
 
-bool is_run_at_once(const Analysis& a, OpId id) {
-  uint32_t next = index_of(id);
-  while (next < a.trace.ops.size() &&
-         llvm::is_contained({Do::call, Do::load, Do::gather, Do::drop}, a.trace.ops[static_cast<OpId>(next)].kind))
-    ++next;
-  if (next == a.trace.ops.size() || a.trace.ops[static_cast<OpId>(next)].kind != Do::join) return false;
-  const hir::Node& node = a.body[a.trace.ops[static_cast<OpId>(next)].expr].node;
-  const ExprId call = a.trace.ops[id].expr;
-  return node.is<hir::Join>() ? llvm::is_contained(a.body.expr_lists[node.as<hir::Join>().calls], call)
-                              : node.as<hir::Spawn>().call == call;
+// A call of `join!` or `spawn!`, or the drop of its result.
+bool is_run_at_once(const Analysis& a, const Op& op) {
+  if (!a.body.is_concurrent || (op.kind != Do::call && op.kind != Do::drop) || op.variable) return false;
+  return llvm::any_of(a.body.exprs, [&](const hir::Expr& expr) {
+    if (const auto join = expr.node.try_as<hir::Join>())
+      return llvm::is_contained(a.body.expr_lists[join->calls], op.expr);
+    return expr.node.is<hir::Spawn>() && expr.node.as<hir::Spawn>().call == op.expr;
+  });
 }
 
 // `std` runs a closure that it is given on the thread that gave it.
@@ -202,7 +200,7 @@ void check_main_thread(const Analysis& a, Summariser& summary, Diagnostics& diag
     const char* reason = needs.of(op);
     if (reason == nullptr) continue;
     is_justified = true;
-    if (op.pass_depth != 0 || (op.kind == Do::call && a.body.is_concurrent && is_run_at_once(a, id))) {
+    if (op.pass_depth != 0 || is_run_at_once(a, op)) {
       diagnostics.error(Code::MainThreadOnly, a.span_of(op), "this needs the main thread, but may run on another")
           .label(reason)
           .help("use an `Atomic` or a `Mutex`, or pass in what is needed");

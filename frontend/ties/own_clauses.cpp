@@ -79,7 +79,7 @@ class ClauseChecker {
         return;
       }
       declared_.push_back({named.place, named.extent});
-      if (!std::exchange(is_reported, true)) report_undeclared(op, kill, named);
+      if (!std::exchange(is_reported, true)) report_undeclared(id, kill, named);
     }
   }
 
@@ -95,8 +95,20 @@ class ClauseChecker {
         .help("take it as a `&mut` parameter, and name that in the `kills` clause of the closure's type");
   }
 
-  void report_undeclared(const Op& op, const Kill& kill, const Kill& named) {
+  // A tie can be named only for all its places together.
+  Kills kills_beside(OpId id, const Kill& named) {
+    Kills kills;
+    for (const Kill& kill : a_.kills(id)) {
+      if (memory_.places[kill.place].root == memory_.places[named.place].root)
+        kills.push_back(as_nameable(memory_, kill));
+    }
+    return kills;
+  }
+
+  void report_undeclared(OpId id, const Kill& kill, const Kill& named) {
+    const Op& op = a_.trace.ops[id];
     Naming naming = name_kills(memory_, interface_, named, {}, audience());
+    if (naming.paths.empty()) naming = name_kills(memory_, interface_, kills_beside(id, named), {}, audience());
     if (naming.paths.empty() && !is_closure_) naming = name_kills(memory_, interface_, named, {}, own_module());
 
     std::optional<std::string> path;

@@ -33,6 +33,7 @@ bool is_inert(const TypeFacts& facts, const hir::Body& body) {
              case hir::Kind::position:
              case hir::Kind::text:
              case hir::Kind::range: return true;
+             case hir::Kind::for_: return expr.node.as<hir::For>().over != hir::For::Over::iterator;
              case hir::Kind::static_use:
              case hir::Kind::call:
              case hir::Kind::call_value:
@@ -42,8 +43,7 @@ bool is_inert(const TypeFacts& facts, const hir::Body& body) {
              case hir::Kind::or_: return false;
              case hir::Kind::let: return body.locals[expr.node.as<hir::Let>().local].type <= TypeId::f64;
              case hir::Kind::assign: return body[expr.node.as<hir::Assign>().place].type <= TypeId::f64;
-             case hir::Kind::compound_assign:
-               return expr.node.as<hir::CompoundAssign>().callee.function == declare::FunctionId::none;
+             case hir::Kind::compound_assign: return expr.node.as<hir::CompoundAssign>().call == ExprId::none;
              case hir::Kind::return_:
                return expr.node.as<hir::Return>().value == ExprId::none ||
                       body[expr.node.as<hir::Return>().value].type <= TypeId::f64;
@@ -75,6 +75,7 @@ struct Checker::Shared {
     }
     check_escapes(a, diagnostics);
     check_handles(a, diagnostics);
+    check_generic_drops(a, drops, diagnostics);
     check_clauses(a, diagnostics);
     check_main_thread(a, summary, diagnostics);
     check_function_conversions(facts, body, diagnostics);

@@ -84,11 +84,7 @@ class Translator {
       case On::compute: values_[event.expr] = compute(event.expr); break;
       case On::test: test(event.expr); break;
       case On::yield: yield(event.expr, event.part); break;
-      case On::discard:
-        if (is_plain(program_, type_of(event.expr))) break;
-        out_.add({.kind = Do::drop, .expr = event.expr},
-                 drop_uses_views(type_of(event.expr)) ? value_of(event.expr) : ValueId::none);
-        break;
+      case On::discard: discard(event.expr); break;
       case On::start: start(event.expr); break;
       case On::pass: pass(event.expr); break;
       case On::finish:
@@ -159,6 +155,11 @@ class Translator {
       return is_view(program_, part) &&
              (nominal != nullptr ? nominal->drop != declare::ImplId::none : is_opaque(program_, part));
     });
+  }
+
+  void discard(ExprId expr) {
+    if (is_plain(program_, type_of(expr))) return;
+    out_.add({.kind = Do::drop, .expr = expr}, drop_uses_views(type_of(expr)) ? value_of(expr) : ValueId::none);
   }
 
   void end(Variable variable, ExprId at) {
@@ -311,6 +312,9 @@ class Translator {
       case Kind::cast: return derive(expr, value_of(node.as<hir::Cast>().value));
       case Kind::view_part: return derive(expr, value_of(node.as<hir::ViewPart>().view));
       case Kind::cut: return out_.add({.kind = Do::derive, .expr = expr}, value_of(node.as<hir::Cut>().base), type);
+      case Kind::binary:
+        out_.add({.kind = Do::use, .expr = expr}, values_of({node.as<hir::Binary>().left, node.as<hir::Binary>().right}));
+        return ValueId::none;
       case Kind::closure: return closure(expr, node.as<hir::Closure>());
       case Kind::clone: return clone(expr, node.as<hir::Clone>().place);
       case Kind::default_value:
@@ -401,8 +405,10 @@ class Translator {
   }
 
   ValueId at_once(ExprId expr, llvm::ArrayRef<ExprId> calls) {
-    for (const ExprId each : calls) call(each);
-    return out_.add({.kind = Do::join, .expr = expr}, {});
+    for (const ExprId each : calls) values_[each] = call(each);
+    out_.add({.kind = Do::join, .expr = expr}, {});
+    for (const ExprId each : calls) discard(each);
+    return ValueId::none;
   }
 
   ValueId format(ExprId expr, const hir::Format& node) {

@@ -56,9 +56,15 @@ TypeFacts::TypeFacts(const Program& program)
     : program(program),
       lock_guard_(find_lock_guard(program)),
       hot_(program.names.intern("Hot")),
-      has_marked_specials_(llvm::any_of(program.impls, [&](const declare::Impl& impl) {
-        return impl.methods.size() == 1 && impl.methods.front() != declare::FunctionId::none &&
-               program.functions[impl.methods.front()].is_main_thread;
+      has_marked_specials_(llvm::any_of(program.impls,
+                                        [&](const declare::Impl& impl) {
+                                          return impl.methods.size() == 1 &&
+                                                 impl.methods.front() != declare::FunctionId::none &&
+                                                 program.functions[impl.methods.front()].is_main_thread;
+                                        })),
+      has_lending_drops_(llvm::any_of(program.nominals, [&](const Nominal& nominal) {
+        return nominal.module != ModuleId::std && nominal.drop != declare::ImplId::none &&
+               is_view(program, nominal.self_type);
       })) {}
 
 bool TypeFacts::search(TypeId type, const declare::TypeCache* cache, Visit visit) {

@@ -45,6 +45,8 @@ class TypeFacts {
 
   // Some `drop` or `clone` of the program has `#[main_thread]`.
   bool has_marked_specials() const { return has_marked_specials_; }
+  // Some view struct of the program has a `drop`.
+  bool has_lending_drops() const { return has_lending_drops_; }
 
   // A struct whose `drop` frees what no tie names.
   bool frees_untied_memory(TypeId type) const;
@@ -79,6 +81,7 @@ class TypeFacts {
   declare::NominalId lock_guard_;
   NameId hot_;
   bool has_marked_specials_;
+  bool has_lending_drops_;
 };
 
 }  // namespace dz::ties

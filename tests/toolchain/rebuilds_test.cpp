@@ -161,6 +161,15 @@ TEST_F(Rebuilds, ARepeatedWarningFollowsWhatItPointsToInAnotherFile) {
   EXPECT_THAT(dz({"build"}).err, HasSubstr("src/seven.dz:4:4"));
 }
 
+TEST_F(Rebuilds, ANewImplIsComparedWithOneThatNoNameLeadsTo) {
+  write("src/trait.dz", "trait Marked { }\n");
+  write("src/a.dz", "struct A { }\nimpl<T> Marked for (A, T) { }\n");
+  write("src/b.dz", "struct B { }\n");
+  ASSERT_THAT(dz({"build"}), Succeeds());
+  write("src/b.dz", "struct B { }\nimpl<T> Marked for (T, B) { }\n");
+  EXPECT_THAT(dz({"build"}), FailsWith("DZ0540"));
+}
+
 TEST_F(Rebuilds, WarningsOfUntouchedFilesAreRepeated) {
   write("src/spare.dz", "fn spare() { let forgotten = 1 }\n");
   const std::string warnings = dz({"build"}).err;

@@ -145,6 +145,23 @@ TEST_F(Recipes, APrebuiltLibraryIsLinkedAgainWhenItChanges) {
   EXPECT_THAT(dz({"run", "--shipping"}), Prints("3 one\n"));
 }
 
+TEST_F(Recipes, AHeaderThatWasOnlyAskedAboutIsAnInput) {
+  write_manifest("[cpp.libs.a]\nsources = [\"a.c\"]\ninclude_dirs = [\"include\"]");
+  write("include/other.h", "");
+  write("a.c", announcing("N", "#if __has_include(<extra.h>)\n#define N 2\n#else\n#define N 1\n#endif"));
+  EXPECT_THAT(dz({"run"}), Prints("1 one\n"));
+  write("include/extra.h", "");
+  EXPECT_THAT(dz({"run"}), Prints("2 one\n"));
+}
+
+TEST_F(Recipes, ASharedLibrarysOwnImportsAreLeftToTheLoader) {
+  write_manifest("[cpp.libs.a]\nsources = [\"a.c\"]\nlib_dirs = [\"lib\"]\nlink_libs = [\"dice\"]");
+  write("a.c", announcing("roll()", "int roll(void);"));
+  write("lib/dice.c", "int newer(void);\nint unused(void) { return newer(); }\nint roll(void) { return 3; }\n");
+  ASSERT_THAT(dz({"cc", "-shared", "-fPIC", "dice.c", "-o", "libdice.so"}, "lib"), Succeeds());
+  EXPECT_THAT(dz({"run"}), Prints("3 one\n"));
+}
+
 TEST_F(Recipes, OneFromGitNeedsNoManifest) {
   environment["DZ_CACHE_DIR"] = path("../cache");
   write("../dice/code/a.c", announcing("6"));
@@ -226,6 +243,18 @@ TEST_F(Imports, HeadersAreReadOnceAndAreNeverStale) {
   write("early/dice.h", "int roll(void);\nstatic inline int sides(void) { return 20; }\n");
   EXPECT_THAT(dz({"run"}), Prints("80\n"));
   EXPECT_THAT(dz({"run", "--cxx=g++"}), Prints("80\n"));
+}
+
+TEST_F(Imports, AProjectThatIsMovedUsesTheHeadersInItsNewPlace) {
+  const Words parts = {"dazzle.toml", "dice.c", "late", "src"};
+  std::filesystem::create_directory(path("before"));
+  for (const std::string& part : parts) std::filesystem::rename(path(part), path("before/" + part));
+  EXPECT_THAT(dz({"run"}, "before"), Prints("10\n"));
+  std::filesystem::rename(path("before"), path("after"));
+  write("after/src/main.dz", "fn main() { println!(\"{}\", dice::sides()) }\n");
+  EXPECT_THAT(dz({"run"}, "after"), Prints("6\n"));
+  write("after/late/dice.h", "static inline int sides(void) { return 8; }\n");
+  EXPECT_THAT(dz({"run"}, "after"), Prints("8\n"));
 }
 
 TEST_F(Imports, AnUndefinedSymbolIsToldAtTheCall) {

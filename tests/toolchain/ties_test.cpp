@@ -76,6 +76,23 @@ fn main() { }
   EXPECT_THAT(read("src/main.dz"), HasSubstr("pub fn add(&mut self) kills self@items {"));
 }
 
+TEST_F(Ties, AMissingClauseIsNamedEvenWhenItsTieHasSeveralPlaces) {
+  write("src/main.dz", "fn shout(text: &mut String) { text.push('!') }\nfn main() { }\n");
+  EXPECT_THAT(dz({"check"}), FailsWith("`shout` kills `text@text`"));
+}
+
+TEST_F(Ties, FixWritesNoStaticThatAParameterHides) {
+  const std::string program = R"(struct Log { pub text: String }
+static LOG: Log = Log{}
+fn clear() kills LOG.text@text { LOG.text.clear() }
+fn hide(LOG: i32) -> i32 { clear(); return LOG }
+fn main() { }
+)";
+  write("src/main.dz", program);
+  dz({"fix", "--all"});
+  EXPECT_EQ(read("src/main.dz"), program);
+}
+
 TEST_F(Ties, ADeadViewShowsThreePlaces) {
   write("src/main.dz", R"(fn main() {
     let mut scores = List<i32>()

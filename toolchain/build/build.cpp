@@ -140,8 +140,8 @@ class Build {
 
   // Other builds leave the symbols in the product, where the sanitizers look, and so remove those of an earlier one.
   llvm::Error keep_symbols_apart(const std::string& linked, const std::string& symbols) const {
-    const bool is_elf = workshop_.target.os == "linux" && settings_.output != OutputKind::static_library;
-    if (settings_.mode != Mode::shipping || !is_bundled() || !is_elf || settings_.sanitizers.any()) {
+    const bool has_symbols = workshop_.target.keeps_symbols_apart() && settings_.output != OutputKind::static_library;
+    if (settings_.mode != Mode::shipping || !is_bundled() || !has_symbols || settings_.sanitizers.any()) {
       if (llvm::is_contained(folder_.made(), symbols)) remove_path(symbols);
       return llvm::Error::success();
     }

@@ -173,7 +173,7 @@ class BundledCompiler : public Compiler {
     if (settings_.mode != Mode::debug) llvm::append_values(flags, "-ffunction-sections", "-fdata-sections");
     if (settings_.uses_lto()) flags.emplace_back("-flto=thin");
     // Enough for a stack trace: lines, and the whole names of inlined functions.
-    if (settings_.mode == Mode::shipping && target_.os == "linux")
+    if (settings_.mode == Mode::shipping && target_.keeps_symbols_apart())
       llvm::append_values(flags, "-gline-tables-only", "-fdebug-info-for-profiling");
     return flags;
   }

@@ -54,8 +54,7 @@ std::vector<std::string> lld_flags(const Target& target, const CompilerSettings&
   Words options = linker_options(target.format, settings, step);
   if (settings.uses_lto()) llvm::append_range(options, lto_options(target.format, step));
   // It turns conditional moves in loops back into branches, which mostly cannot be predicted.
-  if (settings.uses_lto() && target.base.starts_with("x86_64"))
-    llvm::append_values(options, "-mllvm", "-x86-cmov-converter=false");
+  if (settings.uses_lto() && target.is_x86()) llvm::append_values(options, "-mllvm", "-x86-cmov-converter=false");
   return for_linker(options);
 }
 

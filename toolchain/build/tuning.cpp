@@ -57,9 +57,9 @@ llvm::Error raise_baseline(Target& target, const std::string& name) {
     return failure(Code::CompilerFailed, "`--cpu` does not apply to the target `" + target.name + "`",
                    {"it is for the built-in x86-64 and AArch64 targets on Linux, on Windows and with no system"});
   }
-  const bool is_x86 = target.base.starts_with("x86_64");
+  const bool is_x86 = target.is_x86();
   const std::vector<std::string> names = driver::processor_names(is_x86);
-  const bool may_be_native = is_x86 == host_target().base.starts_with("x86_64");
+  const bool may_be_native = is_x86 == host_target().is_x86();
   if (name == "native" ? !may_be_native : !llvm::is_contained(names, name)) {
     return failure(Code::CompilerFailed, "the target `" + target.name + "` has no processor `" + name + "`",
                    {"its processors are " + std::string(may_be_native ? "native, " : "") + llvm::join(names, ", ")});

@@ -64,6 +64,9 @@ struct Target : System {
 
   bool is_built_in() const { return name == base; }
   bool offers(Capability capability) const { return (capabilities & only(capability)).any(); }
+  bool is_x86() const { return base.starts_with("x86_64"); }
+  // A shipping build then has line tables, which go into a file of their own.
+  bool keeps_symbols_apart() const { return os == "linux"; }
   // `DZ_NO_THREADS` and the like, by which the runtime knows what is not offered.
   std::vector<std::string> macros() const;
   // These put the system's headers after the sysroot's.
