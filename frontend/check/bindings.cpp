@@ -33,7 +33,8 @@ ExprId bound_value(Context& c, syntax::Binding binding, ExprId source) {
     source = look_through(c, source);
     return reference_to(c, binding, source, is_owned(c, source));
   }
-  if (!is_owned(c, source) && !require_copyable(c, binding, c.type_of(source))) return c.invalid(binding.name.span);
+  // After that error the binding still has its type, so that an editor knows its members.
+  if (!is_owned(c, source) && !require_copyable(c, binding, c.type_of(source))) return source;
   return value_of(c, source);
 }
 

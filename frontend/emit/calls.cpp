@@ -276,7 +276,8 @@ Code closure(Body& body, NodeId node) {
   const size_t start = body.lines.mark();
   const size_t declared = body.declared.size();
   const uint32_t source_line = body.lines.source_line;
-  std::string head = concat({"auto ", lambda, " = [](void* dz_captures"});
+  // As a constant pointer it needs no call of the lambda's conversion, which a debugger would step into.
+  std::string head = concat({"constexpr auto ", lambda, " = +[](void* dz_captures"});
   for (const NodeId parameter : parameters)
     append(head, {", ", body.type_of(parameter), " ", body.declare(body[parameter].local())});
   const declare::Type& type = body.program.types[body[node].type];

@@ -183,10 +183,19 @@ class Completer {
     return is<syntax::Case>(node(arm)) && offer_variants(node(arm + 1), "");
   }
 
+  // The value of a static or a constant is not checked while a name in it is unknown, so its path must tell.
+  TypeId type_of_literal(NodeId literal) const {
+    const TypeId checked = examined_.subject(Of::literal, tree_.span(literal));
+    const NodeId path = tree_.as<syntax::StructLiteral>(literal).type;
+    if (checked != TypeId::none || !is<syntax::Path>(path)) return checked;
+    const size_t count = tree_[tree_.as<syntax::Path>(path).segments].size();
+    const Entity named = follow_path(program_, setting_.scope, path, count, PathUse::type);
+    return named.kind == Entity::Kind::type ? named.type : TypeId::none;
+  }
+
   // Those that a literal does not give yet. False if the entry may also be a value without a name.
   bool offer_fields(NodeId literal, llvm::StringRef suffix) {
-    const TypeId type =
-        is<syntax::StructLiteral>(literal) ? examined_.subject(Of::literal, tree_.span(literal)) : TypeId::none;
+    const TypeId type = is<syntax::StructLiteral>(literal) ? type_of_literal(literal) : TypeId::none;
     if (type == TypeId::none || !is_struct(program_, type)) return false;
     llvm::SmallVector<NameId> given;
     for (const NodeId entry : tree_[tree_.as<syntax::StructLiteral>(literal).entries]) {

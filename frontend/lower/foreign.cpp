@@ -25,6 +25,17 @@ NodeId set_field(Builder& b, NodeId place, NodeId value) {
   return b.helper(Helper::assign, TypeId::void_, {b.address(place, true), value});
 }
 
+// A literal cannot name these, since they are not of a first base.
+void add_fields_of_other_bases(const declare::Program& program, TypeId type,
+                               llvm::SmallVectorImpl<declare::FieldPlace>& places) {
+  for (TypeId at = type; at != TypeId::none; at = base_of(program, at)) {
+    for (const TypeId other : nominal_of(program, at)->other_bases) {
+      llvm::append_range(places, all_fields(program, other));
+      add_fields_of_other_bases(program, other, places);
+    }
+  }
+}
+
 }  // namespace
 
 NodeId call_import(Builder& b, FunctionId id, const Operands& arguments) {
@@ -65,7 +76,8 @@ NodeId imported_literal(Builder& b, TypeId type, const Operands& fields) {
   Nodes statements;
   const NodeId whole =
       b.variable(type, start, statements, b.shapes.is_trivial(type) ? ir::Extent::scratch : ir::Extent::statement);
-  const auto places = all_fields(b.program, type);
+  auto places = all_fields(b.program, type);
+  add_fields_of_other_bases(b.program, type, places);
   for (uint32_t slot = 0; slot < places.size() && !starts_as_zero; ++slot) {
     const declare::Field& field = nominal_of(b.program, places[slot].owner)->fields[places[slot].index];
     const bool can_be_zeroed = field.imported->unions.empty() && !field.imported->is_const &&

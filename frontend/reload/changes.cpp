@@ -66,6 +66,7 @@ class Comparison {
     const Known now(graph_, id, ImageId::program);
     if (before == nullptr && now.kind == ItemKind::static_access) changes_.new_statics.push_back(id);
     if (before != nullptr) compare_contracts(*before, now);
+    if (now.is_function() && is_edited(key)) changes_.rewritten.insert(key);
     if (before == nullptr || (is_static(now) ? breaks().renewed.contains(key) : before->code != now.code)) {
       if (!travels(id)) changes_.compiled.insert(id);
       if (travels(id) && before != nullptr && !is_type(now.form)) tainted_.insert(key);

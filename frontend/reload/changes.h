@@ -28,6 +28,7 @@ struct Changes {
   std::vector<emit::PieceId> differing;  // from their running versions, if only in their notes
   llvm::SetVector<emit::PieceId> compiled;
   std::vector<emit::PieceId> new_statics;  // their accessors
+  KeySet rewritten;                        // whose C++ differs in more than its places
   KeySet left;
   KeySet returned;
   Breaks breaks;

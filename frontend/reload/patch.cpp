@@ -122,6 +122,7 @@ Patch::Patch(const Running& running, const Graph& accepted, Version next, ImageI
   Update& update = details_->update;
   update.left = changes.left;
   update.returned = changes.returned;
+  update.rewritten = changes.rewritten;
   for (const PieceId id : changes.compiled) update.pieces.push_back(std::make_shared<Known>(graph, id, image));
   for (const PieceId id : changes.differing) {
     const Known* before = running.find(graph[id].piece.key);

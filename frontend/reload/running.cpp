@@ -210,7 +210,8 @@ std::vector<KnownPtr> Running::apply(const Update& update, const Stack& stack) {
   for (const KnownPtr& piece : update.pieces) {
     const Known* before = find(piece->key);
     const auto runs_it = [&](const Activation& it) { return it.function->key == piece->key; };
-    if (before != nullptr && before->text != piece->text && llvm::any_of(active, runs_it)) edited.push_back(piece);
+    const bool differs = before != nullptr && (before->text != piece->text || update.rewritten.contains(piece->key));
+    if (differs && llvm::any_of(active, runs_it)) edited.push_back(piece);
     add(piece);
   }
   lingering_.insert_range(update.left);

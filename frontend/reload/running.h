@@ -94,6 +94,7 @@ struct Update {
   KeySet left;                   // the program no longer has them
   KeySet returned;               // it has them again
   KeySet forgotten;              // no value leads to them any more
+  KeySet rewritten;              // functions whose code changed, if only by a constant, a macro or a default
 };
 
 class Running {
@@ -128,7 +129,7 @@ class Running {
   llvm::MapVector<PieceKey, const Known*> lingering_in_use(const Update& update, llvm::ArrayRef<Activation> activations,
                                                            bool has_threads) const;
 
-  // Gives the functions on the stack whose source it changes.
+  // Gives the functions on the stack whose source or meaning it changes.
   std::vector<KnownPtr> apply(const Update& update, const Stack& stack);
   // Whether it has code that can still be entered, or that may yet start a thread.
   bool uses_image(ImageId image) const;

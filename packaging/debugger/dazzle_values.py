@@ -117,9 +117,13 @@ def show_set(value: Value) -> Shown:
 
 
 def show_bit_set(value: Value) -> Shown:
-    count = min(value.field("m_len").integer(), MOST_BYTES)
-    data = value.read(value.field("m_words").field("m_data").integer(), (count + 7) // 8) if count else b""
-    ones = [str(i) for i in range(count) if data[i // 8] >> (i % 8) & 1]
+    """The set's own `m_len` counts members, so it is the words that say how far to read."""
+    words = value.field("m_words")
+    size = min(8 * words.field("m_len").integer(), MOST_BYTES)
+    data = value.read(words.field("m_data").integer(), size) if size else b""
+    ones = [str(i) for i in range(8 * size) if data[i // 8] >> (i % 8) & 1]
+    if len(ones) < value.field("m_len").integer():
+        ones.append("...")
     return Shown(f"BitSet {{{', '.join(ones)}}}")
 
 

@@ -83,6 +83,13 @@ class Completion(Editing):
                          ["case High", "case Slack"])
         self.assertEqual(self.offered(self.in_body("if tide == .‸ {}")), ["High", "Low", "Slack"])
 
+    def test_fields_in_the_value_of_a_static_or_a_constant(self):
+        for start in ["static FLAGSHIP: Ship", "const FLAGSHIP"]:
+            self.assertEqual(self.offered(start + " = Ship{ hull: 1, ‸ }\n"), ["shield: "])
+
+    def test_a_binding_that_lacks_its_ampersand_has_members(self):
+        self.assertEqual(self.offered("fn f(names: &[]String) { for name in names { name.as_cs‸ } }")[0], "as_cstr")
+
     def test_an_export_of_an_unopened_dependency_comes_with_its_key(self):
         self.add_library("geo", "pub struct Polygon {}\nstruct Polyhedron {}\n")
         self.assertEqual(self.offered(self.in_body("Poly‸")), ["geo::Polygon"])

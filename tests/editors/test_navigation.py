@@ -102,6 +102,14 @@ class Definitions(ServerTest):
         self.write("c/c.h", "int thrice(int n);\n")
         self.assertEqual(self.problems(), ["DZ0305 main.dz: fn main() { c::«twice»(1) }"])
 
+    def test_the_comments_of_a_header_are_its_documentation(self):
+        self.write("dazzle.toml", manifest("game", 'c = { cpp = "c" }\n[cpp.libs.c]\nroot = "c"\n'
+                                           'include_dirs = ["."]\nimport = ["c.h"]\n'))
+        self.write("c/c.h", "/// Line.\nint a(void);\n/**\n * Block.\n */\nint b(void); /* Of b. */\nint d(void);\n")
+        hovers = self.ask_each("hover", "fn main() { let _ = c::‸a() + c::‸b() + c::‸d() }\n")
+        self.assertEqual([each["contents"]["value"].split("```")[-1].strip() for each in hovers],
+                         ["Line.", "Block.", ""])
+
     def test_the_links_of_a_manifest(self):
         self.write("c/include/c.h", "")
         self.add_library("geo", "")

@@ -205,6 +205,15 @@ TEST_F(Builds, Libraries) {
   }
 }
 
+TEST_F(Builds, WithoutACacheTheFirstSaysWhereItKeepsOne) {
+  environment["DZ_CACHE_DIR"] = path("dazzle.toml/impossible");
+  const Result first = dz({"run"});
+  EXPECT_THAT(first, Prints("one\n"));
+  EXPECT_THAT(first.err, HasSubstr("note: there is no cache that can be written"));
+  write("src/main.dz", program_printing("two"));
+  EXPECT_EQ(dz({"run"}).err, "");
+}
+
 TEST_F(Builds, AChangedStdIsBuiltInTheCacheOrWithoutOne) {
   environment["DZ_CACHE_DIR"] = path("cache");
   EXPECT_THAT(dz({"run"}), Prints("one\n"));

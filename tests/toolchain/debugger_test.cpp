@@ -130,6 +130,23 @@ TEST_F(Debugging, SteppingVisitsTheProgramsLinesInOrder) {
   }
 }
 
+TEST_F(Debugging, ABitSetShowsItsMembersAndMakingAClosureIsOneStep) {
+  write("src/main.dz", R"(fn main() {
+    let mut seen = BitSet()
+    seen.insert(70)
+    let has = fn(n: usize) -> bool { return seen.contains(n) }
+    println!("{}", has(70))
+}
+)");
+  const Words gdb{"break main.dz:4", "run", "print seen", "step", "backtrace"};
+  const Words lldb{"b main.dz:4", "run", "frame variable seen", "step", "bt"};
+  for (const std::string& text : {session("gdb", gdb), session("lldb-22", lldb)}) {
+    if (cannot_trace(text)) GTEST_SKIP() << "this machine does not let a process be traced";
+    EXPECT_THAT(text, HasSubstr("BitSet {70}"));
+    EXPECT_THAT(text, Not(HasSubstr("::operator bool")));
+  }
+}
+
 TEST_F(Debugging, AMissingDebuggerIsNamed) {
   EXPECT_THAT(dz({"debug", "--debugger", "no-such-debugger"}).err,
               HasSubstr("cannot find the debugger `no-such-debugger`"));

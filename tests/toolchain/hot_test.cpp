@@ -259,6 +259,9 @@ TEST_F(Scripts, RunWithoutAManifestAndLeaveNothingBeside) {
   EXPECT_THAT(dz({"run", "count.dz", "--verbose", "--", "-a"}, "odd [\"dir\"]"), Prints("2\n"));
   EXPECT_EQ(times("odd [\"dir\"]").size(), 1U);
 
+  write("LOUD.DZ", "fn main() { println!(\"loud\") }\n");
+  EXPECT_THAT(dz({"run", "LOUD.DZ"}), Prints("loud\n"));
+
   write("tool", text);
   fs::permissions(path("tool"), fs::perms::owner_exec, fs::perm_options::add);
   environment["PATH"] += ":" + (install_folder() / "bin").string();

@@ -229,6 +229,14 @@ TEST_F(Imports, AHeaderThatCannotBeReadIsToldAtTheRecipe) {
                                    FailsWith("dazzle.toml:9:"), FailsWith("`include_dirs`")));
 }
 
+TEST_F(Imports, ALiteralLeavesTheFieldsOfEveryBaseZero) {
+  write("late/dice.h",
+        "struct A { int a = 1; virtual ~A() {} };\nstruct B { int b = 2; };\nstruct D : A, B { int d = 3; };\n");
+  write_manifest("dice = { cpp = \"dice\" }\n[cpp.libs.dice]\nimport = [\"dice.h\"]\ninclude_dirs = [\"late\"]");
+  write("src/main.dz", "fn main() {\n    let d = dice::D{}\n    println!(\"{} {} {}\", d.a, d.b, d.d)\n}\n");
+  EXPECT_THAT(dz({"run"}), Prints("0 0 0\n"));
+}
+
 TEST_F(Imports, HeadersAreReadOnceAndAreNeverStale) {
   const Result first = dz({"run", "--verbose"});
   EXPECT_THAT(first, Prints("10\n"));
@@ -255,6 +263,11 @@ TEST_F(Imports, AProjectThatIsMovedUsesTheHeadersInItsNewPlace) {
   EXPECT_THAT(dz({"run"}, "after"), Prints("6\n"));
   write("after/late/dice.h", "static inline int sides(void) { return 8; }\n");
   EXPECT_THAT(dz({"run"}, "after"), Prints("8\n"));
+}
+
+TEST_F(Imports, APrebuiltCLibraryNeedsCLinkage) {
+  write_manifest("dice = { cpp = \"dice\" }\n[cpp.libs.dice]\nimport = [\"dice.h\"]\ninclude_dirs = [\"late\"]");
+  EXPECT_THAT(dz({"build"}), FailsWith("its header lacks `extern \"C\"`"));
 }
 
 TEST_F(Imports, AnUndefinedSymbolIsToldAtTheCall) {

@@ -11,7 +11,6 @@ TEST_F(Sdks, GccForArmLinux) {
   open("tests/targets/tour");
   write("dazzle.targets.toml", R"([targets.deck]
 cxx = "aarch64-linux-gnu-g++"
-os = "linux"
 include_dirs = ["/usr/aarch64-linux-gnu/include"]
 runner = ["qemu-aarch64-static", "-L", "/usr/aarch64-linux-gnu"]
 )");
@@ -25,7 +24,6 @@ TEST_F(Sdks, MinGw) {
   open("tests/targets/tour");
   write("secret/sdk.toml", R"([targets.box]
 cxx = "x86_64-w64-mingw32-g++"
-os = "windows"
 include_dirs = ["/usr/x86_64-w64-mingw32/include"]
 runner = ["wine"]
 )");
@@ -33,6 +31,24 @@ runner = ["wine"]
   EXPECT_EQ(dz({"build", "--target", "box"}).err, "");
   EXPECT_THAT(dz({"run", "--target", "box"}), Prints(tour_core + tour_system + tour_threads));
   EXPECT_TRUE(exists("build/target/box/bin/tour.exe"));
+}
+
+TEST_F(Sdks, ACompilerWhoseNameTellsOfNoSystem) {
+  DZ_REQUIRE("", "g++");
+  append("dazzle.toml", R"([targets.kit]
+cxx = "g++"
+capabilities = ["heap", "stdio"]
+runner = ["env"]
+)");
+  EXPECT_THAT(dz({"run", "--target", "kit"}), Prints("one\n"));
+}
+
+TEST_F(Sdks, ACrossBuildIsToldThatItHasNoSystemLibrary) {
+  write("dazzle.toml", manifest("game", "z = { cpp = \"z\" }\n[cpp.libs.z]\nimport = [\"zlib.h\"]\nlink_libs = [\"z\"]"));
+  DZ_REQUIRE("x86_64-linux-musl");
+  const Result result = dz({"check", "--target", "x86_64-linux-musl"});
+  EXPECT_THAT(result, FailsWith("a build for `x86_64-linux-musl` can use none"));
+  EXPECT_THAT(result.err, Not(HasSubstr("development package")));
 }
 
 TEST_F(Sdks, TheHandheldOfTheManual) {

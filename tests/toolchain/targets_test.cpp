@@ -108,6 +108,7 @@ TEST_P(Mac, LinksTheTourAndSignsIt) {
 TEST_P(Bare, BootsAndReportsFaults) {
   open("docs/examples/bare");
   EXPECT_THAT(on_target({"run"}), Prints("primes: 2 3 5 7 11 13 17 19 23 29 31 37 41 43 47\n"));
+  EXPECT_THAT(dz({"run", "--target", GetParam().name, "--", "level"}), Succeeds());
 
   write("src/more.dz", "fn descend(depth: u64) -> u64 { return descend(depth + 1) + 1 }\n");
   write("src/main.dz", "fn main() -> i32 {\n    serial::put_byte(33)\n    return 5\n}\n");

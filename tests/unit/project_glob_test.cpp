@@ -40,6 +40,11 @@ TEST_F(Glob, TwoStarsSpanAnyNumberOfFolders) {
   EXPECT_THAT(matches("src/x/**"), ElementsAre("src/x/y/d.dz"));
 }
 
+TEST_F(Glob, TheSideFilesOfMacOsAndEmacsAreLeftOut) {
+  for (const char* file : {"._a.dz", ".#a.dz", ".mine.dz"}) write(file, "");
+  EXPECT_THAT(matches("*.dz"), ElementsAre(".mine.dz", "a.dz"));
+}
+
 TEST_F(Glob, PlainPaths) {
   EXPECT_THAT(matches("./src//b.dz"), ElementsAre("src/b.dz"));
   EXPECT_THAT(matches("../*.dz", "src"), ElementsAre("../a.dz"));

@@ -86,6 +86,7 @@ class Build {
     llvm::Expected<std::string> linked = prepare_link_output(project_, workshop_.target);
     if (!linked) return linked.takeError();
     const host::Unfinished product(*linked);
+    const bool had_spare_cache = has_spare_cache();
     const auto make_product = [&] { return compile_and_link(product.path()); };
     const auto write_outputs = [&] { return write_readable_and_records(); };
     llvm::Error error = compiles_units() ? workshop_.workers.beside(make_product, write_outputs) : write_outputs();
@@ -128,11 +129,14 @@ class Build {
                                 name);
     });
     workshop_.timings.phase_done("write build/cpp");
+    if (!had_spare_cache && has_spare_cache())
+      messages_ += "note: there is no cache that can be written, so one is kept in `build`; DZ_CACHE_DIR names another\n";
     return std::move(messages_);
   }
 
  private:
   bool makes_library() const { return settings_.output != OutputKind::executable; }
+  bool has_spare_cache() const { return llvm::sys::fs::exists(join_path(folder_.objects(), UserCache::spare_name)); }
   bool is_bundled() const { return request_.tools.is_bundled(); }
 
   // Without `#line` a debugger shows the C++ itself, so then it is the files of `build/cpp` that are compiled.

@@ -29,7 +29,7 @@ std::string quoted_pattern(llvm::StringRef path) {
 }  // namespace
 
 bool is_script(llvm::StringRef path) {
-  if (path.ends_with(".dz")) return !llvm::sys::fs::is_directory(path);
+  if (path.ends_with_insensitive(".dz")) return !llvm::sys::fs::is_directory(path);
   if (!llvm::sys::fs::is_regular_file(path) || path.ends_with(".toml")) return false;
   const auto file = llvm::MemoryBuffer::getFile(path);
   return file && (*file)->getBuffer().starts_with("#!");

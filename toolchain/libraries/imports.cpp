@@ -61,11 +61,19 @@ void report_missing_header(const driver::Import& import, const Project& project,
 
   HeaderSearch search = search_for_import(project.libraries, id);
   for (std::string& folder : search.folders) folder = shortened(folder, project.folder);
-  search.folders.emplace_back(search.uses_host ? "the sysroot, the system's headers" : "the sysroot");
+  const bool is_of_sdk = target.base.empty();
+  search.folders.emplace_back(is_of_sdk ? "the target's `include_dirs`" : "the sysroot");
+  if (search.uses_host && target.is_host) search.folders.emplace_back("the system's headers");
   error.note("it was looked for in " + llvm::join(search.folders, ", "));
   const auto is_in = [&](const std::string& folder) { return llvm::sys::fs::exists(join_path(folder, name)); };
   if (is_in(recipe.root.text)) {
     error.help("add `\".\"` to the recipe's `include_dirs`");
+  } else if (is_of_sdk) {
+    error.help("add its folder to the recipe's `include_dirs`, or if it is the SDK's, to those of `[targets." +
+               target.name + "]`");
+  } else if (search.uses_host && !target.is_host) {
+    error.note("the recipe names a system library, and a build for `" + target.name + "` can use none")
+        .help("build the library from its sources, or keep a copy for this target in the project");
   } else if (search.uses_host) {
     error.help("install the library's development package, or add the header's folder to `include_dirs`");
   } else if (llvm::any_of(target.host_include_folders, is_in)) {

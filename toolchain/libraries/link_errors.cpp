@@ -98,6 +98,11 @@ Diagnostic explain(const Undefined& undefined, const Libraries& libraries, const
     if (!undefined.places.empty()) error.note(undefined.places.front().trim("> :").str());
   }
   error.help("add the file that defines it to the recipe's `sources`, or its library to `link_libs`");
+  // Only a recipe's own C sources get their headers read inside `extern "C"`.
+  const bool is_of_cpp = undefined.symbol.contains('(') && !undefined.symbol.split('(').first.contains("::");
+  if (library != nullptr && library->sources.empty() && is_of_cpp) {
+    error.help("if the library is C, its header lacks `extern \"C\"`: import one of your own that includes it in that");
+  }
   if (library != nullptr && library->recipe.header.span.valid()) {
     error.help("a single-header library defines nothing until `defines` has its macro, such as `NAME_IMPLEMENTATION`");
   }

@@ -1,4 +1,6 @@
 // The requests that lead from one place to others.
+#include <llvm/ADT/StringExtras.h>
+
 #include "toolchain/lsp/categories.h"
 #include "toolchain/lsp/requests.h"
 
@@ -29,6 +31,29 @@ json::Object header_location(const ide::Destination& destination, const Document
     }
   }
   return json::Object{{"uri", documents.uri_of(path)}, {"range", encode(position, position)}};
+}
+
+// The comment that ends on the line above a header's declaration, without its marks.
+std::string header_comment(const ide::Destination& destination) {
+  llvm::ErrorOr<host::FileContent> header = host::read_file(destination.header);
+  if (!header) return "";
+  const SourceFile source({}, std::move(header->bytes), 1);
+  if (destination.line == 0 || destination.line > source.line_count()) return "";
+  std::vector<llvm::StringRef> lines;
+  bool is_in_block = false;
+  for (uint32_t number = destination.line - 1; number > 0; --number) {
+    llvm::StringRef line = source.line_text(number).trim();
+    if (line.consume_back("*/")) is_in_block = true;
+    const bool opens_block = line.starts_with("/*");
+    const bool follows_code = !opens_block && line.contains("/*");
+    if (follows_code || (!is_in_block && !line.starts_with("//"))) break;
+    if (opens_block) is_in_block = false;
+    line = line.ltrim("/*!");
+    line.consume_front(" ");
+    lines.push_back(line.rtrim());
+  }
+  if (is_in_block) return "";  // it began after some code, and is about that
+  return llvm::StringRef(llvm::join(llvm::reverse(lines), "\n")).trim().str();
 }
 
 json::Object location_of(SourceRequest& request, const ide::Destination& destination) {
@@ -112,8 +137,13 @@ void for_each_user(SourceRequest& request, llvm::function_ref<void(SourceRequest
 }
 
 Answer answer_hover(SourceRequest& request) {
-  const std::optional<ide::Hover> hover = ide::hover(request.live, request.position());
+  std::optional<ide::Hover> hover = ide::hover(request.live, request.position());
   if (!hover) return nullptr;
+  const std::vector<ide::Destination> declared = ide::definitions(request.live, request.position());
+  if (!declared.empty() && !declared.front().header.empty()) {
+    if (const std::string comment = header_comment(declared.front()); !comment.empty())
+      hover->markdown += "\n\n" + comment;
+  }
   return json::Object{{"contents", markdown(hover->markdown)}, {"range", request.encoder.range(hover->span)}};
 }
 

@@ -29,6 +29,9 @@ struct Entry {
   fs::file_type type;
 };
 
+// What macOS adds beside each file in an archive or on a foreign disk, and Emacs's lock where there are no links.
+bool is_side_file(llvm::StringRef name) { return name.starts_with("._") || name.starts_with(".#"); }
+
 Entry resolve(const std::string& folder, llvm::StringRef name) {
   const llvm::ErrorOr<std::string> real = canonical(join_path(folder, name));
   if (!real) return {name.str(), "", fs::file_type::file_not_found};
@@ -53,7 +56,7 @@ class Walk {
     for (const Entry& entry : entries_of(folder.real)) {
       if (segment.spans_folders()) {
         advance(folder, entry, index);
-      } else if (segment.wildcard->match(entry.name)) {
+      } else if (segment.wildcard->match(entry.name) && !is_side_file(entry.name)) {
         advance(folder, entry, index + 1);
       }
     }

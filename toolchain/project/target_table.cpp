@@ -110,10 +110,18 @@ std::string triple_of(const TargetTable& table, llvm::StringRef cxx) {
   return table.pointer_bits == 32U ? "armv7a-none-eabi" : "aarch64-none-elf";
 }
 
+llvm::StringRef os_of(llvm::StringRef triple) {
+  const llvm::Triple parts(llvm::Triple::normalize(triple));
+  if (parts.isOSLinux()) return "linux";
+  if (parts.isOSWindows()) return "windows";
+  if (parts.isMacOSX()) return "macos";
+  return parts.isWasm() ? "web" : "none";
+}
+
 // The bundled Clang reads its headers, so that no check has to run the SDK's compiler.
 Target target_of_sdk(const TargetTable& table, const std::string& cxx) {
-  Target target{system_named(table.os.value_or("none")), ""};
   const std::string triple = triple_of(table, cxx);
+  Target target{system_named(table.os.value_or(os_of(triple).str())), ""};
   target.cxx = cxx;
   target.pointer_bits = table.pointer_bits.value_or(llvm::Triple(triple).isArch32Bit() ? 32 : 64);
   if (target.os == "none") target.capabilities = {};

@@ -136,7 +136,8 @@ Target freestanding(const Processor& cpu) {
   target.runner = {"qemu-system-" + cpu.name, "-nodefaults", "-no-reboot", "-display", "none", "-serial", "stdio"};
   llvm::append_range(target.runner, is_pc ? Words{"-device", "isa-debug-exit"}
                                           : Words{"-machine", "virt", "-cpu", "cortex-a53", "-semihosting"});
-  llvm::append_values(target.runner, "-kernel", "{program}");
+  // Arguments that followed would be QEMU's own.
+  llvm::append_values(target.runner, "-kernel", "{program}", "-append", "{arguments}");
   return target;
 }
 
@@ -179,7 +180,12 @@ System system_named(llvm::StringRef os) {
             .executable_suffix = ".wasm",
             .external_flags = {"-fno-pic"}};
   }
-  return {.os = "none", .os_flag = "OS_NONE", .cmake_name = "Generic", .external_flags = {"-fno-pic"}};
+  // A compiler that links position-independent programs by default would refuse the objects.
+  return {.os = "none",
+          .os_flag = "OS_NONE",
+          .cmake_name = "Generic",
+          .external_flags = {"-fno-pic"},
+          .external_link_flags = {"-no-pie"}};
 }
 
 std::vector<Target> built_in_targets() {
