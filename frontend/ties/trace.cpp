@@ -313,7 +313,8 @@ class Translator {
       case Kind::view_part: return derive(expr, value_of(node.as<hir::ViewPart>().view));
       case Kind::cut: return out_.add({.kind = Do::derive, .expr = expr}, value_of(node.as<hir::Cut>().base), type);
       case Kind::binary:
-        out_.add({.kind = Do::use, .expr = expr}, values_of({node.as<hir::Binary>().left, node.as<hir::Binary>().right}));
+        out_.add({.kind = Do::use, .expr = expr},
+                 values_of({node.as<hir::Binary>().left, node.as<hir::Binary>().right}));
         return ValueId::none;
       case Kind::closure: return closure(expr, node.as<hir::Closure>());
       case Kind::clone: return clone(expr, node.as<hir::Clone>().place);

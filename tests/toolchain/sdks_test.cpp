@@ -44,7 +44,8 @@ runner = ["env"]
 }
 
 TEST_F(Sdks, ACrossBuildIsToldThatItHasNoSystemLibrary) {
-  write("dazzle.toml", manifest("game", "z = { cpp = \"z\" }\n[cpp.libs.z]\nimport = [\"zlib.h\"]\nlink_libs = [\"z\"]"));
+  write("dazzle.toml",
+        manifest("game", "z = { cpp = \"z\" }\n[cpp.libs.z]\nimport = [\"zlib.h\"]\nlink_libs = [\"z\"]"));
   DZ_REQUIRE("x86_64-linux-musl");
   const Result result = dz({"check", "--target", "x86_64-linux-musl"});
   EXPECT_THAT(result, FailsWith("a build for `x86_64-linux-musl` can use none"));

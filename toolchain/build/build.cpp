@@ -130,7 +130,8 @@ class Build {
     });
     workshop_.timings.phase_done("write build/cpp");
     if (!had_spare_cache && has_spare_cache())
-      messages_ += "note: there is no cache that can be written, so one is kept in `build`; DZ_CACHE_DIR names another\n";
+      messages_ +=
+          "note: there is no cache that can be written, so one is kept in `build`; DZ_CACHE_DIR names another\n";
     return std::move(messages_);
   }
 
