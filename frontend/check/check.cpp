@@ -53,6 +53,8 @@ hir::Body check_body(const Program& program, FunctionId id, Diagnostics& diagnos
     check_base_initialiser(c, function);
     find_fields_to_bind(c, function);
   }
+  if (function.implements != FunctionId::none && program.functions[function.implements].trait == program.lang.clone)
+    require_fields_to_start(c, function);
   c.body.root = check_block(c, body, TypeId::void_);
   check_pinned_values(c);
   return std::move(c.body);

@@ -102,6 +102,19 @@ void check_base_initialiser(Context& c, const declare::Function& constructor) {
   c.body.base_call = call_base_constructor(c, constructor, call);
 }
 
+void require_fields_to_start(Context& c, const declare::Function& clone) {
+  const TypeId type = c.program.impls[clone.impl].target;
+  if (!is_struct(c.program, type)) return;
+  for (const FieldPlace field : all_fields(c.program, type)) {
+    if (!needs_binding(c, field)) continue;
+    c.error(Code::BadReferenceField, clone.span, "`clone` starts from the defaults of the fields, and `{0}` has none",
+            declaration_of(c, field).name)
+        .also(declaration_of(c, field).span, "it must be given a value when the struct is made")
+        .help("write a method that returns a new value");
+    return;
+  }
+}
+
 void find_fields_to_bind(Context& c, const declare::Function& constructor) {
   const Nominal& owner = c.program.nominals[constructor.owner];
   if (!owner.is_view) return;

@@ -91,6 +91,7 @@ ExprId as_statement(Context& c, ExprId expr);
 
 // constructors.cpp
 void check_base_initialiser(Context& c, const declare::Function& constructor);
+void require_fields_to_start(Context& c, const declare::Function& clone);
 void find_fields_to_bind(Context& c, const declare::Function& constructor);
 // Checks the assignments that a constructor opens with, which bind its reference fields, and returns what follows.
 llvm::ArrayRef<NodeId> check_opening_statements(Context& c, llvm::ArrayRef<NodeId> nodes, Statements& out);

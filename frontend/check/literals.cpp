@@ -10,6 +10,7 @@
 #include "frontend/declare/impls.h"
 #include "frontend/declare/members.h"
 #include "frontend/declare/scalars.h"
+#include "frontend/declare/structure.h"
 #include "frontend/declare/written_types.h"
 
 namespace dz::check {
@@ -53,6 +54,13 @@ TypeId wanted_element(const Context& c, TypeId wanted) {
 ExprId checked_aggregate(Context& c, llvm::ArrayRef<ExprId> parts, TypeId type, Span span) {
   if (c.is_poisoned(type) || !check_value_type(c.site(), span, type)) return c.invalid(span);
   return make_aggregate(c, parts, type, span);
+}
+
+// `null` runs no constructor, and no default that is code.
+bool has_no_empty_value(const Context& c, TypeId type) {
+  if (!is_view(c.program, type) || is_optional(c, type)) return false;
+  if (is_true_reference(c.program, type) || is_opaque(c.program, type) || c.types[type].is_closure) return true;
+  return llvm::any_of(parts_of(c.program, type), [&](TypeId part) { return has_no_empty_value(c, part); });
 }
 
 void report_no_default(const Context& c, const declare::NoDefault& why, TypeId type, Span span) {
@@ -137,6 +145,11 @@ ExprId check_null(Context& c, NodeId node, TypeId wanted) {
   if (c.is_poisoned(type)) return c.invalid(span);
   // An optional function is absent as `none`. A `null` there would be present, and panic when called.
   const bool is_function = is_function_pointer(c, type) && !is_optional(c, wanted);
+  if (is_handle(c, type) && has_no_empty_value(c, type)) {
+    c.error(Code::BadReferenceField, span, "`{0}` cannot be `null`", type)
+        .label("it may hold a reference or a `view fn`, which has no empty value");
+    return c.invalid(span);
+  }
   if (is_pointer(c, type) || is_handle(c, type) || is_function) return c.add(hir::Empty{}, type, span);
   if (type == TypeId::never || type == TypeId::void_) {
     c.error(Code::NeedsContext, span, "`null` has no type here")

@@ -103,7 +103,7 @@ std::optional<Graph> check(const declare::Program& program, const hir::Body& bod
   check_all_returns(program, body, survey, diagnostics);
   if (survey.has_temporary) check_kept_temporaries(program, body, diagnostics);
   if (!survey.moves_local) return std::nullopt;
-  std::optional<Graph> graph = build_graph(program.types, body, diagnostics);
+  std::optional<Graph> graph = build_graph(program, body, diagnostics);
   if (graph) check_moves(program, body, *graph, diagnostics);
   return graph;
 }

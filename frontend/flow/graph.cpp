@@ -32,8 +32,12 @@ ExprId enclosing_place(const hir::Body& body, ExprId place) {
 class Builder {
  public:
   // Without `defer`s in `defer`s, a graph has a few events and blocks for each expression and enclosing loop.
-  Builder(const declare::Types& types, const hir::Body& body)
-      : types_(types), body_(body), loops_(body.loop_count), size_limit_((size_t{body.exprs.size()} * 256) + 65536) {}
+  Builder(const declare::Program& program, const hir::Body& body)
+      : program_(program),
+        types_(program.types),
+        body_(body),
+        loops_(body.loop_count),
+        size_limit_((size_t{body.exprs.size()} * 256) + 65536) {}
 
   std::optional<Graph> build(Diagnostics& diagnostics) && {
     function(ExprId::none, body_.root, [&] {
@@ -95,19 +99,28 @@ class Builder {
     taken_values(llvm::map_to_vector<8>(body_.operands[operands], std::mem_fn(&hir::Operand::value)));
   }
 
+  // A constant that is used by value makes a fresh one.
+  bool may_own(ExprId id) const {
+    if (!has_value(id) || types_[body_[id].type].is_address()) return false;
+    while (enclosing_place(body_, id) != ExprId::none) id = enclosing_place(body_, id);
+    return !is_place(id) || body_[id].node.is<hir::ConstUse>();
+  }
+
+  // Inside an operation: a jump out of it drops this value.
+  void hold(ExprId id) {
+    if (may_own(id)) pend(Cleanup::Of::operand, id);
+  }
+
   // Values that an operation takes over, unless a later one leaves it.
   void taken_values(llvm::ArrayRef<ExprId> ids) {
-    const auto may_own = [&](ExprId id) {
-      return has_value(id) && !is_place(id) && !types_[body_[id].type].is_address();
-    };
-    if (ids.size() < 2 || llvm::none_of(ids.drop_back(), may_own)) {
+    if (ids.size() < 2 || llvm::none_of(ids.drop_back(), [&](ExprId id) { return may_own(id); })) {
       values(ids);
       return;
     }
     scopes_.operation([&] {
       for (const ExprId id : ids) {
         value(id);
-        if (may_own(id)) pend(Cleanup::Of::operand, id);
+        hold(id);
       }
     });
   }
@@ -125,8 +138,11 @@ class Builder {
     const hir::Node& node = body_[place].node;
     switch (node.kind()) {
       case Kind::local_use:
-      case Kind::static_use:
-      case Kind::const_use: break;
+      case Kind::static_use: break;
+      case Kind::const_use:
+        // The fields that its literal leaves out take defaults, which may run code.
+        if (body_[place].type > declare::TypeId::const_text) add(On::compute, place);
+        break;
       case Kind::temporary:
         value(node.as<hir::Temporary>().value);
         add(On::compute, place);
@@ -163,14 +179,15 @@ class Builder {
       case Kind::cast: value(node.as<hir::Cast>().value); break;
       case Kind::view_part: value(node.as<hir::ViewPart>().view); break;
       case Kind::cut: values({node.as<hir::Cut>().base, node.as<hir::Cut>().from, node.as<hir::Cut>().to}); break;
-      case Kind::call: values(node.as<hir::Call>().operands); break;
+      case Kind::call:
+        values(node.as<hir::Call>().operands);
+        pend_defaults(id);
+        break;
       case Kind::call_value:
         value(node.as<hir::CallValue>().function);
         taken_values(body_.expr_lists[node.as<hir::CallValue>().arguments]);
         break;
-      case Kind::join:
-        for (const ExprId call : body_.expr_lists[node.as<hir::Join>().calls]) operands(call);
-        break;
+      case Kind::join: join(node.as<hir::Join>()); break;
       case Kind::spawn: operands(node.as<hir::Spawn>().call); break;
       case Kind::intrinsic: intrinsic(node.as<hir::Intrinsic>()); break;
       case Kind::format: format(node.as<hir::Format>()); break;
@@ -178,6 +195,29 @@ class Builder {
       default: return false;
     }
     return true;
+  }
+
+  void join(const hir::Join& node) {
+    llvm::SmallVector<ExprId, 8> ids;
+    for (const ExprId call : body_.expr_lists[node.calls]) {
+      if (const auto indirect = body_[call].node.try_as<hir::CallValue>()) {
+        ids.push_back(indirect->function);
+        llvm::append_range(ids, body_.expr_lists[indirect->arguments]);
+      } else if (const auto direct = body_[call].node.try_as<hir::Call>()) {
+        for (const hir::Operand& operand : body_.operands[direct->operands]) ids.push_back(operand.value);
+      }
+    }
+    taken_values(ids);
+    for (const ExprId call : body_.expr_lists[node.calls]) pend_defaults(call);
+  }
+
+  // A default is evaluated as part of the caller, so its temporaries last for the caller's statement.
+  void pend_defaults(ExprId id) {
+    const auto call = body_[id].node.try_as<hir::Call>();
+    if (!call) return;
+    const declare::Function& callee = program_.functions[call->callee.function];
+    if (call->operands.size < callee.parameters.size() && callee.module != ModuleId::std && callee.imported == nullptr)
+      pend(Cleanup::Of::statement_temporary, id);
   }
 
   void intrinsic(const hir::Intrinsic& node) {
@@ -216,7 +256,10 @@ class Builder {
         break;
       case Kind::assign:
         value(node.as<hir::Assign>().value);
-        access(On::write, node.as<hir::Assign>().place, id);
+        scopes_.operation([&] {
+          hold(node.as<hir::Assign>().value);
+          access(On::write, node.as<hir::Assign>().place, id);
+        });
         break;
       case Kind::compound_assign: {
         const auto assign = node.as<hir::CompoundAssign>();
@@ -225,7 +268,10 @@ class Builder {
           access(On::look, assign.place);
         } else {
           // Its first operand refers to the place, so evaluating that finds the place.
-          value(body_.operands[body_[assign.call].node.as<hir::Call>().operands].front().value);
+          scopes_.operation([&] {
+            hold(assign.value);
+            value(body_.operands[body_[assign.call].node.as<hir::Call>().operands].front().value);
+          });
           add(On::compute, assign.call);
         }
         add(On::write, assign.place, id, root_local(body_, assign.place));
@@ -421,6 +467,7 @@ class Builder {
     }
   }
 
+  const declare::Program& program_;
   const declare::Types& types_;
   const hir::Body& body_;
   GraphWriter out_;
@@ -435,8 +482,8 @@ class Builder {
 
 }  // namespace
 
-std::optional<Graph> build_graph(const declare::Types& types, const hir::Body& body, Diagnostics& diagnostics) {
-  return Builder(types, body).build(diagnostics);
+std::optional<Graph> build_graph(const declare::Program& program, const hir::Body& body, Diagnostics& diagnostics) {
+  return Builder(program, body).build(diagnostics);
 }
 
 LocalId root_local(const hir::Body& body, ExprId place) {

@@ -6,6 +6,7 @@
 
 #include "frontend/base/diagnostics.h"
 #include "frontend/check/hir.h"
+#include "frontend/declare/program.h"
 
 namespace dz::flow {
 
@@ -30,7 +31,8 @@ struct Event {
     test,           // the `or` or `if let` `expr` tests its subject
     yield,          // `part` gives the value of the block or choice `expr`; none for the success of an `or`
     discard,        // the value of the statement or abandoned operand `expr` is dropped
-    end_temporary,  // what `expr` holds is dropped, at the end of `part`: a Temporary, a guard or an iterator
+    end_temporary,  // what `expr` holds is dropped, at the end of `part`: a Temporary, a guard, an iterator,
+                    // or the temporaries of the defaults that a call omits
     start,          // the `for` `expr` has its head
     pass,           // it is about to test for another pass
     finish,         // it is over
@@ -66,7 +68,7 @@ struct Graph {
 };
 
 // Reports DZ0290 and gives nothing if `defer`s inside `defer`s would be replayed too many times.
-std::optional<Graph> build_graph(const declare::Types& types, const hir::Body& body, Diagnostics& diagnostics);
+std::optional<Graph> build_graph(const declare::Program& program, const hir::Body& body, Diagnostics& diagnostics);
 
 // The local of which a place is the whole or a field, at any depth; or none. An element is no such place: reaching
 // one looks at its array.

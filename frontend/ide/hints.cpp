@@ -101,7 +101,7 @@ class Hinter {
   void add_drops() {
     constexpr size_t most_bits = size_t{1} << 28U;
     Diagnostics reported;
-    const std::optional<flow::Graph> graph = flow::build_graph(program_.types, body_, reported);
+    const std::optional<flow::Graph> graph = flow::build_graph(program_, body_, reported);
     if (!graph || size_t{graph->blocks.size()} * body_.locals.size() > most_bits) return;
     llvm::MapVector<uint32_t, llvm::MapVector<hir::LocalId, bool>> drops;
     for_each_end(body_, *graph, [&](const Event& event, const Holdings& state) {

@@ -73,11 +73,14 @@ void emplace_fields(Builder& b, NodeId place, const ir::Node& literal, Nodes& st
 NodeId initial_value(Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args,
                      std::optional<Site> call_site) {
   const bool is_leaf = b.lowering.bodies[initializer].exprs.size() == 1;
-  if (!llvm::is_contained(b.spliced, initializer) && (is_leaf || b.spliced.size() < deepest_splice)) {
+  // What a default argument views may be a temporary, which must outlast the call.
+  const declare::Initializer& declared = b.program.initializers[initializer];
+  const bool lends = declared.of == declare::Initializer::Of::parameter && is_view(b.program, declared.type);
+  if (!llvm::is_contained(b.spliced, initializer) && (is_leaf || lends || b.spliced.size() < deepest_splice)) {
     return splice(b, initializer, args, call_site);
   }
   return b.call_item(Item::of(b.program, ItemKind::initializer, initializer, args),
-                     substitute(b.program, b.program.initializers[initializer].type, args));
+                     substitute(b.program, declared.type, args));
 }
 
 bool is_constant(const Builder& b, InitializerId initializer, llvm::ArrayRef<TypeId> args, bool is_data) {

@@ -64,7 +64,8 @@ bool is_empty_by_default(Builder& b, TypeId type) {
   const declare::Type& shape = b.types[type];
   if (shape.kind == TypeKind::array) return is_empty_by_default(b, shape.inner());
   if (shape.kind != TypeKind::reference) return shape.kind == TypeKind::optional && b.shapes.is_trivial(type);
-  return llvm::is_contained({AddressForm::text, AddressForm::slice}, address_form(b.program, type));
+  return shape.inner() == TypeId::cstr ||
+         llvm::is_contained({AddressForm::text, AddressForm::slice}, address_form(b.program, type));
 }
 
 void reset_fields(Builder& b, NodeId place, Nodes& statements);

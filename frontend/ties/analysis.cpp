@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/ties/handles.h"
 #include "frontend/ties/operands.h"
 
 namespace dz::ties {
@@ -32,7 +33,9 @@ llvm::SmallVector<declare::StaticId, 1> statics_viewed(const Analysis& a, declar
   llvm::SmallSetVector<declare::InitializerId, 2> initializers;
   initializers.insert(first);
   for (size_t next = 0; next < initializers.size(); ++next) {
-    for (const hir::Expr& expr : a.bodies[initializers[next]].exprs) {
+    const hir::Body& body = a.bodies[initializers[next]];
+    for (const ExprId id : body.exprs.ids()) {
+      const hir::Expr& expr = body[id];
       if (const auto use = expr.node.try_as<hir::StaticUse>()) statics.push_back(use->id);
       if (const auto use = expr.node.try_as<hir::ConstUse>();
           use && is_view(a.program, expr.type) && a.program.constants[use->id].module != ModuleId::std) {
@@ -40,6 +43,9 @@ llvm::SmallVector<declare::StaticId, 1> statics_viewed(const Analysis& a, declar
       }
       const auto call = expr.node.try_as<hir::Call>();
       if (!call) continue;
+      for (const declare::InitializerId inner : computed_defaults(a.program, body, id)) {
+        if (inner != declare::InitializerId::none) initializers.insert(inner);
+      }
       for (const declare::TiePath& path :
            a.program.clauses[a.program.functions[call->callee.function].clauses].result_ties) {
         if (path.static_root != declare::StaticId::none) statics.push_back(path.static_root);
@@ -47,19 +53,6 @@ llvm::SmallVector<declare::StaticId, 1> statics_viewed(const Analysis& a, declar
     }
   }
   return statics;
-}
-
-// A default can view only statics, and temporaries that end with the call.
-Origins origins_of_default(Analysis& a, declare::InitializerId initializer, ExprId call) {
-  if (a.program.types[a.program.initializers[initializer].type].kind == TypeKind::pointer) return {untied_pointer()};
-  Origins origins;
-  for (const declare::StaticId id : statics_viewed(a, initializer)) {
-    add_origin(a.places(), origins, widened(a.places(), {.place = a.memory.static_root(id), .is_mut = true}));
-  }
-  if (llvm::any_of(a.bodies[initializer].exprs, [](const hir::Expr& expr) { return expr.node.is<hir::Temporary>(); })) {
-    origins.push_back({.place = a.root_of({.temporary = call}), .fit = Origin::Fit::inside});
-  }
-  return origins;
 }
 
 }  // namespace
@@ -108,15 +101,35 @@ Arguments Analysis::arguments(const Op& op) {
                            version == ValueId::none ? nullptr : &trace.values[version].origins});
       continue;
     }
-    const declare::Parameter& parameter = program.functions[node.as<hir::Call>().callee.function].parameters[index];
-    Argument& argument = arguments.emplace_back(Argument{parameter.type, {}});
-    const bool is_literal = parameter.default_value == declare::InitializerId::none ||
-                            !facts.holds_address(parameter.type) ||
-                            program.trees[program.initializers[parameter.default_value].file].is<syntax::StringLiteral>(
-                                program.initializers[parameter.default_value].node);
-    if (!is_literal) argument.origins = origins_of_default(*this, parameter.default_value, op.expr);
+    arguments.push_back({program.functions[node.as<hir::Call>().callee.function].parameters[index].type,
+                         origins_of_default(op.expr, index)});
   }
   return arguments;
+}
+
+// A default can view only statics, the values of `Rc`s, and temporaries that end with the caller's statement.
+Origins Analysis::origins_of_default(ExprId call, size_t parameter) {
+  const declare::InitializerId id = default_of(program, body[call].node.as<hir::Call>().callee.function, parameter);
+  if (id == declare::InitializerId::none) return {};
+  const declare::Initializer& initializer = program.initializers[id];
+  if (!facts.holds_address(initializer.type) ||
+      program.trees[initializer.file].is<syntax::StringLiteral>(initializer.node))
+    return {};
+  if (program.types[initializer.type].kind == TypeKind::pointer) return {untied_pointer()};
+  Origins origins;
+  const auto add_all_of = [&](PlaceId root) {
+    add_origin(places(), origins, widened(places(), {.place = root, .is_mut = true}));
+  };
+  for (const declare::StaticId viewed : statics_viewed(*this, id)) add_all_of(memory.static_root(viewed));
+  bool has_temporary = false;
+  for (const hir::Expr& expr : bodies[id].exprs) {
+    const ExprId handle = opened_handle(expr.node);
+    has_temporary |= handle != ExprId::none || expr.node.is<hir::Temporary>();
+    const TypeId target = handle == ExprId::none ? TypeId::none : counted_target(*this, bodies[id][handle].type);
+    if (target != TypeId::none) add_all_of(memory.shared_root(target));
+  }
+  if (has_temporary) origins.push_back({.place = root_of({.temporary = call}), .fit = Origin::Fit::inside});
+  return origins;
 }
 
 Origins Analysis::reach(ValueId value) const {

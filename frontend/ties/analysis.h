@@ -39,6 +39,7 @@ struct Analysis {
   FrameId frame_of(PlaceId place) const;
   // Those of a call, or the target of a `write!`.
   Arguments arguments(const Op& op);
+  Origins origins_of_default(ExprId call, size_t parameter);
   // With all that the variables which it points to may view.
   Origins reach(ValueId value) const;
   // The static that a place starts at, or those that the constant there views.

@@ -4,6 +4,8 @@
 #include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/ties/effects.h"
+#include "frontend/ties/handles.h"
+#include "frontend/ties/operands.h"
 
 namespace dz::ties {
 namespace {
@@ -68,6 +70,36 @@ void add_call(const Analysis& a, ExprId expr, Callees& out) {
   }
 }
 
+Hash name_of_default(const Program& program, declare::InitializerId id) {
+  const FunctionId function = scope_of(program, program.initializers[id].scope).function;
+  const auto& parameters = program.functions[function].parameters;
+  const auto is_its = [&](const declare::Parameter& parameter) { return parameter.default_value == id; };
+  return combined(name_of_function(program, function), hash_of(program.names[llvm::find_if(parameters, is_its)->name]));
+}
+
+void add_default(const Analysis& a, ExprId call, declare::InitializerId id, Callees& out) {
+  Callee callee{.target = name_of_default(a.program, id), .types = {}};
+  for (const TypeId type : a.body.type_lists[a.body[call].node.as<hir::Call>().callee.type_args])
+    add_types(a.program, type, true, callee);
+  out.push_back(std::move(callee));
+}
+
+bool may_leave_drops(const Analysis& a, const hir::Body& body) {
+  return llvm::any_of(body.exprs.ids(), [&](ExprId id) {
+    return (body[id].node.is<hir::Temporary>() && a.facts.has_foreign_drop(body[id].type)) ||
+           opened_handle(body[id].node) != ExprId::none || !computed_defaults(a.program, body, id).empty();
+  });
+}
+
+void add_drop(const Analysis& a, const Op& op, Callees& out) {
+  if (a.facts.has_foreign_drop(dropped_type(a, op))) add_special(a.program, Special::drop, dropped_type(a, op), out);
+  if (op.variable.temporary == ExprId::none) return;
+  for (const declare::InitializerId id : computed_defaults(a.program, a.body, op.variable.temporary)) {
+    if (id != declare::InitializerId::none && may_leave_drops(a, a.bodies[id]))
+      add_default(a, op.variable.temporary, id, out);
+  }
+}
+
 void add_iteration(const Analysis& a, const hir::For& loop, Callees& out) {
   if (loop.over != hir::For::Over::iterator) return;
   const declare::LangItems& lang = a.program.lang;
@@ -127,8 +159,12 @@ llvm::SmallVector<Hash, 4> names_of_initializer(const Program& program, declare:
   using Of = declare::Initializer::Of;
   const declare::Initializer& initializer = program.initializers[id];
   const declare::Scope& scope = scope_of(program, initializer.scope);
-  if (initializer.of == Of::parameter && scope.function != FunctionId::none)
-    return names_of_function(program, scope.function);
+  if (initializer.of == Of::parameter && scope.function != FunctionId::none) {
+    // The language's own calls, as of a default constructor, use the function alone.
+    llvm::SmallVector<Hash, 4> names = names_of_function(program, scope.function);
+    names.push_back(name_of_default(program, id));
+    return names;
+  }
   if (initializer.of != Of::field || scope.nominal == declare::NominalId::none) return {};
   const auto make = static_cast<Hash>(Special::make);
   return {combined(make, any_type), combined(make, head_of(program, program.nominals[scope.nominal].self_type))};
@@ -168,12 +204,14 @@ Callees callees_of(const Analysis& a, const Op& op) {
     case Do::call: add_call(a, op.expr, callees); break;
     case Do::pass: add_iteration(a, a.body[op.expr].node.as<hir::For>(), callees); break;
     case Do::write: add_assignment(a, op, callees); break;
-    case Do::drop:
-      if (a.facts.has_foreign_drop(dropped_type(a, op)))
-        add_special(a.program, Special::drop, dropped_type(a, op), callees);
+    case Do::omitted:
+      add_default(a, op.expr, computed_defaults(a.program, a.body, op.expr)[op.parameter], callees);
       break;
+    case Do::drop: add_drop(a, op, callees); break;
     case Do::make:
-      if (!a.body[op.expr].node.is<hir::Clone>()) {
+      if (op.expr == a.body.base_call) {
+        add_special(a.program, Special::make, a.function->result, callees);
+      } else if (!a.body[op.expr].node.is<hir::Clone>()) {
         add_special(a.program, Special::make, a.body[op.expr].type, callees);
       } else if (!is_plain(a.program, a.body[op.expr].type)) {
         add_special(a.program, Special::clone, a.body[op.expr].type, callees);
@@ -194,8 +232,8 @@ Callees callees_of(const Analysis& a, const Op& op) {
     case Do::unwrap:
       if (const TypeId handle = a.body[op.part].type;
           is_opaque(a.program, handle) || head_of(a.program, handle) != other_type) {
-        for (const FunctionId method : {a.program.lang.nullable_guard, a.program.lang.nullable_ptr})
-          add_method(a.program, method, handle, callees);
+        add_method(a.program, a.program.lang.nullable_guard, handle, callees);
+        add_method(a.program, a.program.lang.nullable_ptr, guard_of(a.program, handle), callees);
       }
       break;
     default: break;

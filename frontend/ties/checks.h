@@ -22,6 +22,9 @@ void check_clauses(Analysis& a, Diagnostics& diagnostics);
 // DZ0531 for a type argument whose `drop` would kill inside generic code.
 void check_generic_drops(const Analysis& a, const DropClauses& drops, Diagnostics& diagnostics);
 
+// DZ0531 for a lock's guard that is lent as a type parameter, a trait object or a base.
+void check_hidden_guards(const Analysis& a, Diagnostics& diagnostics);
+
 // DZ0424, DZ0430 and DZ0433: what runs at once must be apart.
 void check_races(Analysis& a, Summariser& summary, Diagnostics& diagnostics);
 

@@ -2,6 +2,7 @@
 
 #include "frontend/declare/structure.h"
 #include "frontend/declare/type_queries.h"
+#include "frontend/ties/handles.h"
 #include "frontend/ties/naming.h"
 #include "frontend/ties/operands.h"
 
@@ -244,10 +245,7 @@ class KillFinder {
         add_kill_through(memory_, lent, Extent::beneath, true, {.place = PlaceId::none, .role = Role::permitted},
                          kills_);
       }
-      const bool is_kept =
-          contract.function != nullptr && contract.function->is_constructor && a_.facts.lends(contract.result);
-      if (!is_kept)
-        run_drops(argument.origins, argument.type, {.place = PlaceId::none, .argument = static_cast<uint32_t>(index)});
+      run_drops(argument.origins, argument.type, {.place = PlaceId::none, .argument = static_cast<uint32_t>(index)});
     }
   }
 
@@ -279,7 +277,7 @@ declare::Clauses infer_clauses(const Analysis& asker, const DropClauses& drops, 
     return expr.node.is<hir::Invalid>() || asker.program.types[expr.type].has_error;
   };
   const std::optional<flow::Graph> graph =
-      llvm::any_of(body.exprs, is_faulty) ? std::nullopt : flow::build_graph(asker.program.types, body, unheard);
+      llvm::any_of(body.exprs, is_faulty) ? std::nullopt : flow::build_graph(asker.program, body, unheard);
   if (!graph) return clauses;
   Naming naming;
   if (depth < max_drop_depth) {
@@ -363,11 +361,7 @@ TypeId dropped_type(const Analysis& a, const Op& op) {
   if (!op.variable || expr.node.is<hir::Temporary>()) return expr.type;
   if (const auto loop = expr.node.try_as<hir::For>()) return a.body[loop->head].type;
   if (expr.node.is<hir::Call>()) return TypeId::void_;
-  // A guard may be the last to hold what its handle did. That of a `Box` holds nothing.
-  const TypeId handle =
-      a.body[expr.node.is<hir::Or>() ? expr.node.as<hir::Or>().subject : expr.node.as<hir::IfLet>().subject].type;
-  const Type& shape = a.program.types[handle];
-  return shape.kind == TypeKind::nominal && shape.nominal() == a.program.lang.box ? TypeId::void_ : handle;
+  return guard_of(a.program, a.body[opened_handle(expr.node)].type);
 }
 
 void find_kills(Analysis& a, const DropClauses& drops, uint32_t depth) {

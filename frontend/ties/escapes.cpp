@@ -57,7 +57,13 @@ class EscapeChecker {
     }
   }
 
-  // Its end, on the way out, is reported as a kill.
+  // The closure whose record of captures it points at.
+  std::optional<hir::Closure> closure_at(const Origin& origin) const {
+    if (!origin.points() || places_.root_kind(origin.place) != Step::Kind::temporary) return std::nullopt;
+    return a_.body[static_cast<ExprId>(places_[places_[origin.place].root].step.label)].node.try_as<hir::Closure>();
+  }
+
+  // Its end, on the way out, is reported as a kill. Nothing ends a closure's record.
   bool dies_with(FrameId frame, const Origin& origin) const {
     return origin.points() && places_.root_kind(origin.place) <= Step::Kind::temporary &&
            a_.frame_of(origin.place) == frame;
@@ -85,9 +91,10 @@ class EscapeChecker {
           .help("if it lives as long as the signature says, write `unsafe { ... }` around it");
       return;
     }
-    if (a_.is_trusted || llvm::any_of(origins(op), [&](const Origin& origin) { return dies_with(op.frame, origin); }))
-      return;
+    const auto is_killed = [&](const Origin& origin) { return dies_with(op.frame, origin) && !closure_at(origin); };
+    if (a_.is_trusted || llvm::any_of(origins(op), is_killed)) return;
     for (const Origin& origin : origins(op)) {
+      if (const auto closure = closure_at(origin); closure && closure->captures.empty()) continue;
       if (keeps_promise(a_.memory, origin, type, promised)) continue;
       report_result(op, interface, origin);
       return;

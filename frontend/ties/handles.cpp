@@ -51,8 +51,10 @@ TypeId choice_of(const Program& program, TypeId handle, llvm::StringRef name) {
 
 }  // namespace
 
+TypeId guard_of(const Program& program, TypeId handle) { return choice_of(program, handle, "Guard"); }
+
 TypeId counted_target(const Analysis& a, TypeId handle) {
-  const TypeId guard = choice_of(a.program, handle, "Guard");
+  const TypeId guard = guard_of(a.program, handle);
   const bool may_count = is_opaque(a.program, guard) || a.facts.is_counted_handle(guard);
   return may_count ? choice_of(a.program, handle, "Target") : TypeId::none;
 }
@@ -63,7 +65,7 @@ bool gives_unguarded_target(const Analysis& a, const Op& call) {
   if (!is_forwarded(a, call, ptr)) return true;
   // `or` follows the `ptr` of a guard, and of no other handle.
   const TypeId self = a.program.impls[a.function->impl].target;
-  return choice_of(a.program, self, "Guard") == self;
+  return guard_of(a.program, self) == self;
 }
 
 void check_handles(const Analysis& a, Diagnostics& diagnostics) {

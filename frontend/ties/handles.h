@@ -6,6 +6,8 @@
 
 namespace dz::ties {
 
+TypeId guard_of(const Program& program, TypeId handle);
+
 // The target of a handle whose guard is, or may be, an `Rc`. Otherwise none.
 TypeId counted_target(const Analysis& a, TypeId handle);
 

@@ -146,7 +146,8 @@ void add_kills_at(Memory& memory, const Target& target, Kill pattern, Kills& out
   const bool can_die =
       is_exact_box || memory.facts.has_leaves(target.type) || (nominal != nullptr && nominal->is_polymorphic);
   Origins reached{target.origin};
-  if (memory.facts.lends(target.type) || memory.program.types[target.type].kind == TypeKind::trait)
+  if (memory.facts.lends(target.type) || memory.program.types[target.type].kind == TypeKind::trait ||
+      (nominal != nullptr && nominal->is_polymorphic))
     memory.close_over_cells(reached);
   for (const Origin& origin : reached) add_kill_through(memory, origin, Extent::beneath, can_die, pattern, out);
 }

@@ -33,7 +33,9 @@ class Needs {
       case Do::make:
         if (a_.body[op.expr].node.is<hir::Clone>())
           return clones(a_.body[op.expr].type) ? "a `clone` that needs it runs here" : nullptr;
-        return of_literal(a_.body, op.expr) ? "a default value that needs it is made here" : nullptr;
+        return op.expr != a_.body.base_call && of_literal(a_.body, op.expr)
+                   ? "a default value that needs it is made here"
+                   : nullptr;
       default: return nullptr;
     }
   }
@@ -56,20 +58,19 @@ class Needs {
   bool clones(TypeId type) const { return any_owned(type, &declare::Nominal::clone); }
 
   bool of_initializer(declare::InitializerId id) {
-    if (id == declare::InitializerId::none) return false;
-    const declare::Initializer& initializer = program_.initializers[id];
-    const syntax::NodeKind kind = program_.trees[initializer.file].kind(initializer.node);
-    if ((kind >= syntax::NodeKind::IntLiteral && kind <= syntax::NodeKind::NoneLiteral) ||
-        kind == syntax::NodeKind::Intrinsic)
-      return false;
+    if (id == declare::InitializerId::none || is_literal(program_, id)) return false;
     if (const auto [known, is_new] = initializers_.try_emplace(id, false); !is_new) return known->second;
     const hir::Body& body = a_.bodies[id];
     const bool needs = llvm::any_of(body.exprs.ids(), [&](ExprId expr) {
       const hir::Node& node = body[expr].node;
       if (const auto use = node.try_as<hir::StaticUse>())
         return !body.has_unsafe && is_plain_static(program_.statics[use->id]);
-      if (const auto call = node.try_as<hir::Call>()) return program_.functions[call->callee.function].is_main_thread;
-      return (node.is<hir::Aggregate>() || node.is<hir::DefaultValue>()) && of_literal(body, expr);
+      if (const auto call = node.try_as<hir::Call>())
+        return program_.functions[call->callee.function].is_main_thread || of_defaults(body, expr);
+      if (node.is<hir::Temporary>()) return drops(body[expr].type);
+      if (node.is<hir::Clone>()) return clones(body[expr].type);
+      return (node.is<hir::Aggregate>() || node.is<hir::DefaultValue>() || node.is<hir::ConstUse>()) &&
+             of_literal(body, expr);
     });
     return initializers_[id] = needs;
   }
@@ -95,6 +96,11 @@ class Needs {
   }
 
   bool of_literal(const hir::Body& body, ExprId expr) {
+    if (const auto use = body[expr].node.try_as<hir::ConstUse>()) {
+      const declare::Const& constant = program_.constants[use->id];
+      return body[expr].type > TypeId::const_text && constant.module != ModuleId::std &&
+             of_initializer(constant.initializer);
+    }
     const auto literal = body[expr].node.try_as<hir::Aggregate>();
     if (!literal) return of_default(body[expr].type);
     return is_struct(program_, body[expr].type) && of_fields(body[expr].type, body.operands[literal->operands]);
@@ -111,13 +117,12 @@ class Needs {
                      [&](TypeId type) { return drops(type) || clones(type); })) {
       return "this may drop or clone a value that needs it";
     }
-    const Function& callee = program_.functions[call.callee.function];
-    if (call.operands.size == callee.parameters.size() || callee.module == ModuleId::std) return nullptr;
-    for (const auto [argument, parameter] : llvm::zip(arguments_of(program_, a_.body, op.expr), callee.parameters)) {
-      if (argument == ExprId::none && of_initializer(parameter.default_value))
-        return "a default argument of this call needs it";
-    }
-    return nullptr;
+    return of_defaults(a_.body, op.expr) ? "a default argument of this call needs it" : nullptr;
+  }
+
+  bool of_defaults(const hir::Body& body, ExprId call) {
+    return llvm::any_of(computed_defaults(program_, body, call),
+                        [&](declare::InitializerId id) { return of_initializer(id); });
   }
 
  public:

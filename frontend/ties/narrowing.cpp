@@ -25,7 +25,8 @@ class Search {
       return;
     }
     const bool is_again = llvm::is_contained(open_, type);
-    if (is_wanted(type)) found.push_back(is_again || is_text() ? widened(memory_.places, at) : at);
+    if (is_wanted(type))
+      found.push_back(is_again || is_text() || may_own_another(type) ? widened(memory_.places, at) : at);
     if (is_again || type <= TypeId::const_text || !may_hold_wanted(type)) return;
     if (is_unknown(type) || memory_.facts.frees_untied_memory(type)) {
       if (follows_anchors_ && type != wanted_) found.push_back(widened(memory_.places, at));
@@ -44,6 +45,12 @@ class Search {
     const declare::Nominal* nominal = nominal_of(program_, type);
     return is_opaque(program_, type) || program_.types[type].kind == TypeKind::trait ||
            (follows_anchors_ && nominal != nullptr && nominal->is_polymorphic && !is_wanted(type));
+  }
+
+  // What it really is may own a value of the same type.
+  bool may_own_another(TypeId type) const {
+    const declare::Nominal* nominal = nominal_of(program_, type);
+    return follows_anchors_ && (is_opaque(program_, type) || (nominal != nullptr && nominal->is_polymorphic));
   }
 
   bool is_wanted(TypeId type) const {
@@ -96,7 +103,8 @@ class Search {
 
   // `std` gives out no reference to its containers' counts and tables.
   bool is_bookkeeping(TypeId owner, const declare::Field& field) const {
-    return memory_.facts.is_of_std(owner) && field.visibility != declare::Visibility::public_ &&
+    const bool is_container = !program_.types[owner].args.empty() || is_string(owner);
+    return memory_.facts.is_of_std(owner) && is_container && field.visibility != declare::Visibility::public_ &&
            !program_.types[field.type].has_parameter;
   }
 

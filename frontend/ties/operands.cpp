@@ -36,6 +36,40 @@ llvm::SmallVector<ExprId, 6> arguments_of(const Program& program, const hir::Bod
   return arguments;
 }
 
+declare::InitializerId default_of(const Program& program, declare::FunctionId function, size_t parameter) {
+  while (function != declare::FunctionId::none) {
+    const declare::Function& declared = program.functions[function];
+    if (parameter >= declared.parameters.size()) break;
+    if (declared.parameters[parameter].default_value != declare::InitializerId::none)
+      return declared.parameters[parameter].default_value;
+    function = declared.overrides != declare::FunctionId::none ? declared.overrides : declared.implements;
+  }
+  return declare::InitializerId::none;
+}
+
+bool is_literal(const Program& program, declare::InitializerId id) {
+  const declare::Initializer& initializer = program.initializers[id];
+  const syntax::NodeKind kind = program.trees[initializer.file].kind(initializer.node);
+  return (kind >= syntax::NodeKind::IntLiteral && kind <= syntax::NodeKind::NoneLiteral) ||
+         kind == syntax::NodeKind::Intrinsic;
+}
+
+llvm::SmallVector<declare::InitializerId, 6> computed_defaults(const Program& program, const hir::Body& body,
+                                                               ExprId call) {
+  const auto direct = body[call].node.try_as<hir::Call>();
+  if (!direct) return {};
+  const declare::Function& callee = program.functions[direct->callee.function];
+  if (callee.module == ModuleId::std || direct->operands.size == callee.parameters.size()) return {};
+  llvm::SmallVector<declare::InitializerId, 6> defaults;
+  for (const auto [index, argument] : llvm::enumerate(arguments_of(program, body, call))) {
+    const declare::InitializerId id =
+        argument == ExprId::none ? default_of(program, direct->callee.function, index) : declare::InitializerId::none;
+    defaults.push_back(id == declare::InitializerId::none || is_literal(program, id) ? declare::InitializerId::none
+                                                                                     : id);
+  }
+  return defaults;
+}
+
 // Offsets wrap as the index's type does, so `k + 200` and `k - 56` are one `u8`.
 Step index_step(const Program& program, const hir::Body& body, ExprId index) {
   Step step{.kind = Step::Kind::element, .key = Step::Key::known, .label = no_index};
@@ -55,6 +89,12 @@ Step index_step(const Program& program, const hir::Body& body, ExprId index) {
   if (literal) step.offset += literal->bits;
   step.offset &= llvm::maskTrailingOnes<uint64_t>(bit_width(body[index].type, program.input.pointer_bits));
   return step;
+}
+
+ExprId opened_handle(const hir::Node& node) {
+  if (const auto test = node.try_as<hir::Or>(); test && test->absence == hir::Absence::handle) return test->subject;
+  const auto test = node.try_as<hir::IfLet>();
+  return test && test->absence == hir::Absence::handle ? test->subject : ExprId::none;
 }
 
 ExprId unconverted(const hir::Body& body, ExprId expr) {

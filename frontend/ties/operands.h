@@ -18,8 +18,21 @@ PlaceBase base_of_place(const Program& program, const hir::Body& body, hir::Expr
 // The operands of a Call or CallValue, by parameter. None for one that takes its default.
 llvm::SmallVector<hir::ExprId, 6> arguments_of(const Program& program, const hir::Body& body, hir::ExprId call);
 
+// The default of a parameter, which its function may take from the one that it overrides or implements.
+declare::InitializerId default_of(const Program& program, declare::FunctionId function, size_t parameter);
+
+bool is_literal(const Program& program, declare::InitializerId id);
+
+// Those that a call omits, by parameter. None for a literal, and for the defaults of `std`, which run no code of the
+// program.
+llvm::SmallVector<declare::InitializerId, 6> computed_defaults(const Program& program, const hir::Body& body,
+                                                               hir::ExprId call);
+
 // The step to the element that an index expression selects.
 Step index_step(const Program& program, const hir::Body& body, hir::ExprId index);
+
+// The subject of an `or` or `if let` that opens a handle, or none.
+hir::ExprId opened_handle(const hir::Node& node);
 
 // The expression inside its conversions.
 hir::ExprId unconverted(const hir::Body& body, hir::ExprId expr);

@@ -106,6 +106,7 @@ class Solver {
         return payloads_at(operand(op), variant, payload_type(program_, type_of(op.expr), variant));
       }
       case Do::raw: return raw(op);
+      case Do::omitted: return a_.origins_of_default(op.expr, op.parameter);
       case Do::call: return evaluate_call(a_, op);
       case Do::walk: return evaluate_walk(a_, op);
       case Do::item: return evaluate_item(a_, op);

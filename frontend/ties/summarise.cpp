@@ -39,6 +39,10 @@ Summariser::Summariser(Analysis& a, const SourceFile& file, llvm::ArrayRef<Hash>
   for (const Op& op : a.trace.ops) {
     add_safe_point(callees_.add(callees_of(a, op)));
 
+    const bool reads_closure =
+        op.kind == Do::read && op.result != ValueId::none && a.facts.holds_closure(a.trace.values[op.result].type);
+    reads_stored_closures_ |= reads_closure && (a.function == nullptr || a.function->module != ModuleId::std);
+    has_foreign_closures_ |= reads_stored_closures_;
     const bool is_given = op.kind == Do::input || op.kind == Do::call;
     has_foreign_closures_ |=
         is_given && op.result != ValueId::none && a.facts.holds_closure(a.trace.values[op.result].type);
@@ -175,7 +179,7 @@ void Summariser::add_global_kills(OpId id) {
     if (a_.places().root_kind(kill.place) == Step::Kind::shared || !names_statics(a_, op.frame, kill.place)) {
       add_fact(op.frame, {.span = span, .kind = Fact::Kind::kills, .manner = extent}, kill.place);
     }
-    if ((op.kind == Do::call || op.kind == Do::format) && kill.argument != no_index) {
+    if (kill.argument != no_index && llvm::is_contained({Do::call, Do::format, Do::drop, Do::pass}, op.kind)) {
       const ExprId argument =
           op.kind == Do::call ? arguments_of(a_.program, a_.body, op.expr)[kill.argument] : ExprId::none;
       add_question(id,
@@ -225,12 +229,13 @@ void Summariser::add_views_held(FrameId frame) {
   for (const OpId id : a_.trace.ops.ids()) {
     const Op& op = a_.trace.ops[id];
     const bool is_kept = op.kind == Do::store || op.kind == Do::walk;
-    if ((op.frame == FrameId::body) != (frame == FrameId::body) ||
-        (!is_kept && op.kind != Do::call && op.kind != Do::format))
-      continue;
+    const bool is_passed = op.kind == Do::call || op.kind == Do::format;
+    const bool may_wait = llvm::is_contained({Do::address, Do::derive, Do::use, Do::write}, op.kind);
+    if ((op.frame == FrameId::body) != (frame == FrameId::body) || (!is_kept && !is_passed && !may_wait)) continue;
     for (const ValueId value : a_.trace.operands(op)) {
       const bool is_given_at_once =
           !is_kept && value != ValueId::none && index_of(a_.trace.values[value].op) + 1 == index_of(id);
+      if (may_wait && is_given_at_once) continue;
       for (const Origin& origin : a_.trace.origins(value)) {
         if (!is_inner(a_.places(), origin)) continue;
         const Step::Kind root = a_.places().root_kind(origin.place);
@@ -330,6 +335,10 @@ Summary Summariser::finish(bool has_errors) && {
   for (const OpId id : a_.trace.ops.ids()) {
     const Op& op = a_.trace.ops[id];
     if (op.kind == Do::address) add_statics_named(op);
+    // A constant that is referred to is built once, so its handles are shared as a static's are.
+    if (op.kind == Do::make && a_.body[op.expr].node.is<hir::ConstUse>() &&
+        a_.facts.reaches_counted_handle(a_.body[op.expr].type))
+      add_fact(op.frame, {.kind = Fact::Kind::names_handles});
     if (!a_.kills(id).empty()) {
       add_global_kills(id);
       add_kills_through(id);
@@ -345,6 +354,7 @@ Summary Summariser::finish(bool has_errors) && {
     summary_.add(closures_.node, {closures_name_, every_closure});
     own.push_back({.target = closures_name_, .types = {}, .is_generic = true});
   }
+  if (reads_stored_closures_) own.push_back({.target = every_closure, .types = {any_type}});
   if (a_.function != nullptr && a_.function->is_constructor)
     add_special(a_.program, Special::make, a_.function->result, own);
   store_own_uses(FrameId::body, own);

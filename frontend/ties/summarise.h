@@ -54,6 +54,7 @@ class Summariser {
   Hash closures_name_;
   bool has_closures_ = false;
   bool has_foreign_closures_ = false;
+  bool reads_stored_closures_ = false;  // its callers may not know that what they lend holds one
   Store<OpId, Callees> callees_;
   Callees closure_callees_;  // functions that are passed as closures
   Draft body_;

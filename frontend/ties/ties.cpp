@@ -28,11 +28,11 @@ bool is_inert(const TypeFacts& facts, const hir::Body& body) {
              case hir::Kind::field:
              case hir::Kind::base_part:
              case hir::Kind::element:
-             case hir::Kind::const_use:
              case hir::Kind::enum_value:
              case hir::Kind::position:
              case hir::Kind::text:
              case hir::Kind::range: return true;
+             case hir::Kind::const_use: return expr.type <= TypeId::const_text;
              case hir::Kind::for_: return expr.node.as<hir::For>().over != hir::For::Over::iterator;
              case hir::Kind::static_use:
              case hir::Kind::call:
@@ -76,6 +76,7 @@ struct Checker::Shared {
     check_escapes(a, diagnostics);
     check_handles(a, diagnostics);
     check_generic_drops(a, drops, diagnostics);
+    check_hidden_guards(a, diagnostics);
     check_clauses(a, diagnostics);
     check_main_thread(a, summary, diagnostics);
     check_function_conversions(facts, body, diagnostics);
@@ -95,7 +96,7 @@ Summary Checker::check(declare::FunctionId id, std::optional<flow::Graph> graph,
   const hir::Body& body = shared_->bodies[id];
   check_against_bound(shared_->facts, program.functions[id], diagnostics);
   if (is_inert(shared_->facts, body)) return {};
-  if (!graph) graph = flow::build_graph(program.types, body, diagnostics);
+  if (!graph) graph = flow::build_graph(program, body, diagnostics);
   return graph ? shared_->check(body, *graph, program.functions[id].file, names_of_function(program, id), false,
                                 diagnostics)
                : Summary{};
@@ -106,7 +107,7 @@ Summary Checker::check(declare::InitializerId id, std::optional<flow::Graph> gra
   const Program& program = shared_->facts.program;
   const hir::Body& body = shared_->bodies[id];
   if (is_inert(shared_->facts, body)) return {};
-  if (!graph) graph = flow::build_graph(program.types, body, diagnostics);
+  if (!graph) graph = flow::build_graph(program, body, diagnostics);
   const declare::Initializer& initializer = program.initializers[id];
   const bool keeps_temporaries = initializer.of != Of::field;
   return graph ? shared_->check(body, *graph, initializer.file, names_of_initializer(program, id), keeps_temporaries,

@@ -2,6 +2,7 @@
 #include "frontend/ties/trace.h"
 
 #include "frontend/declare/type_queries.h"
+#include "frontend/ties/handles.h"
 #include "frontend/ties/operands.h"
 #include "frontend/ties/trace_writer.h"
 
@@ -159,7 +160,22 @@ class Translator {
 
   void discard(ExprId expr) {
     if (is_plain(program_, type_of(expr))) return;
-    out_.add({.kind = Do::drop, .expr = expr}, drop_uses_views(type_of(expr)) ? value_of(expr) : ValueId::none);
+    const ValueId views = drop_uses_views(type_of(expr)) ? value_of(expr) : ValueId::none;
+    out_.add({.kind = Do::drop, .expr = expr}, views);
+    use_after_drop(views, expr);
+  }
+
+  // The `drop` of one part of a tuple or array may kill what that of a later part reads.
+  void use_after_drop(ValueId views, ExprId at) {
+    const auto has_several_drops = [&](TypeId type) {
+      const Type& shape = program_.types[type];
+      if (shape.kind == TypeKind::array) return shape.length > 1;
+      return shape.kind == TypeKind::tuple &&
+             llvm::count_if(shape.args, [&](TypeId part) { return drop_uses_views(part); }) > 1;
+    };
+    if (views != ValueId::none && facts_.has_lending_drops() &&
+        facts_.reaches(trace_.values[views].type, false, has_several_drops))
+      out_.add({.kind = Do::use, .part = at}, views);
   }
 
   void end(Variable variable, ExprId at) {
@@ -168,8 +184,9 @@ class Translator {
     if (variable.local != LocalId::none && !trace_.locals[variable.local].is_shared && !uses_views &&
         !facts_.has_foreign_drop(type))
       return;
-    out_.add({.kind = Do::drop, .part = at, .variable = variable},
-             uses_views ? out_.load(variable, ExprId::none) : ValueId::none);
+    const ValueId views = uses_views ? out_.load(variable, ExprId::none) : ValueId::none;
+    out_.add({.kind = Do::drop, .part = at, .variable = variable}, views);
+    use_after_drop(views, at);
     // On some paths a temporary is never made.
     if (uses_views && variable.temporary != ExprId::none) out_.store(variable, ValueId::none, at);
   }
@@ -180,9 +197,9 @@ class Translator {
       return;
     }
     const auto loop = body_[holder].node.try_as<hir::For>();
-    const bool uses_views = loop && drop_uses_views(type_of(loop->head));
-    out_.add({.kind = Do::drop, .part = at, .variable = {.temporary = holder}},
-             uses_views ? values_[holder] : ValueId::none);
+    const ValueId views =
+        loop && drop_uses_views(type_of(loop->head)) ? values_[holder] : guards_.lookup_or(holder, ValueId::none);
+    out_.add({.kind = Do::drop, .part = at, .variable = {.temporary = holder}}, views);
   }
 
   // ---- Places ----
@@ -275,6 +292,7 @@ class Translator {
     const ValueId at = address(site, held);
     out_.add({.kind = Do::write, .is_from_afar = !site.variable, .expr = site.place, .part = statement},
              {at, held, value});
+    if (drop_uses_views(type)) use_after_drop(held, statement);
     if (!is_tracked) {
       out_.use(value, statement);
     } else if (fills_slot && site.part != Part::any) {
@@ -318,6 +336,7 @@ class Translator {
         return ValueId::none;
       case Kind::closure: return closure(expr, node.as<hir::Closure>());
       case Kind::clone: return clone(expr, node.as<hir::Clone>().place);
+      case Kind::const_use:
       case Kind::default_value:
         if (type > TypeId::const_text) out_.add({.kind = Do::make, .expr = expr}, ValueId::none);
         return ValueId::none;
@@ -383,25 +402,25 @@ class Translator {
     operands.push_back(site.variable && out_.points(out_.type_of(site.variable)) ? version(site) : ValueId::none);
   }
 
-  // Such a default may make a temporary.
-  bool omits_view(ExprId call, llvm::ArrayRef<ExprId> arguments) const {
-    const auto direct = body_[call].node.try_as<hir::Call>();
-    return direct && llvm::any_of(llvm::zip(arguments, program_.functions[direct->callee.function].parameters),
-                                  [&](const auto& pair) {
-                                    return std::get<0>(pair) == ExprId::none &&
-                                           is_view(program_, std::get<1>(pair).type);
-                                  });
+  void add_defaults(ExprId call, llvm::MutableArrayRef<ValueId> operands) {
+    for (const auto [index, initializer] : llvm::enumerate(computed_defaults(program_, body_, call))) {
+      if (initializer == declare::InitializerId::none) continue;
+      const TypeId type = program_.initializers[initializer].type;
+      operands[2 * index] = out_.add({.kind = Do::omitted, .parameter = static_cast<uint32_t>(index), .expr = call}, {},
+                                     is_view(program_, type) ? type : TypeId::none);
+    }
   }
 
   ValueId call(ExprId expr) {
     llvm::SmallVector<ValueId, 12> operands;
-    const auto arguments = arguments_of(program_, body_, expr);
-    for (const ExprId argument : arguments) add_argument(argument, operands);
+    for (const ExprId argument : arguments_of(program_, body_, expr)) add_argument(argument, operands);
+    add_defaults(expr, operands);
     if (const auto indirect = body_[expr].node.try_as<hir::CallValue>())
       operands.push_back(value_of(indirect->function));
     const ValueId result = add_with_result({.kind = Do::call, .expr = expr}, operands);
-    if (out_.points(type_of(expr)) && omits_view(expr, arguments))
-      out_.add({.kind = Do::drop, .part = expr, .variable = {.temporary = expr}}, ValueId::none);
+    // The fields take their defaults once the base is built.
+    if (expr == body_.base_call && out_.points(type_of(expr)))
+      out_.add({.kind = Do::make, .expr = expr}, ValueId::none);
     return result;
   }
 
@@ -439,6 +458,8 @@ class Translator {
         is_opened || absence == hir::Absence::handle
             ? out_.add({.kind = Do::unwrap, .expr = construct, .part = subject}, value_of(subject), TypeId::void_)
             : value_of(subject);
+    if (absence == hir::Absence::handle && drop_uses_views(guard_of(program_, type_of(subject))))
+      guards_[construct] = values_[construct];
     if (!node.is<hir::Or>() || !node.as<hir::Or>().copies_target) return;
     const TypeId type = type_of(construct);
     values_[construct] = out_.add({.kind = Do::read, .expr = construct}, {values_[construct], ValueId::none},
@@ -469,7 +490,8 @@ class Translator {
   Trace& trace_;
   const hir::Body& body_;
   TraceWriter out_;
-  Store<ExprId, ValueId> values_;  // of a place: its address, or what was read from it
+  Store<ExprId, ValueId> values_;                   // of a place: its address, or what was read from it
+  llvm::SmallDenseMap<ExprId, ValueId, 2> guards_;  // what those with a `drop` may view, by `or` or `if let`
   bool is_unsafe_;
 };
 

@@ -52,11 +52,12 @@ struct Op {
     pass,     // [that]
     item,     // [that]
     finish,   // the `for` `expr` is over
+    omitted,  // the default of the `parameter` that the call `expr` leaves out
     call,     // [value and version of each parameter; then the function, if it is a value]
     join,     // the calls of `expr`, which are the last before it, ran at once
     format,   // [value and version of the target of a `write!`; then the address of each argument]
     raw,      // [the arguments of the intrinsic `expr`]
-    make,     // default values or a clone are made for `expr`; [the address of what is cloned]
+    make,     // default values, a constant or a clone are made for `expr`; [the address of what is cloned]
     drop,     // [version] of `variable`, which ends at the end of `part`; or [the value of the statement `expr`]
     use,      // [values]
     leave,    // [the result], by `expr`
@@ -66,6 +67,7 @@ struct Op {
   bool in_unsafe = false;
   bool is_from_afar = false;  // of a write: it is not to a variable of this frame by name
   uint8_t pass_depth = 0;     // how many parallel loops it is in
+  uint32_t parameter = 0;
   FrameId frame = FrameId::body;
   BlockId block = BlockId::none;
   ExprId expr = ExprId::none;

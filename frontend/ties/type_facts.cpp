@@ -223,7 +223,7 @@ bool TypeFacts::reaches_counted_handle(TypeId type) const {
            add_owned(each, next);
            const Nominal* nominal = nominal_of(program, each);
            return is_counted_handle(each) || is_unknown(program, each) || shape.is_closure ||
-                  (nominal != nullptr && nominal->is_polymorphic);
+                  (nominal != nullptr && (nominal->is_polymorphic || shape.nominal() == program.lang.type_map));
          });
 }
 

@@ -164,7 +164,6 @@ class Examiner {
             .help("call `Hot::sync` where no view of a static is held, and take the view again after it");
       case Says::names:
         return diagnostics_
-
             .error(Code::ArgumentsOverlap, span,
                    "the call kills this part of a static, and also uses the static by name")
             .label("the callee takes this for other memory than the static");

@@ -49,7 +49,7 @@ TEST(Graph, ReturnsShareTheirDefers) {
   constexpr size_t count = 1000;
   Checked checked("fn f(c: bool, s: String) {\n" + repeat("defer sink(c)\nif c { return }\n", count) + "sink(s)\n}");
   EXPECT_EQ(checked.codes(), "");
-  const std::optional<Graph> graph = build_graph(checked.program.types, checked.body, checked.diagnostics);
+  const std::optional<Graph> graph = build_graph(checked.program, checked.body, checked.diagnostics);
   ASSERT_TRUE(graph);
   // Each runs once at the end of the body and once for all returns.
   const auto is_deferred_call = [&](const Event& event) {
