@@ -30,6 +30,8 @@ void tune_allocator() {
   mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);
 }
 
+void release_free_memory() { malloc_trim(0); }
+
 // Page faults are otherwise a quarter of the time that analysis takes. The blocks go back to the thread's heap, and
 // the advice stays with their addresses.
 void prefer_huge_pages() {

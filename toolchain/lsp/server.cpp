@@ -4,6 +4,7 @@
 
 #include <llvm/Support/BuryPointer.h>
 
+#include "toolchain/host/resources.h"
 #include "toolchain/lsp/requests.h"
 
 namespace dz::lsp {
@@ -112,10 +113,16 @@ class Server {
       next_look_ = Clock::now() + std::max(shortest_between_looks, rest_per_look * (Clock::now() - start));
       catch_up();
     } else if (workspace_.has_work()) {
-      workspace_.work();
-      if (!workspace_.has_work()) refresh_views();
+      work();
     }
     publish();
+  }
+
+  void work() {
+    workspace_.work();
+    if (workspace_.has_work() || !workspace_.take_redeclared()) return;
+    refresh_views();
+    host::release_free_memory();  // that of the declarations which were replaced
   }
 
   void catch_up() {
@@ -125,7 +132,6 @@ class Server {
 
   // An edit to one file can change the colours and the hints of another.
   void refresh_views() {
-    if (!workspace_.take_redeclared()) return;
     if (client_.refreshes_tokens) outbox_.request("workspace/semanticTokens/refresh", nullptr);
     if (client_.refreshes_hints) outbox_.request("workspace/inlayHint/refresh", nullptr);
   }
@@ -205,7 +211,7 @@ class Server {
     catch_up();
     while (workspace_.has_work()) {
       if (inbox_->is_cancelled()) return protocol_error(ErrorCode::cancelled, "the request was cancelled");
-      workspace_.work();
+      work();
     }
     publish();
     return nullptr;
