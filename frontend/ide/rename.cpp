@@ -120,6 +120,7 @@ llvm::Expected<std::vector<Span>> rename(LiveProgram& live, uint32_t position, l
     return refusal("with that name, the `{0}` at {1} would mean something else", sources.text_of(old->span),
                    place_of(sources, old->span));
   }
+  if (after->errors > before.errors && old_name == "main") return refusal("the program starts at `{0}`", old_name);
   if (after->errors > before.errors || now != after->names.end()) {
     return refusal("renaming `{0}` to `{1}` would collide with another name, or miss a use that a macro makes",
                    old_name, name);
