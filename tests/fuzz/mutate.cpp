@@ -15,10 +15,11 @@ constexpr size_t sort_count = 7;
 
 // What a part can become, divided by ` | `. A `%` is the part itself, and `%n`, `%e`, `%t`, `%s`, `%m` and `%i` are any
 // name, expression, type, statement, member and item.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each entry spans several lines
 constexpr llvm::StringRef forms_of[sort_count] = {
-    ("%n | %n | %n | %n | %n | %n | self | Self | _ | main | drop | clone | len | ptr | get | next | push | u8 | "
-     "i64 | f32 | bool | char | str | String | List | Box | Rc | Drop | Clone | Format | Eq | Iterator | Send | "
-     "int | é"),
+    "%n | %n | %n | %n | %n | %n | self | Self | _ | main | drop | clone | len | ptr | get | next | push | u8 | "
+    "i64 | f32 | bool | char | str | String | List | Box | Rc | Drop | Clone | Format | Eq | Iterator | Send | "
+    "int | é",
 
     "%e | %e | %e | %e | %e | %e | &% | &mut % | (%) | %^ | -% | !% | ~% | [%] | [%, %e] | (%, %e) | (%, %).0 | { % } "
     "| "
@@ -72,6 +73,7 @@ constexpr llvm::StringRef forms_of[sort_count] = {
     "/* c */% | %/* c\n d */ | % // c\n | \n/// d\n% | $%n | $%n: expr | $%n: [,]%n | $( % )? | #for v in $%n { % } | "
     "#if $%n { % } | %n!(%) | #%n % | (%) | { % } | [%] | < | > | >> | = | . | :: | .. | ^ | ! | - | # | $ | or | else",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 bool is_between(NodeKind kind, NodeKind first, NodeKind last) { return kind >= first && kind <= last; }
 
