@@ -126,6 +126,10 @@ void match_impl_members(Declarer& declarer, ImplId id);
 
 const syntax::Signature& signature_of(const Program& program, const Function& function);
 
+// If a function type has other clauses in one of the signatures, suggests the wider type for both.
+void suggest_same_clauses(const Program& program, const Function& given, const Function& wanted,
+                          Diagnostic& diagnostic);
+
 // How the signature of `given` differs from that of `wanted` at `args`, if it does.
 // Parameter names, defaults and clauses do not count.
 std::optional<std::string> signature_difference(const Program& program, const Function& given, const Function& wanted,

@@ -140,10 +140,12 @@ void check_method(Declarer& declarer, const Impl& impl, const Function& method) 
         .note("it promises that parts which do not overlap share no element, and the compiler cannot check that");
   }
   if (!difference) return;
-  declarer.diagnostics
-      .error(Code::ImplMemberMismatch, method.span, "`{0}` does not match its declaration in `{1}`: {2}",
-             declarer.text(method.name), type_name(program, impl.trait), *difference)
-      .also(declared.span, "declared here");
+  Diagnostic& diagnostic =
+      declarer.diagnostics
+          .error(Code::ImplMemberMismatch, method.span, "`{0}` does not match its declaration in `{1}`: {2}",
+                 declarer.text(method.name), type_name(program, impl.trait), *difference)
+          .also(declared.span, "declared here");
+  suggest_same_clauses(program, method, declared, diagnostic);
 }
 
 void check_choices(Declarer& declarer, ImplId id) {

@@ -39,10 +39,11 @@ void check_override(Declarer& declarer, Function& method, const Member& earlier)
     return;
   }
   if (const auto difference = signature_difference(program, method, overridden, program.types[earlier.owner].args)) {
-    declarer.diagnostics
-        .error(Code::BadOverride, method.span, "`{0}` does not match the method that it overrides: {1}", name,
-               *difference)
-        .also(overridden.span, "declared here");
+    Diagnostic& diagnostic = declarer.diagnostics
+                                 .error(Code::BadOverride, method.span,
+                                        "`{0}` does not match the method that it overrides: {1}", name, *difference)
+                                 .also(overridden.span, "declared here");
+    suggest_same_clauses(program, method, overridden, diagnostic);
   }
   method.overrides = earlier.function();
   method.visibility = std::max(method.visibility, overridden.visibility);

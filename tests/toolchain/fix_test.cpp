@@ -64,6 +64,18 @@ TEST_F(Fix, AllCarriesAClauseUpAChainOfCalls) {
   EXPECT_EQ(read("src/chain.dz"), chain(" kills list@items"));
 }
 
+TEST_F(Fix, AllWidensAFunctionTypeInATraitAndItsImplementations) {
+  const auto program = [](const std::string& clause) {
+    const std::string method = "fn run(&self, step: view fn(l: &mut List<i32>)" + clause + ")";
+    return "trait Runner { " + method + " }\nstruct Single { }\nstruct Never { }\nimpl Runner for Single { " + method +
+           " { let mut list = List<i32>(); step(&mut list) } }\nimpl Runner for Never { " + method +
+           " { let _ = step } }\nfn main() { Single{}.run(fn(l) { l.push(1) }) }\n";
+  };
+  write("src/main.dz", program(""));
+  EXPECT_THAT(dz({"fix", "--all"}), Succeeds());
+  EXPECT_EQ(read("src/main.dz"), program(" kills l@items"));
+}
+
 TEST_F(Fix, KeepsTheMarkLineEndingsModeAndLink) {
   const auto dressed = [](const std::string& text) {
     std::string bytes = "\xEF\xBB\xBF// é\r// lone\n";
