@@ -1,8 +1,11 @@
 // Objects in, a program or a library out.
+#include <lld/Common/CommonLinkerContext.h>
 #include <lld/Common/Driver.h>
 #include <llvm/Object/ArchiveWriter.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Path.h>
+
+#include <future>
 
 #include "clang-driver/jobs.h"
 #include "clang-driver/tools.h"
@@ -15,20 +18,38 @@ LLD_HAS_DRIVER(wasm)
 namespace dz::driver {
 namespace {
 
+// `lldMain` frees the linker's state before it returns, which is a tenth of a debug link. Here another thread does.
+std::future<void> last_cleanup;
+
+lld::Result run_elf_linker(llvm::ArrayRef<const char*> argv, llvm::raw_ostream& out, llvm::raw_ostream& errors) {
+  bool has_linked = false;
+  llvm::CrashRecoveryContext recovery;  // a fatal error leaves through it too
+  if (!recovery.RunSafely(
+          [&] { has_linked = lld::elf::link(argv, out, errors, /*exitEarly=*/false, /*disableOutput=*/false); }))
+    return {recovery.RetCode, /*canRunAgain=*/false};
+  last_cleanup = std::async(std::launch::async, lld::CommonLinkerContext::destroy);
+  return {has_linked ? 0 : 1, /*canRunAgain=*/true};
+}
+
 // lld chooses a linker by the name that it is started under. Clang's arguments tell which it meant.
 lld::Result run_lld(llvm::ArrayRef<std::string> arguments, llvm::ArrayRef<const char*> for_elf, llvm::raw_ostream& out,
                     llvm::raw_ostream& errors) {
   const auto* const machine = llvm::find(arguments, "-m");
   const llvm::StringRef emulation = arguments.end() - machine >= 2 ? machine[1] : llvm::StringRef();
   std::vector<const char*> argv = {"ld.lld"};
+  bool is_elf = false;
   if (llvm::is_contained(arguments, "-platform_version")) {
     argv = {"ld64.lld"};
   } else if (emulation.starts_with("wasm")) {
     argv = {"wasm-ld"};
   } else if (!emulation.contains("pe")) {
     llvm::append_range(argv, for_elf);
+    is_elf = true;
   }
   llvm::append_range(argv, to_argv(arguments));
+  if (last_cleanup.valid()) last_cleanup.get();
+  // Only `lldMain` looks for the emulation in a response file, as a foreign build may pass one.
+  if (is_elf && for_elf.empty()) return run_elf_linker(argv, out, errors);
   return lld::lldMain(argv, out, errors,
                       {{lld::Gnu, &lld::elf::link},
                        {lld::MinGW, &lld::mingw::link},

@@ -21,8 +21,9 @@ std::optional<std::string> check_stamp(const std::string& path, FileLog* log) {
   llvm::StringRef rest = stamp->bytes;
   if (const llvm::StringRef checksum = take_field(rest); checksum != digest_of(rest)) return std::nullopt;
 
+  // Reading a file costs far more than asking for its identity, so all identities are compared first.
   FileLog now;
-  bool has_aged = false;
+  std::vector<std::pair<std::string, FileLog::Entry>> recent;
   for (std::string file; !(file = take_field(rest)).empty();) {
     const llvm::StringRef identity = take_field(rest);
     const llvm::StringRef content = take_field(rest);
@@ -30,14 +31,16 @@ std::optional<std::string> check_stamp(const std::string& path, FileLog* log) {
       if (!now.is_absent(file)) return std::nullopt;
       continue;
     }
-    if (content.empty()) {
-      now.watch(file);
-    } else if (now.digest(file) != content.str()) {
+    if (identity.empty() || (content.empty() ? now.watch(file) : FileLog().watch(file)) != identity)
       return std::nullopt;
-    }
+    if (!content.empty()) recent.emplace_back(file, FileLog::Entry{identity.str(), content.str()});
+  }
+  bool has_aged = false;
+  for (const auto& [file, then] : recent) {
+    if (now.digest(file) != then.content) return std::nullopt;
     const FileLog::Entry& entry = now.entries().at(file);
-    if (identity.empty() || entry.identity != identity) return std::nullopt;
-    has_aged |= entry.content != content;
+    if (entry.identity != then.identity) return std::nullopt;
+    has_aged |= entry.content != then.content;
   }
   // Files that were too new for their times to be trusted need not be read next time. It is no loss if this fails.
   if (has_aged) llvm::consumeError(write_stamp(path, now, rest));
