@@ -8,6 +8,8 @@
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "clang-driver/header_state.h"
+
 namespace dz::driver {
 namespace {
 
@@ -64,6 +66,7 @@ class Reload {
   Reload(llvm::Module& unit, Places& places, bool replaces) : unit_(unit), places_(places), replaces_(replaces) {}
 
   void run() {
+    share_header_state(unit_, [&](llvm::StringRef symbol) { return places_.find(symbol).has_value(); });
     // An earlier library has parts of the same names, and the loader must not put those in their place.
     for (llvm::GlobalValue& value : unit_.global_values()) {
       if (value.getName().starts_with(own_prefix) && !value.hasLocalLinkage()) hide(value);
@@ -148,9 +151,11 @@ class Reload {
     const std::string symbol = variable.getName().str();
     if (variable.isThreadLocal()) {
       if (places_.is_static(symbol)) variable.setName(places_.thread_local_symbol(symbol));
-      if (!variable.isDeclaration()) places_.keep_loaded();
+      if (variable.isDeclaration()) return;
+      places_.keep_loaded();
+      if (!variable.hasLocalLinkage() && !places_.is_generated(symbol)) places_.share_symbols();
     } else if (variable.hasLocalLinkage()) {
-      // What is private belongs to a sanitizer. Otherwise it is a constant that needs code, or a header's own.
+      // What is private belongs to a sanitizer. Otherwise it is a constant that needs code, or is not shared.
       if (places_.is_generated(symbol) && variable.getInitializer()->isNullValue()) {
         move_uses(variable, places_.zeros(size_of(variable), align_of(variable)));
       } else if (!variable.hasPrivateLinkage()) {
@@ -240,6 +245,7 @@ std::function<void(llvm::PassBuilder&)> adding_pass(Rewrite rewrite) {
 
 Rewrite rewrite_for_program(std::function<bool(llvm::StringRef)> is_static) {
   return [is_static = std::move(is_static)](llvm::Module& unit) {
+    share_header_state(unit, [](llvm::StringRef) { return false; });
     for (llvm::Function& function : unit) {
       if (!function.isDeclaration() && !function.hasLocalLinkage()) give_entry(function);
     }

@@ -271,6 +271,24 @@ TEST_F(Scripts, RunWithoutAManifestAndLeaveNothingBeside) {
   EXPECT_THAT(dz({"run", "absent.dz"}), FailsWith("cannot read `absent.dz`"));
 }
 
+TEST_F(Hot, AHeadersVariablesKeepNoReloadLoaded) {
+  write("dazzle.toml",
+        "[module]\nname = \"game\"\nsources = [\"src/*.dz\"]\n[dependencies]\nstd = { open = true }\n"
+        "c = { cpp = \"names\" }\n[cpp.libs.names]\ninclude_dirs = [\"c\"]\nimport = [\"names.h\"]\n");
+  write("c/names.h",
+        "#pragma once\n#include <string>\nconst std::string VERSION = \"1.0\";\ninline std::string title = \"a\";\n"
+        "static inline int length() { return static_cast<int>(VERSION.size()); }\n");
+  write("src/game.dz", frame_giving("c::length()"));
+  Conversation dz(*this, {"run", "--hot"});
+  ASSERT_EQ(dz.ask(), "3");
+  for (int step = 1; step <= 8; ++step) {
+    dz.at_once([&] { write("src/game.dz", frame_giving("c::length() + " + std::to_string(step))); });
+    ASSERT_THAT(dz.ask_until_outcome(), testing::StartsWith("reloaded"));
+    ASSERT_EQ(dz.ask(), std::to_string(3 + step));
+  }
+  EXPECT_LE(library_count(child_of(dz.process())), 3U);
+}
+
 using Restarts = Hot;
 
 TEST_F(Restarts, AProgramThatBuilds) {
