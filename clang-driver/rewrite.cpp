@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -87,9 +88,23 @@ class Reload {
     }
     unplaced_.insert_range(constants);
     for (llvm::GlobalVariable* constant : constants) place_constant(constant);
+    for (const Initialiser& initialiser : take_initialisers(unit_)) postpone(initialiser);
   }
 
  private:
+  // The system's loader would run it before the constants are in their places.
+  void postpone(const Initialiser& initialiser) {
+    llvm::IRBuilder<> code(unit_.getContext());
+    llvm::FunctionType* type = llvm::FunctionType::get(code.getVoidTy(), false);
+    // Addresses take 48 bits, and each that is reserved is higher than the last.
+    const uint64_t rank = (initialiser.priority << 48U) | places_.zeros(1, 1);
+    llvm::Function* caller = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage,
+                                                    call_prefix + llvm::utohexstr(rank) + ".", unit_);
+    code.SetInsertPoint(llvm::BasicBlock::Create(unit_.getContext(), "", caller));
+    code.CreateCall(type, initialiser.function);
+    code.CreateRetVoid();
+  }
+
   llvm::Constant* pointer(uint64_t address) const {
     llvm::LLVMContext& context = unit_.getContext();
     return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), address),

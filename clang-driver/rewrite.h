@@ -27,6 +27,8 @@ std::function<void(llvm::PassBuilder&)> adding_pass(Rewrite rewrite);
 inline constexpr llvm::StringLiteral cell_suffix = ".cell";
 // Data of a reload whose symbol is this and an address, in hexadecimal, is to be copied there.
 inline constexpr llvm::StringLiteral copy_prefix = "dz.copy.";
+// Functions whose symbols are this and a rank, in hexadecimal, are to be called in that order once the data is copied.
+inline constexpr llvm::StringLiteral call_prefix = "dz.call.";
 
 Rewrite rewrite_for_program(std::function<bool(llvm::StringRef symbol)> is_static);
 

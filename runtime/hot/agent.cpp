@@ -112,6 +112,7 @@ void run_steps(const Step* first, const Step* last, uint64_t base) {
         break;
       case Step::Action::copy: overwrite(step->to, base + step->from, step->size); break;
       case Step::Action::point: *at<uint64_t>(step->to) = base + step->from; break;
+      case Step::Action::call: at<void()>(base + step->from)(); break;
     }
   }
 }

@@ -28,6 +28,7 @@ struct Step {
     redirect,  // the entry at `to` leads to `from`
     copy,      // `size` bytes
     point,     // the cell at `to` gets the address `from`
+    call,      // the function at `from`; `to` only orders the calls
   };
 
   Action action;

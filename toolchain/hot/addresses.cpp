@@ -122,6 +122,8 @@ llvm::Expected<std::vector<Step>> Reservation::steps(const Image& library, hot::
     if (uint64_t address = 0; digits.consume_front(driver::copy_prefix) && !digits.consumeInteger(16, address)) {
       if (unfilled.erase(address)) early.push_back({Step::Action::copy, address, symbol.offset, symbol.size});
     }
+    if (uint64_t rank = 0; digits.consume_front(driver::call_prefix) && !digits.consumeInteger(16, rank))
+      early.push_back({Step::Action::call, rank, symbol.offset, 0});
     if (!defined_.contains(name)) continue;
     const std::optional<Addresses::Place> place = kept(name);
     if (const uint64_t entry = entries_.lookup(name)) {
@@ -142,8 +144,10 @@ llvm::Expected<std::vector<Step>> Reservation::steps(const Image& library, hot::
   }
   if (!unfilled.empty()) return llvm::createStringError("the linker left out a constant");
 
-  // Data first, since another thread may enter new code at once.
-  const auto order = [](const Step& step) { return std::pair(step.action == Step::Action::redirect, step.to); };
+  // Data and its initialisers first, since another thread may enter new code at once.
+  const auto order = [](const Step& step) {
+    return std::tuple(step.action == Step::Action::redirect, step.action == Step::Action::call, step.to);
+  };
   std::ranges::sort(early, {}, order);
   std::ranges::sort(late, {}, order);
   offer.early_steps = early.size();
