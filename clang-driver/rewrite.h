@@ -57,6 +57,8 @@ class Places {
   virtual void defines(llvm::StringRef symbol, bool is_inline_function) = 0;
   // Something may come to point into it.
   virtual void keep_loaded() = 0;
+  // Later reloads must find a thread-local of a library in it.
+  virtual void share_symbols() = 0;
 };
 
 // With `replaces`, the unit's functions become the bodies behind their entries. Without, it keeps them to itself.

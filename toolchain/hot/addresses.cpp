@@ -153,7 +153,7 @@ llvm::Expected<std::vector<Step>> Reservation::steps(const Image& library, hot::
   offer.early_steps = early.size();
   llvm::append_range(early, late);
   offer.steps = early.size();
-  offer.shares_symbols = !thread_locals_.empty();
+  offer.shares_symbols = shares_symbols_ || !thread_locals_.empty();
   offer.arena_used = addresses_.data_used_;
   return early;
 }

@@ -71,6 +71,7 @@ class Reservation {
     uint64_t zeros(uint64_t size, uint64_t align) override;
     void defines(llvm::StringRef symbol, bool is_inline_function) override;
     void keep_loaded() override { reload_.keeps_library_ = true; }
+    void share_symbols() override { reload_.shares_symbols_ = true; }
 
    private:
     Reservation& reload_;
@@ -94,6 +95,7 @@ class Reservation {
   llvm::StringMap<std::string> thread_locals_;
   llvm::StringMap<bool> defined_;  // whether each is an inline function
   std::atomic<bool> keeps_library_ = false;
+  std::atomic<bool> shares_symbols_ = false;
 };
 
 }  // namespace dz::tool
