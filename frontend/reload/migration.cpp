@@ -227,7 +227,8 @@ ShapeId Planner::changed_shape(Pair types, FunctionId converter, const Holder& h
 ShapeId Planner::discarded(TypeId before) {
   Shape shape{.kind = Kind::discarded, .type = {before_.type(before), ""}};
   if (!before_.speller.shapes.is_trivial(before)) {
-    shape.hook.before = built_at_to(shape.type.before, concat({"dz::move(", value_at_from(shape.type.before), ")"}));
+    shape.hook.before =
+        built_at_to(shape.type.before, concat({"dz::move_out(", value_at_from(shape.type.before), ")"}));
     shape.address.before = concat({"&dz::destroy_at<", shape.type.before, ">"});
   }
   return migration_.shapes.add(std::move(shape));
