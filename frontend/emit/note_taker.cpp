@@ -188,8 +188,11 @@ void NoteTaker::note_container(Speller& speller, TypeId type, Notes& notes) cons
   const auto is_ordered_by = [&](Item function) {
     notes.links.push_back({key_of_type(speller, type), speller.mangler.key_of(function), Link::Kind::decides});
   };
-  if (shape.nominal() == of_std_.hash_map)
+  if (shape.nominal() == of_std_.hash_map) {
     is_ordered_by(Item::of(program, ItemKind::function, of_std_.table_hash, shape.args.front()));
+    const FunctionId find = find_member(program, type, program.names.intern("find")).function();
+    is_ordered_by(Item::of(program, ItemKind::function, find, shape.args));
+  }
   if (shape.nominal() != of_std_.binary_heap) return;
   const FunctionId push = find_member(program, type, program.names.intern("push")).function();
   is_ordered_by(Item::of(program, ItemKind::function, push, shape.args));

@@ -96,13 +96,15 @@ Shape Planner::describe_map(Pair types, const Holder& holder) {
                       member(types, "m_table.slots")}};
   if (!is_out_of_order(types.before)) return map;
   const Program& program = after_.program;
-  const Item rebuild = Item::of(program, ItemKind::function,
-                                find_member(program, types.after, program.names.intern("rebuild")).function(),
-                                program.types[types.after].args);
-  if (const Known* moving = moving_static_of(rebuild))
+  const Item rehash = Item::of(program, ItemKind::function,
+                               find_member(program, types.after, program.names.intern("rehash")).function(),
+                               program.types[types.after].args);
+  if (const Known* moving = moving_static_of(rehash))
     return refusal(holder, "has keys whose hash uses the static `" + moving->name + "`, which is being rebuilt");
-  after_.uses.push_back(rebuild);
-  map.hook.after = concat({"dz::obj<", after_.type(types.after), R"(>(to).rebuild(0, {"", "", 0, 0});)"});
+  after_.uses.push_back(rehash);
+  const std::string type = after_.type(types.after);
+  map.hook.after = concat({"dz::obj<", type, ">(to).rehash(&dz::obj<", type, R"(>(from), {"", "", 0, 0});)"});
+  map.address.after = concat({"&dz::destroy_at<", type, ">"});
   return map;
 }
 

@@ -103,7 +103,7 @@ class Walk {
       : migration_(migration), before_(migration.before), after_(migration.after), moves_(moves) {}
 
   unsigned refusal = no_refusal;
-  Vector<Place> discards;
+  Vector<Place> discards;  // removed fields, or with `moves` the maps of entries whose keys became equal
 
   void run() {
     for (unsigned i = 0; i < before_.static_count; ++i) {
@@ -123,7 +123,10 @@ class Walk {
     // The last first, since ordering a container moves those inside it.
     while (disordered_.size() != 0) {
       const Place container = disordered_.pop();
-      after_.shapes[container.shape].hook(container.at, nullptr);
+      const Shape& shape = after_.shapes[container.shape];
+      const Bytes surplus = shape.kind == Kind::map ? std::allocate_migrated(shape.size, shape.align, false) : nullptr;
+      shape.hook(container.at, surplus);
+      if (surplus != nullptr) discards.push({container.shape, surplus});
     }
     for (const Bytes block : old_blocks_) std::free_migrated(block);
   }
@@ -374,6 +377,13 @@ void find_statics(Migration& migration) {
     migration.statics.push(migration.before.roots[i].place());
 }
 
+void drop_set_aside(const Tables& tables, const Vector<Place>& values) {
+  for (const Place& each : values) {
+    reinterpret_cast<void (*)(void*)>(const_cast<void*>(tables.shapes[each.shape].address))(each.at);
+    std::free_migrated(each.at);
+  }
+}
+
 // All are moved aside before any is dropped, since a drop may free what holds another.
 void drop(const Tables& tables, const Vector<Place>& discards) {
   for (Place& each : discards) {
@@ -382,10 +392,7 @@ void drop(const Tables& tables, const Vector<Place>& discards) {
     shape.hook(aside, each.at);
     each.at = aside;
   }
-  for (const Place& each : discards) {
-    reinterpret_cast<void (*)(void*)>(const_cast<void*>(tables.shapes[each.shape].address))(each.at);
-    std::free_migrated(each.at);
-  }
+  drop_set_aside(tables, discards);
 }
 
 }  // namespace
@@ -403,6 +410,10 @@ unsigned prepare(Migration& migration) {
   return second.refusal;
 }
 
-void rebuild(Migration& migration) { Walk(migration, true).run(); }
+void rebuild(Migration& migration) {
+  Walk walk(migration, true);
+  walk.run();
+  drop_set_aside(migration.after, walk.discards);
+}
 
 }  // namespace dz::hot

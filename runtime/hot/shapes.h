@@ -25,7 +25,8 @@ enum class Kind : unsigned {
   pointer,        // to what would move, so it must be null: the refusal
   inner_pointer,  // any other that the program aims, which must not lead into what would move: the refusal
   list,           // the elements, the length, the capacity, and for a ring the front
-  map,            // the entries, the marks, the number of slots; the new hook, if any, hashes the keys again
+  map,            // the entries, the marks, the number of slots; the new hook, if any, hashes the keys again, and
+                  // builds at `from` a map of the duplicates, which the new `address` drops
   box,            // the pointer, with the shape of its target or with `tables`
   erased,         // the pointer, then the function that drops its target, with `cases` by that function
   shared,   // the pointer, perhaps with `tables`; the counts, with `cases`; and within those, the owners and the drop
