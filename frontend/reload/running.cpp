@@ -211,7 +211,8 @@ std::vector<KnownPtr> Running::apply(const Update& update, const Stack& stack) {
     const Known* before = find(piece->key);
     const auto runs_it = [&](const Activation& it) { return it.function->key == piece->key; };
     const bool differs = before != nullptr && (before->text != piece->text || update.rewritten.contains(piece->key));
-    if (differs && llvm::any_of(active, runs_it)) edited.push_back(piece);
+    // The entry changes with the statics that it builds and drops, and is no function of the program's.
+    if (differs && piece->kind != lower::ItemKind::entry && llvm::any_of(active, runs_it)) edited.push_back(piece);
     add(piece);
   }
   lingering_.insert_range(update.left);

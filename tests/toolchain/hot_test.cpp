@@ -271,6 +271,18 @@ TEST_F(Scripts, RunWithoutAManifestAndLeaveNothingBeside) {
   EXPECT_THAT(dz({"run", "absent.dz"}), FailsWith("cannot read `absent.dz`"));
 }
 
+TEST_F(Hot, ANewStaticIsNoEditOfMain) {
+  Conversation dz(*this, {"run", "--hot"});
+  ASSERT_EQ(dz.ask(), "1");
+  dz.at_once([&] {
+    write("src/game.dz", "struct Name { pub text: String = String(\"ab\") }\nstatic NAME: Name = Name{}\n" +
+                             frame_giving("NAME.text.len() as i32"));
+  });
+  EXPECT_THAT(dz.ask_until_outcome(),
+              testing::AllOf(testing::StartsWith("reloaded"), testing::Not(HasSubstr("is running"))));
+  EXPECT_EQ(dz.ask(), "2");
+}
+
 TEST_F(Hot, AHeadersVariablesKeepNoReloadLoaded) {
   write("dazzle.toml",
         "[module]\nname = \"game\"\nsources = [\"src/*.dz\"]\n[dependencies]\nstd = { open = true }\n"
