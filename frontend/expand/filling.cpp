@@ -29,8 +29,13 @@ class Filler {
   }
 
   bool fill(llvm::ArrayRef<Piece> pieces) {
-    return llvm::all_of(pieces,
-                        [&](const Piece& piece) { return budget_.spend(1 + piece.tokens.size()) && fill(piece); });
+    const Piece* const after_all = next_;
+    for (const Piece& piece : pieces) {
+      next_ = &piece == &pieces.back() ? after_all : &piece + 1;
+      if (!budget_.spend(1 + piece.tokens.size()) || !fill(piece)) return false;
+    }
+    next_ = after_all;
+    return true;
   }
 
   bool fill(const Piece& piece) {
@@ -73,6 +78,18 @@ class Filler {
     out_.add_made(TokenKind::close_capture, 0, is_shown ? ")" : "", in_.site, in_.mark);
   }
 
+  // A `?` would go to the type's last part, and a result or a clause to a function type at its end.
+  bool could_be_continued(TokenRange type) const {
+    if (next_ == nullptr) return false;
+    if (next_->form != Piece::Form::tokens) return next_->form != Piece::Form::hole;
+    static constexpr TokenSet ends{TokenKind::comma,        TokenKind::semicolon,  TokenKind::close_paren,
+                                   TokenKind::close_square, TokenKind::open_brace, TokenKind::close_brace};
+    const TokenKind next = template_.tokens[next_->tokens.first].kind;
+    const auto is_fn = [](const Token& token) { return token.kind == TokenKind::kw_fn; };
+    const auto tokens = llvm::ArrayRef(in_.invocation.tokens).slice(type.first, type.size());
+    return next == TokenKind::question || (!ends.contains(next) && llvm::any_of(tokens, is_fn));
+  }
+
   bool add_elements(const Capture& repetition) {
     uint32_t next = repetition.tokens.first;
     for (const Capture& element : repetition.parts) {
@@ -89,6 +106,10 @@ class Filler {
     if (!budget_.spend(capture.tokens.size() + 1)) return false;
     if (capture.form == Capture::Form::operand || capture.form == Capture::Form::compound) {
       add_expression(capture);
+    } else if (capture.form == Capture::Form::type && could_be_continued(capture.tokens)) {
+      out_.add_made(TokenKind::open_paren, 0, "(", in_.site, in_.mark);
+      out_.add_captured(in_.invocation, capture.tokens);
+      out_.add_made(TokenKind::close_paren, 0, ")", in_.site, in_.mark);
     } else {
       out_.add_captured(in_.invocation, capture.tokens);
     }
@@ -121,6 +142,7 @@ class Filler {
   Diagnostics& diagnostics_;
   llvm::SmallVector<const Capture*, 4> variables_;
   TokenWriter out_;
+  const Piece* next_ = nullptr;      // what follows the piece that is being filled
   uint32_t entries_end_ = no_index;  // in `out_`, of the last captured statements
 };
 

@@ -180,7 +180,7 @@ class Matcher {
         if (at_byte_literal(p_)) p_.advance();
         [[fallthrough]];
       case Fragment::ident: p_.advance(); return Capture::Form::tokens;
-      case Fragment::type: parse_type(p_); return Capture::Form::tokens;
+      case Fragment::type: return read_type();
       case Fragment::block: parse_block(p_); return Capture::Form::tokens;
       case Fragment::expr: return read_expression(is_head);
       default: break;
@@ -192,6 +192,11 @@ class Matcher {
       at_build_if(p_) ? parse_build_if(p_, {parse_item, Cursor::Entry::Of::file}) : parse_item(p_);
     p_.set_lines_matter(lines_mattered);
     return Capture::Form::entries;
+  }
+
+  Capture::Form read_type() {
+    const NodeKind kind = p_.tree.kind(parse_type(p_));
+    return kind == NodeKind::Path || kind == NodeKind::TupleType ? Capture::Form::tokens : Capture::Form::type;
   }
 
   // A name, a literal or a block needs no brackets, and without them it can still serve as what it is.

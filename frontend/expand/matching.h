@@ -9,6 +9,7 @@ struct Capture {
   enum class Form : uint8_t {
     absent,
     tokens,
+    type,      // one that is more than a path, so that what follows it could join its last part
     operand,   // an expression that needs no parentheses to stay whole, when it is printed
     compound,  // one that does
     entries,   // statements or a declaration
