@@ -252,7 +252,7 @@ class Expander {
   }
 
   void expand_derive(const Unexpanded& listed, const Frame& frame) {
-    const MarkId mark = hygiene_.add_mark(MarkId::none, around_.input.modules[ModuleId::std].files.front(), false);
+    const MarkId mark = hygiene_.add_mark_of_derive(around_.input.modules[ModuleId::std].files.front());
     const Deriving deriving{tree_, listed, frame.tokens, source_, file_.splices, mark, options_.skips_bodies};
     Replacement impls{{listed.tokens.end, listed.tokens.end}, derive(deriving, names_, diagnostics_)};
     read(listed, {impls.tokens}, tree_.span(listed.node), 0,

@@ -28,7 +28,7 @@ void Hygiene::finish() {
   for (const auto& [marked, id] : aliases_) {
     Alias& alias = expansions_.aliases.find(id)->second;
     alias.is_declared = declared_.contains(marked);
-    alias.sees_members = marks_[marked.first].has_type_body;
+    alias.sees_members = marks_[marked.first].has_type_body && !marks_[marked.first].is_derived;
   }
 }
 

@@ -14,6 +14,8 @@ class Hygiene {
 
   // For one expansion of a template that is written in `home`. `parent` is the expansion that holds the invocation.
   MarkId add_mark(MarkId parent, FileId home, bool is_foreign) { return marks_.add({parent, home, is_foreign}); }
+  // Derived code names nothing bare but its locals and what is in `home`, so no member of the type may stand in.
+  MarkId add_mark_of_derive(FileId home) { return marks_.add({MarkId::none, home, false, true}); }
 
   NameId alias(MarkId mark, NameId name);
   void note_binding(NameId alias) { bound_.insert(alias); }
@@ -33,6 +35,7 @@ class Hygiene {
     MarkId parent;
     FileId home;
     bool is_foreign;  // from another module
+    bool is_derived = false;
     bool has_type_body = false;
   };
   using MarkedName = std::pair<MarkId, NameId>;
