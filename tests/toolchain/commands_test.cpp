@@ -56,6 +56,16 @@ TEST_F(Commands, AScriptStandsForAProject) {
   EXPECT_FALSE(exists("alone/build"));
 }
 
+TEST_F(Commands, AScriptNeedsAMainOnlyToRun) {
+  std::filesystem::remove(path("dazzle.toml"));
+  write("alone/one.dz", "#[derive(Eq)]\nstruct Unit { }\n#[test]\nfn holds() { assert(Unit{} == Unit{}) }\n");
+  EXPECT_THAT(dz({"test", "one.dz"}, "alone").out, HasSubstr("1 passed"));
+  const Result expanded = dz({"expand", "one.dz"}, "alone");
+  EXPECT_THAT(expanded, Succeeds());
+  EXPECT_THAT(expanded.out, HasSubstr("impl Eq for Unit"));
+  EXPECT_THAT(dz({"run", "one.dz"}, "alone"), FailsWith("DZ0802"));
+}
+
 TEST_F(Commands, NewMakesAProjectThatRuns) {
   ASSERT_THAT(dz({"new", "deep/my-game"}), Succeeds());
   EXPECT_THAT(read("deep/my-game/dazzle.toml"), HasSubstr("name = \"my_game\""));

@@ -54,8 +54,10 @@ int run_command_line(std::vector<std::string> arguments, const host::Environment
   }
   prepare_for_crashes(command_line, parsed.options, environment);
   host::clean_up_on_interrupt();
-  llvm::Expected<int> status = parsed.names_script ? with_project_of_script(parsed.options, environment, parsed.command)
-                                                   : parsed.command(parsed.options, environment);
+  const NeedsMain needs_main{parsed.command != command_test && parsed.command != command_bench};
+  llvm::Expected<int> status = parsed.names_script
+                                   ? with_project_of_script(parsed.options, environment, needs_main, *parsed.command)
+                                   : parsed.command(parsed.options, environment);
   if (status) return *status;
   print_error(status.takeError(), parsed.options, environment);
   return 1;

@@ -3,6 +3,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "toolchain/commands/script.h"
 #include "toolchain/commands/session.h"
 #include "toolchain/project/module_graph.h"
 #include "toolchain/project/own_sources.h"
@@ -75,6 +76,27 @@ std::optional<FileId> find_in_root(const Session& session, const std::string& pa
   return std::nullopt;
 }
 
+llvm::Expected<int> expand_in_project(const std::string& path, const Options& of_project,
+                                      const host::Environment& environment) {
+  llvm::Expected<Session&> session = Session::open(of_project, environment);
+  if (!session) return session.takeError();
+  if (!session->read()) {
+    session->report();
+    return 1;
+  }
+  const std::optional<FileId> file = find_in_root(*session, path);
+  if (!file) {
+    return llvm::createStringError("`" + path + "` is not among the `sources` of `" +
+                                   shortened(of_project.path, session->working_folder()) + "`");
+  }
+  Diagnostics repeated;  // the analysis finds these too
+  (llvm::outs() << expand_source(session->sources(), session->project()->input, session->host(), *file, repeated))
+      .flush();
+  const bool passed = session->analyse();
+  session->report();
+  return passed ? 0 : 1;
+}
+
 }  // namespace
 
 llvm::Expected<int> command_fmt(const Options& options, const host::Environment& environment) {
@@ -105,27 +127,15 @@ llvm::Expected<int> command_expand(const Options& options, const host::Environme
   const llvm::ErrorOr<std::string> folder = canonical(join_path(llvm::sys::path::parent_path(options.path), "."));
   Options of_project = options;
   of_project.path = folder ? manifest_above(*folder) : "";
+  const auto expand = [&](const Options& project, const host::Environment& variables) {
+    return expand_in_project(options.path, project, variables);
+  };
   if (of_project.path.empty()) {
+    if (is_script(options.path)) return with_project_of_script(options, environment, NeedsMain::no, expand);
     return failure(Code::ManifestUnreadable,
                    llvm::formatv("there is no `{0}` in a folder above `{1}`", manifest_name, options.path));
   }
-  llvm::Expected<Session&> session = Session::open(of_project, environment);
-  if (!session) return session.takeError();
-  if (!session->read()) {
-    session->report();
-    return 1;
-  }
-  const std::optional<FileId> file = find_in_root(*session, options.path);
-  if (!file) {
-    return llvm::createStringError("`" + options.path + "` is not among the `sources` of `" +
-                                   shortened(of_project.path, session->working_folder()) + "`");
-  }
-  Diagnostics repeated;  // the analysis finds these too
-  (llvm::outs() << expand_source(session->sources(), session->project()->input, session->host(), *file, repeated))
-      .flush();
-  const bool passed = session->analyse();
-  session->report();
-  return passed ? 0 : 1;
+  return expand(of_project, environment);
 }
 
 }  // namespace dz::tool

@@ -35,11 +35,13 @@ bool is_script(llvm::StringRef path) {
   return file && (*file)->getBuffer().starts_with("#!");
 }
 
-llvm::Expected<int> with_project_of_script(Options options, const host::Environment& environment, Command* command) {
+llvm::Expected<int> with_project_of_script(Options options, const host::Environment& environment, NeedsMain needs_main,
+                                           llvm::function_ref<Command> command) {
   const llvm::ErrorOr<std::string> script = canonical(options.path);
   if (!script) return file_error("read", options.path, script.getError());
   const std::string manifest = "[module]\nname = \"script\"\nsources = [" + quoted_pattern(*script) +
-                               "]\n\n[dependencies]\nstd = { open = true }\n";
+                               "]\n\n[dependencies]\nstd = { open = true }\n" +
+                               (needs_main == NeedsMain::yes ? "" : "\n[build]\noutput = \"static-lib\"\n");
   const std::optional<std::string> cached = UserCache(environment.cache_folder()).open_folder(digest_of(manifest));
   llvm::SmallString<128> folder(cached.value_or(""));
   if (!cached) {
