@@ -23,11 +23,11 @@ bool is_headers_own(const llvm::GlobalVariable& variable) {
 }
 
 // A guard, or a temporary that a reference keeps, belongs to the variable that it is named after.
-const llvm::GlobalVariable& owner_of(const llvm::GlobalVariable& variable) {
-  llvm::StringRef name = variable.getName();
+const llvm::GlobalVariable* owner_of(const llvm::GlobalVariable* variable) {
+  llvm::StringRef name = variable->getName();
   if (!name.consume_front("_ZGV") && !(name.consume_front("_ZGR") && name.consume_back("_"))) return variable;
-  const llvm::GlobalVariable* owner = variable.getParent()->getNamedGlobal(("_Z" + name).str());
-  return owner != nullptr ? *owner : variable;
+  const llvm::GlobalVariable* owner = variable->getParent()->getNamedGlobal(("_Z" + name).str());
+  return owner != nullptr ? owner : variable;
 }
 
 std::string digest_of(llvm::StringRef text) { return llvm::utohexstr(llvm::xxh3_64bits(text)); }
@@ -36,7 +36,7 @@ std::string digest_of(llvm::StringRef text) { return llvm::utohexstr(llvm::xxh3_
 std::string shared_symbol(const llvm::GlobalVariable& variable) {
   std::string place = std::to_string(variable.getDataLayout().getTypeAllocSize(variable.getValueType()));
   llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> descriptions;
-  owner_of(variable).getDebugInfo(descriptions);
+  owner_of(&variable)->getDebugInfo(descriptions);
   if (!descriptions.empty()) {
     const llvm::DIGlobalVariable& declared = *descriptions.front()->getVariable();
     // A header's path depends on how it was reached, and its checksum does not.
