@@ -29,6 +29,9 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 #endif
 
 #define DZ_EXPORT __attribute__((visibility("default")))
+#define DZ_QUOTED(text) #text
+#define DZ_QUOTED_VALUE(macro) DZ_QUOTED(macro)
+#define DZ_C_SYMBOL(name) __asm__(DZ_QUOTED_VALUE(__USER_LABEL_PREFIX__) #name)
 #define DZ_COLD __attribute__((cold, noinline))
 #define DZ_NOINLINE __attribute__((noinline))
 #define DZ_ALIGNED(bytes) __attribute__((aligned(bytes)))
@@ -635,15 +638,24 @@ template <class T>
 DZ_HELPER T zeroed() {
   return __builtin_bit_cast(T, Array<uint8_t, sizeof(T)>{});
 }
+// `{}` refuses a member whose default constructor is `explicit`, and `()` one that is `const`.
 template <class T>
 DZ_HELPER T made() {
-  return T{};
+  if constexpr (__is_constructible(T)) {
+    return T();
+  } else {
+    return T{};
+  }
 }
 // A constructor of plain data may leave fields as it finds them.
 template <class T>
 DZ_HELPER T made_over_zeros() {
   T value = zeroed<T>();
-  new (raw_at(&value)) T{};
+  if constexpr (__is_constructible(T)) {
+    new (raw_at(&value)) T();
+  } else {
+    new (raw_at(&value)) T{};
+  }
   return value;
 }
 

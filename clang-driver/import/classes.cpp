@@ -1,6 +1,8 @@
 // What the values of a class can do, and where its bases and fields lie. Clang answers both.
 #include <clang/AST/CXXInheritance.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
 
 #include "clang-driver/import/describer.h"
@@ -59,6 +61,53 @@ bool has_own_addressing(const Describer& d, const CXXRecordDecl& record) {
          });
 }
 
+using Classes = llvm::SmallSetVector<const CXXRecordDecl*, 16>;
+
+void add_class(const clang::Type& type, Classes& classes) {
+  if (const CXXRecordDecl* record = type.getBaseElementTypeUnsafe()->getAsCXXRecordDecl()) classes.insert(record);
+}
+
+void add_classes(llvm::ArrayRef<clang::TemplateArgument> arguments, Classes& classes) {
+  for (const clang::TemplateArgument& argument : arguments) {
+    if (argument.getKind() == clang::TemplateArgument::Type) add_class(*argument.getAsType(), classes);
+    if (argument.getKind() == clang::TemplateArgument::Pack) add_classes(argument.pack_elements(), classes);
+  }
+}
+
+// A container declares a copy constructor whatever it holds, so only making the body tells. That is slow, and is kept
+// for an instance, and for a class whose parts or their template arguments include one that is undefined or has no
+// copy.
+bool may_promise_too_much(Describer& d, const CXXRecordDecl& record) {
+  if (record.isTriviallyCopyable()) return false;
+  if (record.getTemplateInstantiationPattern() != nullptr) return true;
+  Classes classes;
+  classes.insert(&record);
+  for (size_t next = 0; next < classes.size(); ++next) {
+    if (d.freely_copied.contains(classes[next])) continue;
+    const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(classes[next]);
+    if (instance != nullptr) add_classes(instance->getTemplateArgs().asArray(), classes);
+    const CXXRecordDecl* whole = classes[next]->getDefinition();
+    if (whole == nullptr) {
+      if (instance == nullptr) return true;
+      if (!d.sema.isCompleteType(record.getLocation(), d.ast.getCanonicalTagType(instance))) return true;
+      whole = instance->getDefinition();
+    }
+    if (whole->isInvalidDecl()) return true;
+    // The library's own parts are passed over: many have no copy, and the class around them supplies one.
+    if (!whole->hasUserDeclaredCopyConstructor() || !d.ast.getSourceManager().isInSystemHeader(whole->getLocation())) {
+      any_part(*whole, [&](const clang::Type& part) {
+        add_class(part, classes);
+        return false;
+      });
+    }
+    const clang::CXXConstructorDecl* copy =
+        d.sema.LookupCopyingConstructor(const_cast<CXXRecordDecl*>(whole), clang::Qualifiers::Const);
+    if (copy == nullptr || copy->isDeleted() || copy->getAccess() == clang::AS_private) return true;
+  }
+  d.freely_copied.insert_range(classes);
+  return false;
+}
+
 std::pair<Freedom, const char*> freedom_of(Describer& d, const CXXRecordDecl& record) {
   const QualType self = d.ast.getCanonicalTagType(&record);
   const QualType source = d.ast.getLValueReferenceType(self.withConst());
@@ -68,10 +117,17 @@ std::pair<Freedom, const char*> freedom_of(Describer& d, const CXXRecordDecl& re
   if (record.isAbstract()) return {Freedom::none, "it is abstract"};
   if (record.hasFlexibleArrayMember()) return {Freedom::none, "it ends in an array of no fixed length"};
   if (!has(clang::UTT_IsDestructible, self)) return {Freedom::none, "its destructor is not public"};
+  auto* subject = const_cast<CXXRecordDecl*>(&record);
+  const bool is_doubted = may_promise_too_much(d, record);
+  if (is_doubted && instance_error(d, d.sema.LookupDestructor(subject)))
+    return {Freedom::none, "its destructor does not compile with only these headers: declare one in the class"};
   if (has_own_addressing(d, record)) return {Freedom::pinned, "it has an `operator new` or `operator&` of its own"};
   if (!has(clang::TT_IsConstructible, {self, d.ast.getRValueReferenceType(self)}))
     return {Freedom::pinned, "it has no public move or copy constructor"};
-  if (self.isTriviallyCopyableType(d.ast) && has(clang::TT_IsTriviallyConstructible, {self, source}) &&
+  if (!has(clang::BTT_IsConvertible, {d.ast.getRValueReferenceType(self), self}))
+    return {Freedom::pinned, "its move or copy constructor is `explicit`"};
+  const bool has_copy = has(clang::TT_IsConstructible, {self, source}) && has(clang::BTT_IsConvertible, {source, self});
+  if (has_copy && self.isTriviallyCopyableType(d.ast) && has(clang::TT_IsTriviallyConstructible, {self, source}) &&
       has(clang::BTT_IsTriviallyAssignable, {d.ast.getLValueReferenceType(self), source})) {
     return {Freedom::plain, ""};
   }
@@ -79,7 +135,15 @@ std::pair<Freedom, const char*> freedom_of(Describer& d, const CXXRecordDecl& re
   if (record.isUnion()) return {Freedom::pinned, "it is a union that cannot be copied as bytes"};
   if (copies_carelessly(*self))
     return {Freedom::pinned, "it has a destructor and a pointer, and declares no move or copy constructor"};
-  return {has(clang::TT_IsConstructible, {self, source}) ? Freedom::cloneable : Freedom::movable, ""};
+  if (is_doubted && instance_error(d, d.sema.LookupMovingConstructor(subject, 0))) {
+    return {Freedom::pinned, record.hasMoveConstructor()
+                                 ? "its move constructor does not compile"
+                                 : "it declares no move constructor, and what it holds cannot be copied"};
+  }
+  const bool can_copy =
+      has_copy &&
+      !(is_doubted && instance_error(d, d.sema.LookupCopyingConstructor(subject, clang::Qualifiers::Const)));
+  return {can_copy ? Freedom::cloneable : Freedom::movable, ""};
 }
 
 Default default_of(Describer& d, const CXXRecordDecl& record, Freedom freedom) {
@@ -89,6 +153,10 @@ Default default_of(Describer& d, const CXXRecordDecl& record, Freedom freedom) {
     // A `const` member deletes the default constructor, and leaves `{}`.
     const auto is_reference = [](const clang::Type& part) { return part.isReferenceType() || part.isRecordType(); };
     return record.isAggregate() && !any_part(record, is_reference) ? Default::constructor : Default::none;
+  }
+  if (record.getTemplateInstantiationPattern() != nullptr &&
+      instance_error(d, d.sema.LookupDefaultConstructor(const_cast<CXXRecordDecl*>(&record)))) {
+    return Default::none;
   }
   if (freedom != Freedom::plain || !record.hasTrivialDefaultConstructor()) return Default::constructor;
   // `{}` sets only the first member of a union.
@@ -184,9 +252,11 @@ void leave_out_members(Describer& d, const CXXRecordDecl& base, ScopeId scope) {
   for (const clang::Decl* member : base.decls()) {
     const auto* named = llvm::dyn_cast<clang::ValueDecl>(member);
     if (named == nullptr || named->getIdentifier() == nullptr || named->getAccess() != clang::AS_public) continue;
-    d.leave_out(
-        scope, named->getName(),
-        "it comes from the base `" + base.getName().str() + "`, which is not imported, not public or there twice");
+    const bool is_unlisted = llvm::isa<clang::ClassTemplateSpecializationDecl>(base) && !is_imported(d, base);
+    d.leave_out(scope, named->getName(),
+                "it comes from the base `" + base.getName().str() + "`, which is " +
+                    (is_unlisted ? "an instance of a template that `[cpp.instantiate]` does not list"
+                                 : "not imported, not public or there twice"));
   }
 }
 

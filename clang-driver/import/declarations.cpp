@@ -2,6 +2,10 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Sema/Lookup.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateDeduction.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "clang-driver/import/describer.h"
 
@@ -33,6 +37,7 @@ bool takes_text(const clang::FunctionDecl& function) {
 const char* why_not_callable(const clang::FunctionDecl& function) {
   const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
   if (function.isDeleted() || function.isUnavailable()) return "it is deleted";
+  if (function.isImmediateFunction()) return "it is `consteval`, so only C++ can call it, as it compiles";
   if (function.isVariadic() && !takes_text(function)) return "it is variadic, and not declared to be like `printf`";
   if (function.hasAttr<clang::TargetAttr>()) return "it needs instructions that the target may not have";
   if (function.hasAttr<clang::ReturnsTwiceAttr>()) return "it can return twice";
@@ -63,6 +68,59 @@ void add_origins(const Describer& d, const clang::FunctionDecl& declared, Functi
   }
 }
 
+// Whether C++ finds another overload just as good for arguments of exactly the first `count` parameters' types.
+bool has_rival(const clang::FunctionDecl& function, unsigned count) {
+  const auto is_const = [](const clang::FunctionDecl& it) {
+    return it.getType()->castAs<clang::FunctionType>()->isConst();
+  };
+  const auto ties = [](const clang::ParmVarDecl* ours, const clang::ParmVarDecl* theirs) {
+    const QualType a = ours->getType();
+    const QualType b = theirs->getType();
+    if (a->isReferenceType() && b->isReferenceType()) return clang::ASTContext::hasSameType(a, b);
+    // A value is passed as a temporary or as it is, and a reference never as a temporary.
+    if (a->isReferenceType() && b->isRValueReferenceType()) return false;
+    return clang::ASTContext::hasSameUnqualifiedType(a.getNonReferenceType(), b.getNonReferenceType());
+  };
+  return llvm::any_of(
+      function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()), [&](const clang::NamedDecl* each) {
+        const auto* other = llvm::dyn_cast<clang::FunctionDecl>(each->getUnderlyingDecl());
+        return other != nullptr && other->getCanonicalDecl() != function.getCanonicalDecl() &&
+               other->getDeclContext()->getRedeclContext()->Equals(function.getDeclContext()->getRedeclContext()) &&
+               is_const(*other) == is_const(function) && other->getMinRequiredArguments() <= count &&
+               count <= other->getNumParams() && other->getTrailingRequiresClause().isNull() &&
+               function.getTrailingRequiresClause().isNull() &&
+               std::ranges::equal(function.parameters().take_front(count), other->parameters().take_front(count), ties);
+      });
+}
+
+// A cast of its address picks one overload where a call cannot. A method's is written after `.` or `->`.
+void spell_by_address(Describer& d, const clang::FunctionDecl& declared, Function& function) {
+  llvm::SmallVector<std::string> parameters;
+  for (const clang::ParmVarDecl* parameter : declared.parameters())
+    parameters.push_back(spell(d, parameter->getType()));
+  const std::string qualifier = qualifier_of(d, *declared.getDeclContext());
+  const auto* method = function.form == Function::Form::method ? llvm::cast<clang::CXXMethodDecl>(&declared) : nullptr;
+  std::string type = spell(d, declared.getReturnType()) + " (" + (method != nullptr ? qualifier : "") + "*)(" +
+                     llvm::join(parameters, ", ") + ")";
+  if (method != nullptr && method->isConst()) type += " const";
+  if (method != nullptr && method->getRefQualifier() == clang::RQ_LValue) type += "&";
+  function.spelling = (method != nullptr ? "*static_cast<" : "static_cast<") + type + ">(&" + qualifier +
+                      declared.getNameAsString() + ")";
+  function.required = function.parameters.size();
+}
+
+// Empty if a call of it compiles.
+std::string why_call_fails(Describer& d, const clang::FunctionDecl& declared) {
+  if (declared.getTemplateInstantiationPattern(/*ForDefinition=*/false) == nullptr) return "";
+  if (!declared.getTrailingRequiresClause().isNull()) {
+    clang::ConstraintSatisfaction satisfaction;
+    if (d.sema.CheckFunctionConstraints(&declared, satisfaction) || !satisfaction.IsSatisfied)
+      return "these template arguments do not meet its `requires` clause";
+  }
+  const std::optional<std::string> error = instance_error(d, &declared);
+  return error ? "it does not compile for these template arguments (" + *error + ")" : "";
+}
+
 // `function` has its form, scope, name and spelling, and a method has its receiver.
 void describe_callable(Describer& d, const clang::FunctionDecl& declared, Function function) {
   const clang::FunctionDecl& latest = *declared.getMostRecentDecl();
@@ -70,6 +128,23 @@ void describe_callable(Describer& d, const clang::FunctionDecl& declared, Functi
   if (refusal != nullptr || !add_signature(d, declared, function)) {
     d.leave_out(function.scope, function.name, refusal != nullptr ? refusal : d.refusal, true);
     return;
+  }
+  if (std::string failure = why_call_fails(d, declared); !failure.empty()) {
+    d.leave_out(function.scope, function.name, std::move(failure), true);
+    return;
+  }
+  if (!latest.isVariadic() && declared.getPrimaryTemplate() == nullptr &&
+      has_rival(declared, declared.getNumParams())) {
+    if (function.form == Function::Form::constructor || declared.getFriendObjectKind() != clang::Decl::FOK_None) {
+      d.leave_out(function.scope, function.name, "C++ cannot tell a call of it from one of another overload", true);
+      return;
+    }
+    spell_by_address(d, declared, function);
+  }
+  // The rival of a shorter call has been left out, so nothing would report that call.
+  for (unsigned count = function.required;
+       function.form == Function::Form::constructor && count < declared.getNumParams(); ++count) {
+    if (has_rival(declared, count)) function.required = count + 1;
   }
   add_origins(d, declared, function);
   d.note_position(d.out.scopes[function.scope].path + function.name, declared.getLocation());
@@ -202,16 +277,69 @@ void describe_namespace(Describer& d, const clang::DeclContext& context) {
   }
 }
 
+// The one function that a member template stands for if a call deduces nothing, as with `std::string(const char*)`.
+const clang::CXXMethodDecl* sole_instance(Describer& d, const clang::Decl& member) {
+  const auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(&member);
+  if (generic == nullptr || !generic->getTemplatedDecl()->isCXXInstanceMember() ||
+      generic->getTemplateParameters()->getMinRequiredArguments() != 0 ||
+      llvm::any_of(generic->getTemplatedDecl()->parameters(),
+                   [](const clang::ParmVarDecl* it) { return it->getType()->isDependentType(); })) {
+    return nullptr;
+  }
+  clang::FunctionDecl* instance = nullptr;
+  clang::sema::TemplateDeductionInfo info(generic->getLocation());
+  const auto result =
+      d.sema.DeduceTemplateArguments(const_cast<clang::FunctionTemplateDecl*>(generic), nullptr, instance, info);
+  return result == clang::TemplateDeductionResult::Success ? llvm::cast<clang::CXXMethodDecl>(instance) : nullptr;
+}
+
+bool is_found_in(Describer& d, const clang::CXXRecordDecl& record, const clang::NamedDecl& member) {
+  clang::LookupResult found(d.sema, member.getDeclName(), record.getLocation(), clang::Sema::LookupMemberName);
+  found.suppressDiagnostics();
+  d.sema.LookupQualifiedName(found, const_cast<clang::CXXRecordDecl*>(&record));
+  return !found.isAmbiguous() && llvm::is_contained(found, &member);
+}
+
+// A base that is an unlisted instance has no Dazzle type, so `record` takes its methods as its own.
+void borrow_methods(Describer& d, const clang::CXXRecordDecl& record, const clang::CXXRecordDecl& from, TypeId owner) {
+  for (const clang::CXXBaseSpecifier& written : from.bases()) {
+    const clang::CXXRecordDecl& base = *written.getType()->getAsCXXRecordDecl();
+    const bool is_unlisted = llvm::isa<clang::ClassTemplateSpecializationDecl>(base) && !is_imported(d, base);
+    if (written.getAccessSpecifier() != clang::AS_public || (&from == &record && !is_unlisted)) continue;
+    for (const clang::CXXMethodDecl* method : base.methods()) {
+      if (method->getAccess() != clang::AS_public || !has_usable_name(*method) || !is_found_in(d, record, *method))
+        continue;
+      if (method->isStatic()) {
+        describe_renamed(d, *method, d.out.types[owner].inside, method->getNameAsString());
+      } else {
+        describe_method(d, *method, owner, true);
+      }
+    }
+    borrow_methods(d, record, base, owner);
+  }
+}
+
+void describe_friend(Describer& d, const clang::FriendDecl& befriended) {
+  const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(befriended.getFriendDecl());
+  if (function == nullptr || function->isCXXClassMember()) return;
+  if (function->isOverloadedOperator()) {
+    describe_function(d, *function, scope_of(d, *function->getDeclContext()));
+  } else if (!d.described.contains(function->getCanonicalDecl()) && d.is_wanted(function->getLocation())) {
+    d.leave_out(scope_of(d, *function->getDeclContext()), function->getNameAsString(),
+                "it is declared only as a `friend`: declare it outside the class too", true);
+  }
+}
+
 void describe_member(Describer& d, const clang::Decl& member, TypeId owner) {
   if (const auto* befriended = llvm::dyn_cast<clang::FriendDecl>(&member)) {
-    const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(befriended->getFriendDecl());
-    if (function != nullptr && function->isOverloadedOperator() && !function->isCXXClassMember())
-      describe_function(d, *function, scope_of(d, *function->getDeclContext()));
+    describe_friend(d, *befriended);
     return;
   }
   const auto* named = llvm::dyn_cast<clang::NamedDecl>(&member);
-  if (named == nullptr || named->isImplicit() || named->isInvalidDecl() || !named->isCXXClassMember() ||
-      llvm::isa<clang::FieldDecl>(named)) {
+  // A defaulted `<=>` declares `==` too.
+  const bool is_equality = named != nullptr && named->getDeclName().getCXXOverloadedOperator() == clang::OO_EqualEqual;
+  if (named == nullptr || (named->isImplicit() && !is_equality) || named->isInvalidDecl() ||
+      !named->isCXXClassMember() || llvm::isa<clang::FieldDecl>(named)) {
     return;
   }
   const ScopeId scope = d.out.types[owner].inside;
@@ -219,6 +347,8 @@ void describe_member(Describer& d, const clang::Decl& member, TypeId owner) {
     if (named->getIdentifier() != nullptr) d.leave_out(scope, named->getName(), "it is not public");
   } else if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(named)) {
     describe_method(d, *method, owner, false);
+  } else if (const clang::CXXMethodDecl* instance = sole_instance(d, *named)) {
+    describe_method(d, *instance, owner, false);
   } else if (const auto* borrowed = llvm::dyn_cast<clang::UsingDecl>(named)) {
     for (const clang::UsingShadowDecl* shadow : borrowed->shadows()) {
       const auto* target = llvm::dyn_cast<clang::CXXMethodDecl>(shadow->getTargetDecl());
@@ -275,6 +405,7 @@ void describe_members(Describer& d) {
   for (; !d.unread_classes.empty(); d.unread_classes.pop_front()) {
     const clang::CXXRecordDecl& record = *d.unread_classes.front();
     const TypeId id = type_of(d, record);
+    borrow_methods(d, record, record, id);
     describe_bases_and_fields(d, record, id);
     for (const clang::Decl* member : record.decls()) describe_member(d, *member, id);
     add_implicit_constructor(d, record, id);

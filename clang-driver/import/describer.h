@@ -19,6 +19,9 @@ using foreign::ScopeId;
 using foreign::ShapeId;
 using foreign::TypeId;
 
+// The first error in each function whose body could not be made, by its canonical declaration.
+using InstanceErrors = llvm::DenseMap<const clang::Decl*, std::string>;
+
 struct Describer {
   // For a type whose own name will not do: a template's instance, or the unnamed type of a field.
   struct GivenName {
@@ -31,12 +34,15 @@ struct Describer {
   clang::ASTContext& ast;
   foreign::Description& out;
   llvm::function_ref<bool(clang::SourceLocation)> is_wanted;
+  const InstanceErrors& instance_errors;
 
   // Declarations are keyed by their canonical one.
   llvm::DenseMap<const clang::Decl*, TypeId> types{};
   llvm::DenseMap<const clang::Decl*, GivenName> given_names{};
   llvm::DenseMap<const clang::Decl*, ScopeId> namespaces{};
   llvm::DenseSet<const clang::Decl*> described{};
+  llvm::DenseSet<const clang::Decl*> sound_instances{};
+  llvm::DenseSet<const clang::Decl*> freely_copied{};        // classes that mention nothing which cannot be copied
   llvm::DenseMap<TypeId, ScopeId> homes{};                   // where each imported type has its name
   std::deque<const clang::CXXRecordDecl*> unread_classes{};  // whose members are yet to be described
   llvm::StringMap<ShapeId> shapes{};
@@ -65,6 +71,8 @@ std::optional<foreign::Slot> slot_of(Describer& d, const clang::ParmVarDecl& par
 TypeId type_of(Describer& d, const clang::TagDecl& tag);
 bool is_imported(Describer& d, const clang::TagDecl& tag);
 ScopeId scope_of(Describer& d, const clang::DeclContext& context);
+// Of a type that has been mapped.
+std::string spell(Describer& d, clang::QualType type);
 // `::a::b::`
 std::string qualifier_of(Describer& d, const clang::DeclContext& context);
 void add_type_name(Describer& d, ScopeId scope, llvm::StringRef name, TypeId type);
@@ -74,6 +82,11 @@ void name_instance(Describer& d, const clang::TagDecl& instance, llvm::StringRef
 // What its values can do, and its layout as a whole.
 void describe_class(Describer& d, const clang::CXXRecordDecl& record, foreign::Type& type);
 void describe_bases_and_fields(Describer& d, const clang::CXXRecordDecl& record, TypeId id);
+
+// instances.cpp
+void note_instance_error(const clang::Sema& sema, const clang::Diagnostic& error, InstanceErrors& errors);
+// What C++ would report for a call of `function`, in its body or in one that it reaches. Nothing for null.
+std::optional<std::string> instance_error(Describer& d, const clang::FunctionDecl* function);
 
 // declarations.cpp
 void describe_headers(Describer& d);

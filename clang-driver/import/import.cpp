@@ -10,6 +10,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -56,6 +57,7 @@ struct Reading {
   clang::FileID probes{};
   std::vector<std::string> probed_macros{};  // each on the line after the one before, and then the instances
   llvm::DenseSet<unsigned> failed_probes{};
+  InstanceErrors instance_errors{};
   bool has_errors = false;
   bool needs_c_linkage = false;
 
@@ -102,6 +104,7 @@ class Printer : public clang::TextDiagnosticPrinter {
       reading_.has_errors |= is_error;
       TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
     } else if (is_error && diagnostic.getLocation().isValid()) {
+      if (reading_.clang.hasSema()) note_instance_error(reading_.clang.getSema(), diagnostic, reading_.instance_errors);
       const clang::SourceManager& sources = diagnostic.getSourceManager();
       const auto [file, offset] = sources.getDecomposedExpansionLoc(diagnostic.getLocation());
       if (file == reading_.probes) reading_.failed_probes.insert(sources.getLineNumber(file, offset) - 1);
@@ -194,7 +197,10 @@ class Consumer : public clang::ASTConsumer {
       return;
     }
     const auto is_wanted = [&](clang::SourceLocation location) { return reading_.is_wanted(location); };
-    Describer describer{reading_.clang.getSema(), ast, reading_.result.description, is_wanted};
+    clang::Sema& sema = reading_.clang.getSema();
+    // Clang has let go of this scope, and declares in it the built-in functions that a body made later needs.
+    sema.TUScope = sema.getCurScope();
+    Describer describer{sema, ast, reading_.result.description, is_wanted, reading_.instance_errors};
     describer.out.scopes.add({});
     describe_instances(describer);
     describe_headers(describer);

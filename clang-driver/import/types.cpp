@@ -3,6 +3,7 @@
 #include <clang/AST/QualTypeNames.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "clang-driver/import/describer.h"
@@ -47,26 +48,6 @@ std::string spelling_of(Describer& d, const clang::TagDecl& tag) {
                          llvm::any_of(tag.getDeclContext()->getRedeclContext()->lookup(tag.getDeclName()),
                                       llvm::IsaPred<clang::ValueDecl>);
   return is_hidden ? "dz::Bare<" + tag.getKindName().str() + " " + spelling + ">" : spelling;
-}
-
-// Of a type that has been mapped.
-std::string spell(Describer& d, QualType type) {
-  type = type.getCanonicalType();
-  if (const auto* array = d.ast.getAsConstantArrayType(type))
-    return "dz::CArray<" + spell(d, array->getElementType()) + ", " + std::to_string(array->getZExtSize()) + ">";
-  const bool is_const = type.isConstQualified();
-  if (type->isReferenceType()) return spell(d, type->getPointeeType()) + "&";
-  if (type->isFunctionPointerType()) {
-    const auto* function = type->getPointeeType()->castAs<clang::FunctionProtoType>();
-    llvm::SmallVector<std::string> parameters;
-    for (const QualType parameter : function->param_types()) parameters.push_back(spell(d, parameter));
-    return "dz::Fn<" + spell(d, function->getReturnType()) + "(" + llvm::join(parameters, ", ") + ")" +
-           (function->isNothrow() ? " noexcept>" : ">") + (is_const ? " const" : "");
-  }
-  if (type->isPointerType()) return spell(d, type->getPointeeType()) + (is_const ? "* const" : "*");
-  const clang::TagDecl* tag = type->getAsTagDecl();
-  return (is_const ? "const " : "") +
-         (tag != nullptr ? spelling_of(d, *tag) : type.getUnqualifiedType().getAsString(d.ast.getPrintingPolicy()));
 }
 
 // The integer type that generated code means by `int64_t` and its kin.
@@ -178,6 +159,17 @@ void describe_enum(Describer& d, const clang::EnumDecl& enumeration, foreign::Ty
   }
 }
 
+// C++ instantiates a type that is nested in an instance only when something needs it whole.
+void instantiate_nested(Describer& d, const clang::TagDecl& tag) {
+  if (tag.getDefinition() != nullptr || !tag.getDeclContext()->isRecord()) return;
+  const auto* enumeration = llvm::dyn_cast<clang::EnumDecl>(&tag);
+  if (enumeration == nullptr) {
+    d.sema.isCompleteType(tag.getLocation(), d.ast.getCanonicalTagType(&tag));
+  } else if (enumeration->getInstantiatedFromMemberEnum() != nullptr) {
+    d.sema.RequireCompleteEnumDecl(const_cast<clang::EnumDecl*>(enumeration), tag.getLocation());
+  }
+}
+
 // Only a declaration that has a body has members, but an enum with a written backing type is whole without one.
 const clang::TagDecl* definition_of(const clang::TagDecl& tag) {
   const clang::TagDecl* definition = tag.getDefinition();
@@ -186,6 +178,25 @@ const clang::TagDecl* definition_of(const clang::TagDecl& tag) {
 }
 
 }  // namespace
+
+std::string spell(Describer& d, QualType type) {
+  type = type.getCanonicalType();
+  if (const auto* array = d.ast.getAsConstantArrayType(type))
+    return "dz::CArray<" + spell(d, array->getElementType()) + ", " + std::to_string(array->getZExtSize()) + ">";
+  const bool is_const = type.isConstQualified();
+  if (type->isReferenceType()) return spell(d, type->getPointeeType()) + "&";
+  if (type->isFunctionPointerType()) {
+    const auto* function = type->getPointeeType()->castAs<clang::FunctionProtoType>();
+    llvm::SmallVector<std::string> parameters;
+    for (const QualType parameter : function->param_types()) parameters.push_back(spell(d, parameter));
+    return "dz::Fn<" + spell(d, function->getReturnType()) + "(" + llvm::join(parameters, ", ") + ")" +
+           (function->isNothrow() ? " noexcept>" : ">") + (is_const ? " const" : "");
+  }
+  if (type->isPointerType()) return spell(d, type->getPointeeType()) + (is_const ? "* const" : "*");
+  const clang::TagDecl* tag = type->getAsTagDecl();
+  return (is_const ? "const " : "") +
+         (tag != nullptr ? spelling_of(d, *tag) : type.getUnqualifiedType().getAsString(d.ast.getPrintingPolicy()));
+}
 
 bool Describer::take_name(ScopeId scope, llvm::StringRef name, bool is_function) {
   const auto [entry, is_new] = names.try_emplace(name_key(scope, name), is_function);
@@ -274,11 +285,14 @@ TypeId type_of(Describer& d, const clang::TagDecl& tag) {
   foreign::Type type{.name = has_given_name ? given->second.name : own_name(tag).str(),
                      .spelling = spelling_of(d, tag)};
   if (!is_imported(d, tag)) {
-    type.restriction = "its definition is not imported";
+    type.restriction = llvm::isa<clang::ClassTemplateSpecializationDecl>(tag)
+                           ? "it is an instance of a template that `[cpp.instantiate]` does not list"
+                           : "its definition is not imported";
     return d.types[key] = d.out.types.add(std::move(type));
   }
 
   const ScopeId home = has_given_name ? given->second.scope : scope_of(d, *tag.getDeclContext());
+  instantiate_nested(d, tag);
   const clang::TagDecl* definition = definition_of(tag);
   type.is_defined = definition != nullptr;
   d.note_position(type.spelling, (type.is_defined ? *definition : tag).getLocation());

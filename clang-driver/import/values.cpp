@@ -104,8 +104,15 @@ void describe_variable(Describer& d, const clang::VarDecl& variable, ScopeId sco
       return;
     }
   }
+  // Only an array that is known to end in a zero byte is safe to pass as text.
+  const auto* literal = is_const && variable.getAnyInitializer() != nullptr
+                            ? llvm::dyn_cast<clang::StringLiteral>(variable.getAnyInitializer()->IgnoreParenImpCasts())
+                            : nullptr;
+  const bool is_text = literal != nullptr && type->isArrayType() &&
+                       clang::ASTContext::hasSameUnqualifiedType(d.ast.getBaseElementType(type), d.ast.CharTy);
   describe_computed(
-      d, type->isIncompleteArrayType() ? d.ast.getArrayDecayedType(type) : d.ast.getLValueReferenceType(type),
+      d,
+      is_text || type->isIncompleteArrayType() ? d.ast.getArrayDecayedType(type) : d.ast.getLValueReferenceType(type),
       {.form = Function::Form::variable,
        .scope = scope,
        .name = name,

@@ -5,6 +5,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "frontend/base/activity.h"
+#include "frontend/declare/clauses.h"
 #include "frontend/declare/type_queries.h"
 #include "frontend/emit/body.h"
 #include "frontend/emit/foreign.h"
@@ -80,6 +81,19 @@ llvm::StringRef linkage_of(const Program& program, Item item) {
   return program.functions[item.function()].has_c_linkage ? "extern \"C\" DZ_EXPORT " : "DZ_EXPORT ";
 }
 
+// Whether a header declares this exported function too, perhaps with `char` or `long long` where ours has `int8_t` or
+// `int64_t`.
+bool is_declared_by_header(const Program& program, Item item) {
+  if (!program.has_imports || item.kind != ItemKind::function) return false;
+  const declare::Function& ours = program.functions[item.function()];
+  const auto is_same = [&](TypeId a, TypeId b) { return same_but_for_clauses(program, a, b); };
+  return ours.has_c_linkage && llvm::any_of(program.functions, [&](const declare::Function& theirs) {
+           return theirs.imported != nullptr && theirs.name == ours.name && is_same(theirs.result, ours.result) &&
+                  std::ranges::equal(theirs.parameters, ours.parameters, is_same, &declare::Parameter::type,
+                                     &declare::Parameter::type);
+         });
+}
+
 llvm::StringRef inlining_of(const Program& program, Item item) {
   if (item.kind != ItemKind::function) return "";
   if (program.functions[item.function()].is_cold) return "DZ_COLD ";
@@ -91,6 +105,13 @@ void declare_function(Speller& speller, const Signature& signature, Draft& piece
   piece.declaration_uses = lower::declaration_uses(speller.program, signature);
   if (signature.member_of == TypeId::none) {
     if (item.kind == ItemKind::drop_statics || item.kind == ItemKind::drop_thread_statics) return;
+    if (is_declared_by_header(speller.program, item)) {
+      // To C++ it is another function, which has the same symbol. A reload knows an export by the outer linkage.
+      piece.declaration =
+          concat({R"(extern "C" { extern "C++" DZ_EXPORT )", result_prefix(speller, item, signature),
+                  declarator(speller, item, signature), " DZ_C_SYMBOL(", speller.mangler.name_of(item), "); }\n"});
+      return;
+    }
     piece.declaration = concat({linkage_of(speller.program, item), result_prefix(speller, item, signature),
                                 declarator(speller, item, signature), ";\n"});
     return;

@@ -92,6 +92,7 @@ Code call_import(Body& body, NodeId node) {
     Code argument = argument_for(body, std::move(code), parameter.type, source.slot, function.is_overloaded || is_text);
     if (function.form == Kind::method && call.text.empty()) {
       call.text = member(std::move(argument), function.spelling).text;
+      if (function.spelling.starts_with('*')) call.text = concat({"(", call.text, ")"});  // a pointer to the method
     } else {
       arguments.push_back(std::move(argument).str());
     }
