@@ -6,6 +6,7 @@
 #include "frontend/check/expressions.h"
 #include "frontend/check/fields.h"
 #include "frontend/check/foreign.h"
+#include "frontend/check/foreign_advice.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/mentions.h"
 #include "frontend/declare/written_types.h"
@@ -132,9 +133,11 @@ class ParameterMatcher {
     } else if (least != most) {
       count = c_.words("{0} to {1}", least, count);
     }
-    return report(Code::ArgumentCount, site_.span,
-                  c_.words("`{0}` takes {1}, but is given {2}", function_.name, count, site_.arguments.size()))
-        .also(function_.span, "declared here");
+    Diagnostic& diagnostic =
+        report(Code::ArgumentCount, site_.span,
+               c_.words("`{0}` takes {1}, but is given {2}", function_.name, count, site_.arguments.size()));
+    explain_left_out_overload(c_, diagnostic, function_);
+    return diagnostic.also(function_.span, "declared here");
   }
 
   void report_missing(uint32_t slot) {

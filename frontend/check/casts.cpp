@@ -1,6 +1,7 @@
 // `value as T`.
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign_flags.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/scalars.h"
 #include "frontend/declare/written_types.h"
@@ -64,6 +65,7 @@ void report_bad_cast(const Context& c, TypeId from, TypeId to, Span span) {
 // The target does not type a number, but it does give `null` a type.
 ExprId check_cast_operand(Context& c, NodeId node, TypeId to) {
   node = without_parens(c.tree, node);
+  if (joins_flags(c, node, to)) return check_flags(c, node, to);
   if (const auto number = untyped_value(c, node))
     return check_untyped(c, *number, type_under_cast(*number), c.tree.span(node));
   const bool needs_target = c.tree.is<syntax::NullLiteral>(node) || c.tree.is<syntax::StringLiteral>(node);

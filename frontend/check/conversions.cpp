@@ -1,5 +1,6 @@
 // A conversion is planned from the two types, without side effects, and then carried out.
 #include "frontend/check/conversions.h"
+#include "frontend/check/foreign_advice.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -317,6 +318,7 @@ Diagnostic& report_mismatch(const Context& c, ExprId expr, TypeId to, Code code)
     diagnostic.note("an `if` without `else` has no value");
   }
   explain_mismatch(c, diagnostic, from, to);
+  explain_imported_mismatch(c, diagnostic, from, to);
   if (code == Code::TypeMismatch) suggest_borrow(c, diagnostic, expr, to);
   return diagnostic;
 }

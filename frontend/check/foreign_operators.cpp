@@ -11,14 +11,15 @@ namespace {
 using declare::Function;
 
 // How well an operand suits a parameter. More is better, and 0 is not at all.
-int suitability(Context& c, const Argument& operand, TypeId parameter) {
+int suitability(Context& c, const Argument& operand, TypeId parameter, bool is_receiver) {
   const TypeId target = without_references(c, parameter);
   const bool writes = target != parameter && c.types[parameter].is_mut;
   if (operand.expr == ExprId::none) {
     if (writes || !could_be(c, operand.node, target)) return 0;
     return fallback_type(c, operand.node, TypeId::text) == target ? 3 : 1;
   }
-  if (writes && !is_writable(c, operand.expr)) return 0;
+  const bool is_own_temporary = is_receiver && access_of(c, operand.expr) == Access::temporary;
+  if (writes && !is_writable(c, operand.expr) && !is_own_temporary) return 0;
   const TypeId given = c.type_of(operand.expr);
   if (given == target) return writes ? 4 : 3;
   if (target == parameter) return converts(c, operand.expr, target) ? 1 : 0;
@@ -31,7 +32,8 @@ int suitability(Context& c, llvm::ArrayRef<Argument> operands, const Function& f
   if (function.parameters.size() != operands.size()) return 0;
   int total = 0;
   for (const auto [operand, parameter] : llvm::zip(operands, function.parameters)) {
-    const int one = suitability(c, operand, parameter.type);
+    const bool is_receiver = function.imported->form == foreign::Function::Form::method && &operand == operands.data();
+    const int one = suitability(c, operand, parameter.type, is_receiver);
     if (one == 0) return 0;
     total += one;
   }

@@ -1,6 +1,7 @@
 #include "frontend/check/operands.h"
 
 #include "frontend/check/expressions.h"
+#include "frontend/check/foreign_advice.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
 #include "frontend/declare/impls.h"
@@ -79,6 +80,7 @@ void report_operands(const Context& c, BinaryOp op, Span op_span, Operands opera
           .also(c.span_of(operands.left), c.words("`{0}`", left))
           .also(c.span_of(operands.right), c.words("`{0}`", right));
   explain_operands(c, diagnostic, op, left, right, trait);
+  explain_imported_operands(c, diagnostic, op, left, right);
 }
 
 }  // namespace dz::check

@@ -4,6 +4,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/foreign.h"
+#include "frontend/check/foreign_flags.h"
 #include "frontend/check/operands.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
@@ -237,6 +238,10 @@ ExprId check_unary(Context& c, NodeId node, TypeId wanted) {
 ExprId check_binary(Context& c, NodeId node, TypeId wanted) {
   const auto binary = c.tree.as<syntax::Binary>(node);
   if (is_comparison(binary.op)) return check_comparison(c, node);
+  if (c.program.has_imports) {
+    const TypeId target = literal_target(c, wanted);
+    if (joins_flags(c, node, target)) return check_flags(c, node, target);
+  }
   wanted = wanted_number(c, wanted);
 
   Operation operation{binary.op, binary.op_span, c.tree.span(node), ExprId::none, {.node = binary.right}};

@@ -2,6 +2,7 @@
 #include "frontend/check/calls.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/foreign.h"
+#include "frontend/check/foreign_advice.h"
 #include "frontend/check/places.h"
 #include "frontend/check/waiting.h"
 
@@ -72,6 +73,7 @@ void report_choice(const Context& c, Code code, const char* message, llvm::Array
   for (const Candidate* candidate : candidates.take_front(most_listed)) {
     diagnostic.note(c.words("one takes `({0})`", parameter_list(c, *candidate)));
   }
+  if (code != Code::AmbiguousCall) explain_left_out_overload(c, diagnostic, first);
   if (code == Code::AmbiguousCall) diagnostic.help("give the arguments exact types, with a suffix or `as`");
 }
 

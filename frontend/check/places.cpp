@@ -2,6 +2,7 @@
 
 #include "frontend/check/alignment.h"
 #include "frontend/check/foreign.h"
+#include "frontend/check/foreign_advice.h"
 #include "frontend/check/spelling.h"
 #include "frontend/check/threads.h"
 #include "frontend/declare/clause_rules.h"
@@ -181,7 +182,7 @@ bool require_writable(const Context& c, ExprId expr, llvm::StringRef action) {
     diagnostic.label("another thread may be using it").help("change it through its methods, which take `&self`");
   } else if (c.kind_of(root.place) == hir::Kind::const_use || holds_constant(c, root.place)) {
     diagnostic.label("a constant cannot be written");
-  } else {
+  } else if (!explain_pointed_function(c, diagnostic, root.place)) {
     diagnostic.label("this is a temporary value, not a variable").help("bind it with `let mut` first");
   }
   return false;

@@ -15,6 +15,14 @@
 namespace dz::check {
 namespace {
 
+// Of a label that parses as a value, and may be the name of an imported variant.
+llvm::StringRef keyword_of(const syntax::Tree& tree, NodeId label) {
+  if (tree.is<syntax::NoneLiteral>(label)) return "none";
+  if (tree.is<syntax::NullLiteral>(label)) return "null";
+  if (tree.is<syntax::Unreachable>(label)) return "unreachable";
+  return tree.is<syntax::SelfValue>(label) ? "self" : "";
+}
+
 using declare::Entity;
 
 // An arm with its labels checked.
@@ -95,6 +103,10 @@ class Labels {
       if (member.kind == declare::Member::Kind::variant) return member.index;
       report_unknown_member(c_.site(), subject_, name);
       return std::nullopt;
+    }
+    if (const llvm::StringRef word = keyword_of(c_.tree, node); !word.empty()) {
+      const declare::Member member = find_member(c_.program, subject_, c_.program.names.intern(word));
+      if (member.kind == declare::Member::Kind::variant) return member.index;
     }
     if (const auto path = c_.tree.try_as<syntax::Path>(node)) {
       const Entity entity = resolve_item(c_, node);

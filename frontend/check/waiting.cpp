@@ -5,6 +5,7 @@
 #include "frontend/check/conversions.h"
 #include "frontend/check/expressions.h"
 #include "frontend/check/foreign.h"
+#include "frontend/check/foreign_flags.h"
 #include "frontend/check/paths.h"
 #include "frontend/check/places.h"
 #include "frontend/declare/members.h"
@@ -272,6 +273,7 @@ bool could_be(Context& c, NodeId node, TypeId type) {
   node = without_parens(c.tree, node);
   if (c.is_poisoned(type)) return true;
   const TypeId payload = without_optionals(c, type);
+  if (joins_flags(c, node, payload)) return true;
   if (is_group(c, node)) return group_could_be(c, node, payload);
   switch (waiting_of(c, node)) {
     case Waiting::no:

@@ -8,10 +8,12 @@ namespace {
 
 using enum TokenKind;
 
-// [ NAME ":" ] expr
+// [ WORD ":" ] expr. The field of an imported struct may have a keyword or a reserved word for its name.
 NodeId parse_literal_entry(Parser& p) {
-  if (!p.at(name) || p.next_kind() != colon) return parse_expression(p);
-  const Ident field = parse_name(p, "a field name");
+  if (!(p.at(name) || is_keyword(p.kind())) || p.next_kind() != colon) return parse_expression(p);
+  const Ident field = p.at(name) && !p.token().is_reserved_word
+                          ? parse_name(p, "a field name")
+                          : Ident{p.names.intern(p.spelling_at(p.position())), p.advance()};
   p.advance();
   return p.finish(field.span.begin, Named{field, parse_expression(p)});
 }

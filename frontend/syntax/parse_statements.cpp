@@ -164,8 +164,13 @@ bool at_payload_label(const Parser& p) {
   return (pass(name) || pass(discard)) && pass(close_paren) && (!p.at(open_capture) || pass(close_capture));
 }
 
-// label = names "(" binder ")" | head
+// label = names "(" binder ")" | KEYWORD | head
 NodeId parse_label(Parser& p) {
+  // The variant of an imported enum may have a keyword for its name.
+  if (is_keyword(p.kind()) && !at_expression(p) && (p.next_kind() == open_brace || p.next_kind() == comma)) {
+    const Ident variant{p.names.intern(p.spelling_at(p.position())), p.advance()};
+    return p.finish(variant.span.begin, DotName{variant});
+  }
   if (!at_payload_label(p)) return parse_head(p);
   if (p.at(open_capture)) {
     const Cursor::Group captured = p.open(Cursor::Contents::list);

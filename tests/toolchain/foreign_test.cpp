@@ -39,5 +39,33 @@ TEST_F(Headers, TwoDefinitionsOfOneTypeMustAgree) {
   EXPECT_THAT(dz({"check"}), FailsWith("define the type `Box` differently"));
 }
 
+TEST_F(Headers, AnErrorNamesWhatWasLeftOut) {
+  write("lib.h", R"(
+template <class T> struct Pair { T a; void grow() { a.grow(); } void grow(int, int) {} };
+template <class T> Pair<T> operator+(Pair<T> a, Pair<T>) { return a; }
+struct Tag { char name[4]; friend int rank(const Tag&) { return 1; } };
+void show(const Pair<float>& pair);
+void say(const char* text);
+extern int (*hook)(int);
+)");
+  write("src/main.dz", R"(
+fn same(n: i32) -> i32 { return n }
+fn a(pair: &mut lib::Ints) { pair.grow() }
+fn b(pair: lib::Ints) { let _ = pair + pair }
+fn c(tag: &lib::Tag) { lib::rank(tag) }
+fn d() { lib::show(1) }
+fn e(tag: &lib::Tag) { lib::say(tag.name.ptr) }
+fn main() { lib::hook = same }
+)");
+  write_recipe("", "keeps = []\n[cpp.instantiate]\n\"Pair<int>\" = \"Ints\"\n");
+  const Result result = dz({"check"});
+  EXPECT_THAT(result, FailsWith("another `grow` was left out, because it does not compile"));
+  EXPECT_THAT(result, FailsWith("no imported `operator+` takes them"));
+  EXPECT_THAT(result, FailsWith("declared only as a `friend`"));
+  EXPECT_THAT(result, FailsWith("`\"Pair<float>\" = \"Name\"` under `[cpp.instantiate]`"));
+  EXPECT_THAT(result, FailsWith("with `as ^cstr` in `unsafe`"));
+  EXPECT_THAT(result, FailsWith("add a function that sets it"));
+}
+
 }  // namespace
 }  // namespace dz::test
