@@ -32,7 +32,7 @@ void explain_imported_mismatch(const Context& c, Diagnostic& error, TypeId from,
   if (wanted != nullptr && !wanted->is_defined && wanted->spelling.ends_with('>') &&
       !wanted->spelling.starts_with("dz::")) {
     error.note(c.words("`{0}` is a handle, because {1}", wanted->name, wanted->restriction))
-        .help(c.words("to make one, add `\"{0}\" = \"Name\"` under `[cpp.instantiate]`",
+        .help(c.words(R"(to make one, add `"{0}" = "Name"` under `[cpp.instantiate]`)",
                       llvm::StringRef(wanted->spelling).ltrim(':').str()));
   }
   const Type& given = c.types[from];
