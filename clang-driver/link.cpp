@@ -5,8 +5,6 @@
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Path.h>
 
-#include <future>
-
 #include "clang-driver/jobs.h"
 #include "clang-driver/tools.h"
 
@@ -18,8 +16,9 @@ LLD_HAS_DRIVER(wasm)
 namespace dz::driver {
 namespace {
 
-// `lldMain` frees the linker's state before it returns, which is a tenth of a debug link. Here another thread does.
-std::future<void> last_cleanup;
+// `lldMain` frees the linker's state before it returns, which is a tenth of a debug link. This leaves it to the next
+// link.
+bool has_state_to_free = false;
 
 lld::Result run_elf_linker(llvm::ArrayRef<const char*> argv, llvm::raw_ostream& out, llvm::raw_ostream& errors) {
   bool has_linked = false;
@@ -27,7 +26,7 @@ lld::Result run_elf_linker(llvm::ArrayRef<const char*> argv, llvm::raw_ostream& 
   if (!recovery.RunSafely(
           [&] { has_linked = lld::elf::link(argv, out, errors, /*exitEarly=*/false, /*disableOutput=*/false); }))
     return {recovery.RetCode, /*canRunAgain=*/false};
-  last_cleanup = std::async(std::launch::async, lld::CommonLinkerContext::destroy);
+  has_state_to_free = true;
   return {has_linked ? 0 : 1, /*canRunAgain=*/true};
 }
 
@@ -47,7 +46,7 @@ lld::Result run_lld(llvm::ArrayRef<std::string> arguments, llvm::ArrayRef<const 
     is_elf = true;
   }
   llvm::append_range(argv, to_argv(arguments));
-  if (last_cleanup.valid()) last_cleanup.get();
+  if (std::exchange(has_state_to_free, false)) lld::CommonLinkerContext::destroy();
   // Only `lldMain` looks for the emulation in a response file, as a foreign build may pass one.
   if (is_elf && for_elf.empty()) return run_elf_linker(argv, out, errors);
   return lld::lldMain(argv, out, errors,
