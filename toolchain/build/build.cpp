@@ -109,12 +109,7 @@ class Build {
     if (llvm::Error error = folder_.note_made({path})) return error;
     if (llvm::Error error = keep_symbols_apart(product.path(), path + symbols_suffix.str())) return error;
 
-    // A rename over a file makes ext4 start writing the new one to disk, which a product is not worth waiting for.
-    if (host::exchange(product.path(), path)) {
-      remove_path(product.path());
-    } else if (llvm::Error error = publish(product.path(), path)) {
-      return error;
-    }
+    if (llvm::Error error = publish_disposable(product.path(), path)) return error;
     // A file that is too new to be known by its time has to be read, and this one is large.
     if (host::backdate(path)) {
       workshop_.log.watch(path);

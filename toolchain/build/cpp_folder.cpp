@@ -49,7 +49,7 @@ llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::O
   llvm::StringSet<> names;
   const auto write = [&](const emit::File& file) -> llvm::Error {
     const std::string path = join_path(folder, file.name);
-    llvm::Expected<bool> changed = write_if_changed(path, file.text);
+    llvm::Expected<bool> changed = write_if_changed(path, file.text, write_disposable);
     if (!changed) return changed.takeError();
     if (*changed) ++written;
     log.add(path, file.text);
@@ -78,7 +78,7 @@ llvm::Expected<size_t> write_cpp_folder(const std::string& folder, const emit::O
     new_note += line + '\n';
   }
   if (!versions_path.empty()) {
-    if (llvm::Error error = write_if_changed(versions_path, new_note).takeError()) return error;
+    if (llvm::Error error = write_if_changed(versions_path, new_note, write_disposable).takeError()) return error;
   }
 
   remove_all_except(folder, [&](llvm::StringRef name) { return names.contains(name) || !is_generated(name); });

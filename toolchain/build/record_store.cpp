@@ -45,7 +45,7 @@ llvm::Error RecordStore::open() const {
 
 llvm::Error RecordStore::write(const RecordUpdate& update, llvm::StringRef also_keep) const {
   for (const Record& record : update.changed) {
-    if (llvm::Error error = write_file(path_of(record.name), record.bytes)) return error;
+    if (llvm::Error error = write_disposable(path_of(record.name), record.bytes)) return error;
   }
   const llvm::StringSet<> names(llvm::from_range, update.names);
   remove_all_except(folder_, [&](llvm::StringRef name) { return names.contains(name) || name == also_keep; });

@@ -53,7 +53,7 @@ llvm::Error write_stamp(const std::string& path, const FileLog& log, llvm::Strin
   for (const auto& [file, entry] : log.entries()) text += file + '\0' + entry.identity + '\0' + entry.content + '\0';
   text += '\0';
   text += warnings;
-  return write_file(path, digest_of(text) + '\0' + text);
+  return write_disposable(path, digest_of(text) + '\0' + text);
 }
 
 }  // namespace dz::tool

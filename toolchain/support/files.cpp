@@ -85,6 +85,18 @@ llvm::Error publish(llvm::StringRef finished, llvm::StringRef path) {
   return file_error("write", path, error);
 }
 
+llvm::Error publish_disposable(const std::string& finished, const std::string& path) {
+  if (!host::exchange(finished, path)) return publish(finished, path);
+  remove_path(finished);
+  return llvm::Error::success();
+}
+
+llvm::Error write_disposable(llvm::StringRef path, llvm::StringRef bytes) {
+  const host::Unfinished temporary(temporary_beside(path));
+  if (const std::error_code error = create_file(temporary.path(), bytes)) return file_error("write", path, error);
+  return publish_disposable(temporary.path(), path.str());
+}
+
 std::error_code create_file(llvm::StringRef path, llvm::StringRef bytes) {
   const std::error_code error = write_all(path, bytes, fs::CD_CreateNew);
   if (error && error != std::errc::file_exists) remove_path(path);
@@ -97,10 +109,10 @@ llvm::Error write_file(llvm::StringRef path, llvm::StringRef bytes) {
   return publish(temporary.path(), path);
 }
 
-llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef bytes) {
+llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef bytes, decltype(&write_file) write) {
   const llvm::ErrorOr<host::FileContent> existing = host::read_file(path, bytes.size());
   if (existing && existing->bytes == bytes) return false;
-  if (llvm::Error error = write_file(path, bytes)) return error;
+  if (llvm::Error error = write(path, bytes)) return error;
   return true;
 }
 

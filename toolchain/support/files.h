@@ -30,8 +30,13 @@ llvm::Error publish(llvm::StringRef finished, llvm::StringRef path);
 // For a path that is free. Leaves nothing there if it fails.
 std::error_code create_file(llvm::StringRef path, llvm::StringRef bytes);
 llvm::Error write_file(llvm::StringRef path, llvm::StringRef bytes);
+// A rename over a file makes ext4 start writing the new one to disk. These two spare that, for files that a later build
+// checks and can make again.
+llvm::Error publish_disposable(const std::string& finished, const std::string& path);
+llvm::Error write_disposable(llvm::StringRef path, llvm::StringRef bytes);
 // Whether it had to be written.
-llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef bytes);
+llvm::Expected<bool> write_if_changed(const std::string& path, llvm::StringRef bytes,
+                                      decltype(&write_file) write = write_file);
 // For a path that the user named: it is written through, so it may be a link or a device.
 llvm::Error write_named_file(llvm::StringRef path, llvm::StringRef bytes);
 
