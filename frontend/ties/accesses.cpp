@@ -23,9 +23,12 @@ void apply_type_keys(const Analysis& a, TypeId type, Accesses& accesses) {
   const declare::Nominal* nominal = nominal_of(a.program, type);
   const auto is_ref = [&](declare::GenericId generic) { return a.program.generics[generic].is_ref; };
   if (nominal == nullptr || llvm::none_of(nominal->generics, is_ref) || llvm::none_of(accesses, is_keyed)) return;
+  // The keyed ties stand only for their own owner. Whatever else the view holds is still reached.
+  const Accesses keyed(llvm::make_filter_range(accesses, is_keyed));
   llvm::erase_if(accesses, [&](const Access& access) {
-    return !is_keyed(access) && a.places().root_kind(access.origin.place) != Step::Kind::temporary &&
-           a.places()[access.origin.place].type != type;
+    return !is_keyed(access) && llvm::any_of(keyed, [&](const Access& tie) {
+      return a.places().overlap(access.origin.place, tie.origin.place);
+    });
   });
   for (Access& access : accesses) {
     if (!is_keyed(access)) continue;

@@ -31,10 +31,10 @@ class AccessFinder {
   void add_handles(TypeId type, Span span, Accesses& out, bool is_write = false);
 
   bool may_write_shared() const { return opens_counted_handle_; }
+  bool only_finds(const Op& call) const;
 
  private:
   const Origins& writes_of_closure(ExprId closure);
-  bool only_finds(const Op& call) const;
 
   Analysis& a_;
   bool opens_counted_handle_;

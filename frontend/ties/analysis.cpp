@@ -116,6 +116,23 @@ Origins Analysis::origins_of_default(ExprId call, size_t parameter) {
       program.trees[initializer.file].is<syntax::StringLiteral>(initializer.node))
     return {};
   if (program.types[initializer.type].kind == TypeKind::pointer) return {untied_pointer()};
+  // A reference to a field of a static is to that field alone.
+  const hir::Body& value = bodies[id];
+  if (const auto borrow = value[unconverted(value, value.root)].node.try_as<hir::Borrow>()) {
+    llvm::SmallVector<hir::Field, 4> fields;
+    ExprId start = borrow->place;
+    while (const auto field = value[start].node.try_as<hir::Field>()) {
+      fields.push_back(*field);
+      start = field->base;
+    }
+    if (const auto use = value[start].node.try_as<hir::StaticUse>()) {
+      Origin origin{.place = memory.static_root(use->id), .is_mut = true};
+      for (const hir::Field& field : llvm::reverse(fields))
+        origin = memory.field(origin, value[field.base].type, field.index);
+      origin.is_mut = program.types[initializer.type].is_mut;
+      return {origin};
+    }
+  }
   Origins origins;
   const auto add_all_of = [&](PlaceId root) {
     add_origin(places(), origins, widened(places(), {.place = root, .is_mut = true}));

@@ -133,6 +133,33 @@ Hash name_of_function(const Program& program, FunctionId id) {
                                                 : combined(own, head_of(program, program.impls[function.impl].target));
 }
 
+Hash name_of_closures(const Program& program, TypeId closure) {
+  if (program.types[closure].has_parameter) return generic_closures;
+  Hash name = every_closure;
+  for (TypeId parameter : program.types[closure].parameters()) {
+    if (program.types[parameter].is_address()) parameter = program.types[parameter].inner();
+    const declare::Nominal* nominal = nominal_of(program, parameter);
+    name = combined(name, nominal != nullptr         ? name_of(program, *nominal)
+                          : parameter <= TypeId::f64 ? index_of(parameter)
+                                                     : no_index);
+  }
+  return combined(name, every_closure);
+}
+
+void add_closures_in(const TypeFacts& facts, TypeId type, Callees& out) {
+  const auto add = [&](Hash name) {
+    const Callee callee{.target = name, .types = {any_type}};
+    if (!llvm::is_contained(out, callee)) out.push_back(callee);
+  };
+  facts.reaches(type, true, [&](TypeId part) {
+    if (!facts.program.types[part].is_closure) return false;
+    const Hash name = name_of_closures(facts.program, part);
+    add(name == generic_closures ? every_closure : name);
+    add(generic_closures);
+    return false;
+  });
+}
+
 llvm::SmallVector<Hash, 4> names_of_function(const Program& program, FunctionId id) {
   const Function& function = program.functions[id];
   llvm::SmallVector<Hash, 4> names{name_of_function(program, id)};

@@ -24,11 +24,17 @@ using Callees = llvm::SmallVector<Callee, 1>;
 enum class Special : uint8_t { drop = 3, clone, make };
 
 inline constexpr Hash every_closure = 6;
+inline constexpr Hash generic_closures = 8;
 
 Hash name_of(const Program& program, const declare::Declaration& declaration);
 Hash name_of_function(const Program& program, declare::FunctionId id);
 // The functions with this many parameters that are taken as values.
 inline Hash name_of_values(size_t parameters) { return combined(7, parameters); }
+
+// The closures with the parameters of this type, or `generic_closures`.
+Hash name_of_closures(const Program& program, TypeId closure);
+// Those that a value of this type may hold, wherever they were made.
+void add_closures_in(const TypeFacts& facts, TypeId type, Callees& out);
 
 // By which a function is used: its own, and those of the methods that it implements.
 llvm::SmallVector<Hash, 4> names_of_function(const Program& program, declare::FunctionId id);

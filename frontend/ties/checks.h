@@ -28,6 +28,9 @@ void check_hidden_guards(const Analysis& a, Diagnostics& diagnostics);
 // DZ0424, DZ0430 and DZ0433: what runs at once must be apart.
 void check_races(Analysis& a, Summariser& summary, Diagnostics& diagnostics);
 
+// DZ0424, in a concurrent program, for a write through a view whose `ref` type argument may be a `&`.
+void check_keyed_readers(Analysis& a, Summariser& summary);
+
 // DZ0435 and DZ0436. DZ0434 goes to the summary, since it holds only in a concurrent program.
 void check_main_thread(const Analysis& a, Summariser& summary, Diagnostics& diagnostics);
 

@@ -16,6 +16,8 @@ using Do = Op::Kind;
 
 bool is_plain_static(const declare::Static& variable) { return !variable.is_thread_local && !variable.is_synchronised; }
 
+constexpr const char* by_generic_code = "generic code may make, drop or clone a value that needs it here";
+
 class Needs {
  public:
   explicit Needs(const Analysis& a) : a_(a), program_(a.program) {}
@@ -24,8 +26,19 @@ class Needs {
   const char* of(const Op& op) {
     switch (op.kind) {
       case Do::address: {
-        const auto is_plain = [&](declare::StaticId id) { return is_plain_static(program_.statics[id]); };
-        return !op.in_unsafe && llvm::any_of(a_.statics_at(op.expr), is_plain) ? "this touches a static" : nullptr;
+        const auto needs_it = [&](declare::StaticId id) { return of_static(program_.statics[id]); };
+        return !op.in_unsafe && llvm::any_of(a_.statics_at(op.expr), needs_it) ? "this touches a static" : nullptr;
+      }
+      case Do::format:
+        return llvm::any_of(a_.body.pieces[a_.body[op.expr].node.as<hir::Format>().pieces],
+                            [&](const hir::FormatPiece& piece) {
+                              return piece.argument != ExprId::none && of_methods(a_.body[piece.argument].type);
+                            })
+                   ? by_generic_code
+                   : nullptr;
+      case Do::walk: {
+        const auto loop = a_.body[op.expr].node.as<hir::For>();
+        return loop.over == hir::For::Over::iterator && of_methods(a_.body[loop.head].type) ? by_generic_code : nullptr;
       }
       case Do::call: return of_call(op);
       case Do::drop: return drops(dropped_type(a_, op)) ? "a `drop` that needs it runs here" : nullptr;
@@ -40,7 +53,59 @@ class Needs {
     }
   }
 
+  // Whether the expression lets generic code be run later, by a call that does not show its type arguments.
+  bool hides_instance(const hir::Expr& expr) {
+    if (const auto value = expr.node.try_as<hir::FunctionValue>()) return of_instance(a_.body, value->callee);
+    const auto conversion = expr.node.try_as<hir::Convert>();
+    using Step = hir::Convert::Step;
+    return conversion && llvm::is_contained({Step::to_object, Step::to_base, Step::handle_to_base}, conversion->step) &&
+           of_methods(a_.body[conversion->value].type);
+  }
+
  private:
+  // A thread builds and drops its own copy of a thread-local static.
+  bool of_static(const declare::Static& variable) {
+    if (!variable.is_thread_local) return is_plain_static(variable);
+    return variable.module != ModuleId::std && (drops(variable.type) || of_initializer(variable.initializer));
+  }
+
+  // Generic code may make, drop or clone its type argument, and the types that the argument's `impl`s choose.
+  bool of_type_argument(TypeId argument) {
+    if (argument <= TypeId::const_text) return false;
+    if (const auto [known, is_new] = arguments_.try_emplace(argument, false); !is_new) return known->second;
+    const auto chooses_one = [&](const declare::Nominal* nominal) {
+      return llvm::any_of(program_.impls, [&](const declare::Impl& impl) {
+        return !impl.associated_types.empty() && nominal_of(program_, impl.target) == nominal &&
+               llvm::any_of(impl.associated_types, [&](TypeId chosen) { return of_type_argument(chosen); });
+      });
+    };
+    const bool needs = any_part(program_, argument, [&](TypeId part) {
+      const declare::Nominal* nominal = nominal_of(program_, part);
+      return nominal != nullptr && nominal->module != ModuleId::std &&
+             (drops(part) || clones(part) || of_default(part) || chooses_one(nominal));
+    });
+    return arguments_[argument] = needs;
+  }
+
+  // The methods of an instance of one of the program's generic types are generic code.
+  bool of_methods(TypeId type) {
+    return any_part(program_, type, [&](TypeId part) {
+      const declare::Nominal* nominal = nominal_of(program_, part);
+      return nominal != nullptr && nominal->module != ModuleId::std &&
+             llvm::any_of(program_.types[part].args, [&](TypeId it) { return of_type_argument(it); });
+    });
+  }
+
+  bool of_instance(const hir::Body& body, hir::Callee callee) {
+    const Function& function = program_.functions[callee.function];
+    // The rest of `std` makes no default values of its type arguments.
+    const bool may_make =
+        function.module != ModuleId::std || llvm::is_contained({"resize", "take"}, program_.names[function.name]);
+    return llvm::any_of(body.type_lists[callee.type_args], [&](TypeId type) {
+      return drops(type) || clones(type) || (may_make ? of_type_argument(type) : of_methods(type));
+    });
+  }
+
   bool is_marked(declare::ImplId impl) const {
     return impl != declare::ImplId::none && llvm::any_of(program_.impls[impl].methods, [&](declare::FunctionId id) {
              return id != declare::FunctionId::none && program_.functions[id].is_main_thread;
@@ -55,7 +120,17 @@ class Needs {
            });
   }
   bool drops(TypeId type) const { return any_owned(type, &declare::Nominal::drop); }
-  bool clones(TypeId type) const { return any_owned(type, &declare::Nominal::clone); }
+  bool clones(TypeId type) {
+    if (type <= TypeId::const_text) return false;
+    if (const auto [known, is_new] = clones_.try_emplace(type, false); !is_new) return known->second;
+    // A `clone` starts from the defaults.
+    const bool needs = a_.facts.reaches(type, false, [&](TypeId part) {
+      const declare::Nominal* nominal = nominal_of(program_, part);
+      return nominal != nullptr && nominal->module != ModuleId::std && nominal->clone != declare::ImplId::none &&
+             (is_marked(nominal->clone) || of_fields(part, {}));
+    });
+    return clones_[type] = needs;
+  }
 
   bool of_initializer(declare::InitializerId id) {
     if (id == declare::InitializerId::none || is_literal(program_, id)) return false;
@@ -64,9 +139,11 @@ class Needs {
     const bool needs = llvm::any_of(body.exprs.ids(), [&](ExprId expr) {
       const hir::Node& node = body[expr].node;
       if (const auto use = node.try_as<hir::StaticUse>())
-        return !body.has_unsafe && is_plain_static(program_.statics[use->id]);
-      if (const auto call = node.try_as<hir::Call>())
-        return program_.functions[call->callee.function].is_main_thread || of_defaults(body, expr);
+        return !body.has_unsafe && of_static(program_.statics[use->id]);
+      if (const auto call = node.try_as<hir::Call>()) {
+        return program_.functions[call->callee.function].is_main_thread || of_instance(body, call->callee) ||
+               of_defaults(body, expr);
+      }
       if (node.is<hir::Temporary>()) return drops(body[expr].type);
       if (node.is<hir::Clone>()) return clones(body[expr].type);
       return (node.is<hir::Aggregate>() || node.is<hir::DefaultValue>() || node.is<hir::ConstUse>()) &&
@@ -113,10 +190,7 @@ class Needs {
     if (contract.function == nullptr) return nullptr;
     if (is_entry(program_, contract.called)) return "this calls `main` or a test";
     const auto call = a_.body[op.expr].node.as<hir::Call>();
-    if (llvm::any_of(a_.body.type_lists[call.callee.type_args],
-                     [&](TypeId type) { return drops(type) || clones(type); })) {
-      return "this may drop or clone a value that needs it";
-    }
+    if (of_instance(a_.body, call.callee)) return "this may make, drop or clone a value that needs it";
     return of_defaults(a_.body, op.expr) ? "a default argument of this call needs it" : nullptr;
   }
 
@@ -139,7 +213,7 @@ class Needs {
   const Analysis& a_;
   const Program& program_;
   llvm::SmallDenseMap<declare::InitializerId, bool, 4> initializers_;
-  llvm::SmallDenseMap<TypeId, bool, 4> defaults_;
+  llvm::SmallDenseMap<TypeId, bool, 4> defaults_, clones_, arguments_;
 };
 
 Fix attribute_added(const Program& program, const Function& function) {
@@ -224,6 +298,15 @@ void check_main_thread(const Analysis& a, Summariser& summary, Diagnostics& diag
                                          "this closure needs the main thread, and its type does not say so")
                                   .label(reason)
                                   .help("write `#[main_thread]` before its `view fn` type"));
+  }
+
+  for (const hir::Expr& expr : a.body.exprs) {
+    if (!needs.hides_instance(expr)) continue;
+    Diagnostics later;
+    summary.add_if_concurrent(
+        later.error(Code::MainThreadOnly, expr.span, "this hides generic code that may need the main thread")
+            .label("a type argument has a `drop`, a `clone` or a default that needs it")
+            .help("wrap it in a function or a method that has `#[main_thread]`"));
   }
 
   const bool starts_program = is_entry(a.program, a.body.function);

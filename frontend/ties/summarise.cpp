@@ -39,13 +39,11 @@ Summariser::Summariser(Analysis& a, const SourceFile& file, llvm::ArrayRef<Hash>
   for (const Op& op : a.trace.ops) {
     add_safe_point(callees_.add(callees_of(a, op)));
 
-    const bool reads_closure =
-        op.kind == Do::read && op.result != ValueId::none && a.facts.holds_closure(a.trace.values[op.result].type);
-    reads_stored_closures_ |= reads_closure && (a.function == nullptr || a.function->module != ModuleId::std);
-    has_foreign_closures_ |= reads_stored_closures_;
-    const bool is_given = op.kind == Do::input || op.kind == Do::call;
-    has_foreign_closures_ |=
-        is_given && op.result != ValueId::none && a.facts.holds_closure(a.trace.values[op.result].type);
+    if (op.result == ValueId::none || !a.facts.holds_closure(a.trace.values[op.result].type)) continue;
+    const TypeId type = a.trace.values[op.result].type;
+    const bool is_stored = op.kind == Do::read && (a.function == nullptr || a.function->module != ModuleId::std);
+    if (is_stored) add_closures_in(a.facts, type, stored_closures_);
+    if (is_stored || op.kind == Do::input || op.kind == Do::call) add_closures_in(a.facts, type, foreign_closures_);
   }
   add_function_values();
   has_closures_ = a.trace.frames.size() > 1 || !closure_callees_.empty();
@@ -65,7 +63,7 @@ void Summariser::add_safe_point(OpId id) {
 
 bool Summariser::runs_closures(OpId id) const {
   const Op& op = a_.trace.ops[id];
-  return (has_closures_ || has_foreign_closures_) &&
+  return (has_closures_ || !foreign_closures_.empty()) &&
          llvm::is_contained({Do::call, Do::pass, Do::drop, Do::format}, op.kind) &&
          llvm::any_of(a_.trace.operands(op), [&](ValueId value) {
            return value != ValueId::none && a_.facts.holds_closure(a_.trace.values[value].type);
@@ -106,12 +104,21 @@ void Summariser::add_fact(FrameId frame, Fact fact, PlaceId place) {
   node.facts.push_back(fact);
 }
 
-// All questions are the body's, and their uses are stored first and moved behind its own at the end.
 void Summariser::add_question(OpId id, Question question, PlaceId place) {
   const Op& op = a_.trace.ops[id];
   Callees callees = callees_[id];
-  if (runs_closures(id))
-    callees.push_back({.target = has_foreign_closures_ ? every_closure : closures_name_, .types = {any_type}});
+  if (runs_closures(id) && foreign_closures_.empty()) {
+    callees.push_back({.target = closures_name_, .types = {any_type}});
+  } else if (runs_closures(id)) {
+    for (const ValueId value : a_.trace.operands(op)) {
+      if (value != ValueId::none) add_closures_in(a_.facts, a_.trace.values[value].type, callees);
+    }
+  }
+  ask(callees, op.kind == Do::call ? op.expr : ExprId::none, question, place);
+}
+
+// All questions are the body's, and their uses are stored first and moved behind its own at the end.
+void Summariser::ask(const Callees& callees, ExprId called, Question question, PlaceId place) {
   Hash identity = key_of({static_cast<uint64_t>(question.kind), question.manner, question.first, question.second,
                           index_of(place), question.span.begin});
   for (const Callee& callee : callees)
@@ -123,11 +130,11 @@ void Summariser::add_question(OpId id, Question question, PlaceId place) {
   for (const Callee& callee : callees) store_use(node, callee);
   question.path = store_path(node, place);
   for (Span* span : {&question.span, &question.cause, &question.made}) *span = in_file(*span);
-  const auto call = op.kind == Do::call ? a_.body[op.expr].node.try_as<hir::Call>() : std::nullopt;
+  const auto call = called != ExprId::none ? a_.body[called].node.try_as<hir::Call>() : std::nullopt;
   const auto holds_handle = [&](ExprId argument) {
     return argument != ExprId::none && a_.facts.reaches_counted_handle(a_.body[argument].type);
   };
-  question.passes_handle = !call || llvm::any_of(arguments_of(a_.program, a_.body, op.expr), holds_handle);
+  question.passes_handle = !call || llvm::any_of(arguments_of(a_.program, a_.body, called), holds_handle);
   question.is_of_std = !call || a_.program.functions[call->callee.function].module == ModuleId::std;
   node.questions.push_back(question);
 }
@@ -167,6 +174,8 @@ void Summariser::add_statics_named(const Op& address) {
     add_fact(address.frame, {.span = a_.span_of(address), .kind = Fact::Kind::names}, a_.memory.static_root(id));
     if (a_.facts.reaches_counted_handle(a_.program.statics[id].type))
       add_fact(address.frame, {.kind = Fact::Kind::names_handles});
+    if (a_.facts.keeps_handles_per_thread(id))
+      add_fact(address.frame, {.span = a_.span_of(address), .kind = Fact::Kind::keeps_handles});
   }
 }
 
@@ -271,19 +280,38 @@ void Summariser::add_kills_through(OpId id) {
   });
 }
 
+// The callers of a closure are not asked to keep its arguments apart.
+void Summariser::ask_about_overlaps(const Callees& callees, const hir::Expr& closure) {
+  const llvm::ArrayRef<TypeId> parameters = a_.program.types[closure.type].parameters().take_front(UINT8_MAX);
+  for (const auto [second, later] : llvm::enumerate(parameters)) {
+    for (const auto [first, earlier] : llvm::enumerate(parameters.take_front(second))) {
+      if ((!a_.facts.lends(earlier) && !a_.facts.lends(later)) || !a_.facts.could_nest(earlier, later)) continue;
+      ask(callees, ExprId::none,
+          {.span = closure.span,
+           .kind = Question::Kind::overlap,
+           .first = static_cast<uint8_t>(first),
+           .second = static_cast<uint8_t>(second)},
+          PlaceId::none);
+    }
+  }
+}
+
 void Summariser::add_function_values() {
   if (a_.function != nullptr && a_.function->module == ModuleId::std) return;
   llvm::SmallDenseSet<ExprId, 4> passed_as_closures;
   for (const hir::Expr& expr : a_.body.exprs) {
     const auto conversion = expr.node.try_as<hir::Convert>();
     if (!conversion || conversion->step != hir::Convert::Step::to_closure) continue;
+    Callees callees;
     if (const auto named = a_.body[conversion->value].node.try_as<hir::FunctionValue>()) {
-      add_function(a_.program, a_.body, named->callee, closure_callees_);
+      add_function(a_.program, a_.body, named->callee, callees);
       passed_as_closures.insert(conversion->value);
     } else {
-      closure_callees_.push_back(
+      callees.push_back(
           {.target = name_of_values(a_.program.types[expr.type].parameters().size()), .types = {any_type}});
     }
+    ask_about_overlaps(callees, expr);
+    llvm::append_range(closure_callees_, callees);
   }
   for (const ExprId id : a_.body.exprs.ids()) {
     const auto named = a_.body[id].node.try_as<hir::FunctionValue>();
@@ -331,6 +359,19 @@ void Summariser::store_own_uses(FrameId frame, const Callees& extra) {
   llvm::append_range(node.uses, of_questions);
 }
 
+llvm::SmallVector<Hash, 4> Summariser::names_of_closures() const {
+  llvm::SmallVector<Hash, 4> names{closures_name_, every_closure};
+  for (const hir::Expr& expr : a_.body.exprs) {
+    if (!a_.program.types[expr.type].is_closure || !(expr.node.is<hir::Closure>() || expr.node.is<hir::Convert>()))
+      continue;
+    const Hash name = name_of_closures(a_.program, expr.type);
+    // The generic ones of `std` never leave it.
+    if (name == generic_closures && a_.function != nullptr && a_.function->module == ModuleId::std) continue;
+    if (!llvm::is_contained(names, name)) names.push_back(name);
+  }
+  return names;
+}
+
 Summary Summariser::finish(bool has_errors) && {
   for (const OpId id : a_.trace.ops.ids()) {
     const Op& op = a_.trace.ops[id];
@@ -350,11 +391,13 @@ Summary Summariser::finish(bool has_errors) && {
   Callees own;
   if (has_closures_) {
     add_views_held(static_cast<FrameId>(1));
+    // A closure may run those that it captures or is given.
+    llvm::append_range(closure_callees_, foreign_closures_);
     store_own_uses(static_cast<FrameId>(1), closure_callees_);
-    summary_.add(closures_.node, {closures_name_, every_closure});
+    summary_.add(closures_.node, names_of_closures());
     own.push_back({.target = closures_name_, .types = {}, .is_generic = true});
   }
-  if (reads_stored_closures_) own.push_back({.target = every_closure, .types = {any_type}});
+  llvm::append_range(own, stored_closures_);
   if (a_.function != nullptr && a_.function->is_constructor)
     add_special(a_.program, Special::make, a_.function->result, own);
   store_own_uses(FrameId::body, own);

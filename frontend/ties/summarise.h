@@ -44,6 +44,9 @@ class Summariser {
   void add_views_held(FrameId frame);
   void add_tangles(OpId id);
   void add_kills_through(OpId id);
+  void ask(const Callees& callees, ExprId called, Question question, PlaceId place);
+  void ask_about_overlaps(const Callees& callees, const hir::Expr& closure);
+  llvm::SmallVector<Hash, 4> names_of_closures() const;
   void add_function_values();
   void add_safe_point(OpId id);
   void store_own_uses(FrameId frame, const Callees& extra);
@@ -53,8 +56,8 @@ class Summariser {
   llvm::ArrayRef<Hash> names_;
   Hash closures_name_;
   bool has_closures_ = false;
-  bool has_foreign_closures_ = false;
-  bool reads_stored_closures_ = false;  // its callers may not know that what they lend holds one
+  Callees foreign_closures_;  // those that it may be given
+  Callees stored_closures_;   // of those, the ones that its callers may not know that they lend
   Store<OpId, Callees> callees_;
   Callees closure_callees_;  // functions that are passed as closures
   Draft body_;

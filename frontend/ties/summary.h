@@ -38,6 +38,8 @@ struct Fact {
     kills_through,  // a view struct, whose name is the offset of `path`
     separates,      // it runs code on the parameters `first` and `second` at once
     reloads,        // it is a safe point of hot reload
+    keeps_handles,  // it names a thread-local static that holds an `Rc` or a `Weak`
+    lends_input,    // it gives an input to code that runs beside other code
   };
 
   Run<StoredStep> path{};
@@ -54,6 +56,7 @@ struct Question {
     argument,         // they are given one
     killed_argument,  // they kill `path` through an argument
     runs_beside,      // other code reaches the `Rc`s at `path` meanwhile
+    given_handle,     // they are given such an `Rc`, and run on another thread
     overlap,          // their arguments `first` and `second` overlap
     tangle,           // a view struct, named as in `kills_through`, views what can be killed through it
   };
@@ -124,6 +127,9 @@ struct Summary {
 
   void add(const Node& node, llvm::ArrayRef<Hash> names);
 };
+
+inline constexpr const char* shared_with_thread_local =
+    "an `Rc` crosses to code that may keep it in a `#[thread_local]` static, or have one there";
 
 // Among the types of a use: any type at all, and one that the program does not declare.
 inline constexpr Hash any_type = 1;

@@ -25,13 +25,13 @@ bool is_inert(const TypeFacts& facts, const hir::Body& body) {
            switch (expr.node.kind()) {
              case hir::Kind::local_use:
              case hir::Kind::deref:
-             case hir::Kind::field:
              case hir::Kind::base_part:
              case hir::Kind::element:
              case hir::Kind::enum_value:
              case hir::Kind::position:
              case hir::Kind::text:
              case hir::Kind::range: return true;
+             case hir::Kind::field: return !facts.program.types[expr.type].is_mut;
              case hir::Kind::const_use: return expr.type <= TypeId::const_text;
              case hir::Kind::for_: return expr.node.as<hir::For>().over != hir::For::Over::iterator;
              case hir::Kind::static_use:
@@ -77,6 +77,7 @@ struct Checker::Shared {
     check_handles(a, diagnostics);
     check_generic_drops(a, drops, diagnostics);
     check_hidden_guards(a, diagnostics);
+    check_keyed_readers(a, summary);
     check_clauses(a, diagnostics);
     check_main_thread(a, summary, diagnostics);
     check_function_conversions(facts, body, diagnostics);

@@ -186,7 +186,8 @@ bool TypeFacts::has_declared_home(TypeId type) const {
     const Type& shape = program.types[each];
     if (shape.kind == TypeKind::pointer) return shape.inner() == program.types.trait(program.lang.allocator);
     if (is_of_std(each) && nominal_of(program, each)->drop != declare::ImplId::none) {
-      return !nominal_of(program, each)->is_view && ties_own_memory(each) && shape.nominal() != program.lang.formatter;
+      return !nominal_of(program, each)->is_view && ties_own_memory(each) &&
+             shape.nominal() != program.lang.formatter && shape.nominal() != program.lang.mutex;
     }
     next = parts_of(program, each);
     return is_opaque(program, each);
@@ -225,6 +226,30 @@ bool TypeFacts::reaches_counted_handle(TypeId type) const {
            return is_counted_handle(each) || is_unknown(program, each) || shape.is_closure ||
                   (nominal != nullptr && (nominal->is_polymorphic || shape.nominal() == program.lang.type_map));
          });
+}
+
+bool TypeFacts::could_nest(TypeId first, TypeId second) const {
+  const auto holds = [&](TypeId outer, TypeId inner) {
+    if (program.types[inner].is_address()) inner = program.types[inner].inner();
+    if (program.types[inner].kind == TypeKind::slice) inner = program.types[inner].inner();
+    return reaches(outer, true, [&](TypeId part) {
+      const Nominal* nominal = nominal_of(program, part);
+      return part == inner || part == TypeId::void_ || is_unknown(program, part) || program.types[part].is_closure ||
+             (nominal != nullptr &&
+              (nominal->is_polymorphic || program.types[part].nominal() == program.lang.type_map));
+    });
+  };
+  // Text may be viewed as bytes, and a view struct may hold a view of anything that another does.
+  const auto may_be_anything = [&](TypeId type) {
+    if (program.types[type].is_address()) type = program.types[type].inner();
+    return type == TypeId::str || type == TypeId::cstr || is_view(program, type);
+  };
+  return may_be_anything(first) || may_be_anything(second) || holds(first, second) || holds(second, first);
+}
+
+bool TypeFacts::keeps_handles_per_thread(declare::StaticId id) const {
+  const declare::Static& variable = program.statics[id];
+  return variable.is_thread_local && variable.module != ModuleId::std && reaches_counted_handle(variable.type);
 }
 
 bool TypeFacts::holds_closure(TypeId type) const {

@@ -37,6 +37,10 @@ class TypeFacts {
   // An `Rc` or `Weak` can be reached from it.
   bool reaches_counted_handle(TypeId type) const;
   // It is or views a closure.
+  // Whether a value of one type could lie in, or be reached from, one of the other.
+  bool could_nest(TypeId first, TypeId second) const;
+  // A thread-local static that can hold an `Rc` or a `Weak`.
+  bool keeps_handles_per_thread(declare::StaticId id) const;
   bool holds_closure(TypeId type) const;
   // Dropping it may run code outside `std`.
   bool has_foreign_drop(TypeId type) const;

@@ -14,9 +14,12 @@ using Says = Fact::Kind;
 uint32_t facts_that_answer(Asks kind) {
   switch (kind) {
     case Asks::view_across: return Topics::of(Says::kills) | Topics::of(Says::reloads);
-    case Asks::argument: return Topics::of(Says::kills) | Topics::of(Says::shares) | Topics::of(Says::reloads);
+    case Asks::argument:
+      return Topics::of(Says::kills) | Topics::of(Says::shares) | Topics::of(Says::reloads) |
+             Topics::of(Says::lends_input);
     case Asks::killed_argument: return Topics::of(Says::names) | Topics::of(Says::holds);
-    case Asks::runs_beside: return Topics::of(Says::writes);
+    case Asks::runs_beside: return Topics::of(Says::writes) | Topics::of(Says::keeps_handles);
+    case Asks::given_handle: return Topics::of(Says::keeps_handles);
     case Asks::overlap: return Topics::of(Says::separates);
     case Asks::tangle: return Topics::of(Says::kills_through);
   }
@@ -73,6 +76,16 @@ class Examiner {
     }
   }
 
+  bool concerns(Says kind, PlaceId fact_place, PlaceId place) const {
+    const Step& root = places_[places_[place].root].step;
+    switch (kind) {
+      case Says::reloads: return root.kind == Step::Kind::static_;
+      case Says::keeps_handles: return true;
+      case Says::lends_input: return root.kind == Step::Kind::shared || root.offset != 0;  // or it is thread-local
+      default: return fact_place != PlaceId::none && places_.overlap(place, fact_place);
+    }
+  }
+
   // The facts anywhere in the program that would make the question an error. Most questions have none, and go no
   // further.
   llvm::ArrayRef<uint32_t> suspects(const Question& question, PlaceId place) {
@@ -81,10 +94,9 @@ class Examiner {
     if (!is_new) return known->second;
     for (const auto& [key, numbers] : facts_by_place_) {
       const auto [kind, fact_place] = key;
-      const bool concerns_place = static_cast<Says>(kind) == Says::reloads
-                                      ? places_.root_kind(place) == Step::Kind::static_
-                                      : fact_place != PlaceId::none && places_.overlap(place, fact_place);
-      if ((Topics::of(static_cast<Says>(kind)) & facts_that_answer(question.kind)) == 0 || !concerns_place) continue;
+      if ((Topics::of(static_cast<Says>(kind)) & facts_that_answer(question.kind)) == 0 ||
+          !concerns(static_cast<Says>(kind), fact_place, place))
+        continue;
       llvm::copy_if(numbers, std::back_inserter(known->second), [&](uint32_t number) {
         return is_hit(question, place, *graph_.facts()[number].fact, fact_places_[number]);
       });
@@ -117,9 +129,18 @@ class Examiner {
                                graph_.facts()[number].fact->kind == Says::kills && question.is_of_std == 0 &&
                                !reach.holds_inner_views;
       if (!has(number) || is_harmless) continue;
+      if (graph_.facts()[number].fact->kind == Says::lends_input && !has_other_way_to(reach, place)) continue;
       report(stored, question, place, number);
       return;
     }
+  }
+
+  // Whether the code names the thread-local static of `place`, or writes through `Rc`s of its type.
+  bool has_other_way_to(const Reach& reach, PlaceId place) const {
+    const Says wanted = places_.root_kind(place) == Step::Kind::shared ? Says::writes : Says::names;
+    return llvm::any_of(reach.facts.set_bits(), [&](uint32_t number) {
+      return graph_.facts()[number].fact->kind == wanted && places_.overlap(place, fact_places_[number]);
+    });
   }
 
   bool is_into(const Question& question, PlaceId place, uint32_t number) const {
@@ -174,6 +195,7 @@ class Examiner {
       case Says::writes:
         return diagnostics_.error(Code::CallsConflict, span,
                                   "this writes through an `Rc` while other code reaches one of its type");
+      case Says::keeps_handles: return diagnostics_.error(Code::CallsConflict, span, shared_with_thread_local);
       case Says::kills_through:
         return diagnostics_
             .error(Code::ArgumentsOverlap, span,
@@ -192,6 +214,7 @@ class Examiner {
     switch (kind) {
       case Says::kills: return "the kill is here";
       case Says::reloads: return "the safe point is here";
+      case Says::keeps_handles:
       case Says::names: return "it is named here";
       case Says::holds: return "a view into one is held here";
       case Says::writes: return "the write is here";
@@ -219,12 +242,14 @@ struct Agenda {
 Agenda agenda_of(llvm::ArrayRef<FileSummary> files) {
   Agenda agenda;
   for (const FileSummary& file : files) agenda.topics |= file.topics;
-  for (const Asks kind :
-       {Asks::view_across, Asks::argument, Asks::killed_argument, Asks::runs_beside, Asks::overlap, Asks::tangle}) {
+  for (const Asks kind : {Asks::view_across, Asks::argument, Asks::killed_argument, Asks::runs_beside,
+                          Asks::given_handle, Asks::overlap, Asks::tangle}) {
     if ((agenda.topics & Topics::of(kind)) == 0 || (agenda.topics & facts_that_answer(kind)) == 0) continue;
     agenda.asked |= Topics::of(kind);
     agenda.wanted |= facts_that_answer(kind);
   }
+  if ((agenda.wanted & agenda.topics & Topics::of(Says::lends_input)) != 0)
+    agenda.wanted |= Topics::of(Says::names) | Topics::of(Says::writes);
   return agenda;
 }
 
