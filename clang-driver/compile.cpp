@@ -61,11 +61,7 @@ void run_clang(std::shared_ptr<clang::CompilerInvocation> invocation, Compilatio
   result.files_missing = lookups->missing();
   if (!succeeded) return;
 
-  const clang::SourceManager& sources = clang.getSourceManager();
-  for (const auto& file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
-    result.files_read.push_back(file.first.getName().str());
-  }
-  llvm::sort(result.files_read);
+  result.files_read = lookups->found();
   result.object = object.str();
   result.outcome.status = Outcome::Status::succeeded;
 }
@@ -125,9 +121,7 @@ Compilation Compiler::compile(llvm::StringRef path, std::optional<llvm::StringRe
     invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   }
 
-  Compilation result = run_safely(std::move(invocation));
-  std::erase(result.files_read, virtual_path);
-  return result;
+  return run_safely(std::move(invocation));
 }
 
 Compilation Compiler::precompile(llvm::StringRef path) const {

@@ -13,38 +13,14 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/VirtualFileSystem.h>
-
-#include <set>
 
 #include "clang-driver/import/describer.h"
 #include "clang-driver/jobs.h"
+#include "clang-driver/lookups.h"
 #include "frontend/base/bytes.h"
 
 namespace dz::driver {
 namespace {
-
-class LoggingFileSystem : public llvm::vfs::ProxyFileSystem {
- public:
-  explicit LoggingFileSystem(std::set<std::string>& missing)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), missing_(missing) {}
-
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
-    return logged(path, ProxyFileSystem::status(path));
-  }
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
-    return logged(path, ProxyFileSystem::openFileForRead(path));
-  }
-
- private:
-  template <class T>
-  llvm::ErrorOr<T> logged(const llvm::Twine& path, llvm::ErrorOr<T> result) {
-    if (!result) missing_.insert(path.str());
-    return result;
-  }
-
-  std::set<std::string>& missing_;
-};
 
 // One parse of the headers.
 struct Reading {
@@ -274,16 +250,14 @@ class Action : public clang::ASTFrontendAction {
   Reading& reading_;
 };
 
-// Sets the files read, and the version, which no path enters.
-void note_files(const Reading& reading) {
+// No path enters it.
+void set_version(const Reading& reading) {
   Import& result = reading.result;
   const clang::SourceManager& sources = reading.clang.getSourceManager();
   Hash contents = 0;
   for (const auto& [file, cache] : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
-    result.files_read.push_back(file.getName().str());
     contents += hash_of(cache->getBufferDataIfLoaded().value_or(""));
   }
-  llvm::sort(result.files_read);
   result.description.version = combined(contents, hash_of(foreign::encode(result.description)));
 }
 
@@ -294,17 +268,18 @@ bool read(const clang::CompilerInvocation& settings, const ImportRequest& reques
   clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
   input = clang::FrontendInputFile(llvm::MemoryBufferRef(text, "<import>"), input.getKind());
 
-  std::set<std::string> missing;
+  const auto lookups = llvm::makeIntrusiveRefCnt<LookupLog>();
   llvm::raw_string_ostream messages(result.outcome.messages);
   clang::CompilerInstance clang(std::move(invocation));
   Reading reading{request, result, clang};
-  clang.createVirtualFileSystem(llvm::makeIntrusiveRefCnt<LoggingFileSystem>(missing));
+  clang.createVirtualFileSystem(lookups);
   clang.createDiagnostics(new Printer(messages, reading));
   clang.setVerboseOutputStream(llvm::nulls());
   Action action(reading);
   clang.ExecuteAction(action);
-  if (clang.hasSourceManager()) note_files(reading);
-  result.paths_not_found.assign(missing.begin(), missing.end());
+  if (clang.hasSourceManager()) set_version(reading);
+  result.files_read = lookups->found();
+  result.paths_not_found = lookups->missing();
   if (!reading.has_errors && reading.probes.isValid()) result.outcome.status = Outcome::Status::succeeded;
   return reading.needs_c_linkage;
 }

@@ -152,6 +152,18 @@ TEST_F(Recipes, AHeaderThatWasOnlyAskedAboutIsAnInput) {
   EXPECT_THAT(dz({"run"}), Prints("1 one\n"));
   write("include/extra.h", "");
   EXPECT_THAT(dz({"run"}), Prints("2 one\n"));
+  std::filesystem::remove(path("include/extra.h"));
+  EXPECT_THAT(dz({"run"}), Prints("1 one\n"));
+}
+
+TEST_F(Recipes, AnImportFollowsAHeaderThatWasOnlyAskedAbout) {
+  write_manifest("a = { cpp = \"a\" }\n[cpp.libs.a]\nimport = [\"a.h\"]\ninclude_dirs = [\"include\"]");
+  write("include/a.h", "#if __has_include(<extra.h>)\n#define N 2\n#else\n#define N 1\n#endif\n");
+  write("include/extra.h", "");
+  write("src/main.dz", "fn main() { println!(\"{}\", a::N) }\n");
+  EXPECT_THAT(dz({"run"}), Prints("2\n"));
+  std::filesystem::remove(path("include/extra.h"));
+  EXPECT_THAT(dz({"run"}), Prints("1\n"));
 }
 
 TEST_F(Recipes, ASharedLibrarysOwnImportsAreLeftToTheLoader) {
