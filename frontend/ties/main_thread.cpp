@@ -74,10 +74,7 @@ class Needs {
     if (argument <= TypeId::const_text) return false;
     if (const auto [known, is_new] = arguments_.try_emplace(argument, false); !is_new) return known->second;
     const auto chooses_one = [&](const declare::Nominal* nominal) {
-      return llvm::any_of(program_.impls, [&](const declare::Impl& impl) {
-        return !impl.associated_types.empty() && nominal_of(program_, impl.target) == nominal &&
-               llvm::any_of(impl.associated_types, [&](TypeId chosen) { return of_type_argument(chosen); });
-      });
+      return llvm::any_of(a_.facts.types_chosen_for(*nominal), [&](TypeId chosen) { return of_type_argument(chosen); });
     };
     const bool needs = any_part(program_, argument, [&](TypeId part) {
       const declare::Nominal* nominal = nominal_of(program_, part);

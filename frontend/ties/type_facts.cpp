@@ -65,7 +65,17 @@ TypeFacts::TypeFacts(const Program& program)
       has_lending_drops_(llvm::any_of(program.nominals, [&](const Nominal& nominal) {
         return nominal.module != ModuleId::std && nominal.drop != declare::ImplId::none &&
                is_view(program, nominal.self_type);
-      })) {}
+      })) {
+  for (const declare::Impl& impl : program.impls) {
+    const Nominal* target = impl.associated_types.empty() ? nullptr : nominal_of(program, impl.target);
+    if (target != nullptr) llvm::append_range(choices_[target], impl.associated_types);
+  }
+}
+
+llvm::ArrayRef<TypeId> TypeFacts::types_chosen_for(const Nominal& nominal) const {
+  const auto found = choices_.find(&nominal);
+  return found == choices_.end() ? llvm::ArrayRef<TypeId>() : found->second;
+}
 
 bool TypeFacts::search(TypeId type, const declare::TypeCache* cache, Visit visit) {
   const auto known = [&](TypeId each) { return cache != nullptr ? cache->get_flag(each) : std::nullopt; };

@@ -20,6 +20,8 @@ class TypeFacts {
 
   const Program& program;
 
+  // The associated types of all its `impl`s.
+  llvm::ArrayRef<TypeId> types_chosen_for(const declare::Nominal& nominal) const;
   // Something in it can die: a block, a payload, tied bytes, or such a thing behind a `&mut`.
   bool has_leaves(TypeId type) const;
   // Overwriting a value ends views into it.
@@ -86,6 +88,7 @@ class TypeFacts {
   NameId hot_;
   bool has_marked_specials_;
   bool has_lending_drops_;
+  llvm::DenseMap<const declare::Nominal*, TypeList> choices_;
 };
 
 }  // namespace dz::ties

@@ -4,9 +4,9 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
-#include <array>
-#include <cstdlib>
-#include <utility>
+#include <cstdint>
+#include <memory>
+#include <set>
 
 namespace dz::host {
 namespace {
@@ -32,19 +32,14 @@ void tune_allocator() {
 
 void release_free_memory() { malloc_trim(0); }
 
-// Page faults are otherwise a quarter of the time that analysis takes. The blocks go back to the thread's heap, and
-// the advice stays with their addresses.
+// Page faults are otherwise a quarter of the time that analysis takes. A thread allocates from a series of glibc's
+// heaps, each of which is aligned to its size, and a large block shows which of them has room.
 void prefer_huge_pages() {
-  thread_local bool is_done = false;
-  if (std::exchange(is_done, true)) return;
-  constexpr size_t page_bytes = 4096;
-  constexpr size_t block_bytes = 30 * mebibyte;  // under the threshold above, and two fit in one heap
-  const std::array<void*, 2> blocks = {std::aligned_alloc(page_bytes, block_bytes),
-                                       std::aligned_alloc(page_bytes, block_bytes)};
-  for (void* block : blocks) {
-    if (block) madvise(block, block_bytes, MADV_HUGEPAGE);
-    std::free(block);
-  }
+  constexpr uintptr_t heap_bytes = uintptr_t{64} * mebibyte;
+  thread_local std::set<char*> advised;
+  const std::unique_ptr<char[]> block = std::make_unique_for_overwrite<char[]>(mebibyte);
+  char* const heap = block.get() - (reinterpret_cast<uintptr_t>(block.get()) % heap_bytes);
+  if (advised.insert(heap).second) madvise(heap, heap_bytes, MADV_HUGEPAGE);
 }
 
 }  // namespace dz::host

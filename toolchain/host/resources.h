@@ -15,7 +15,7 @@ void tune_allocator();
 // touched.
 void release_free_memory();
 
-// Asks that what the calling thread allocates next lie in huge pages. Only its first call does anything.
+// Asks that what the calling thread allocates next lie in huge pages. It holds for some tens of megabytes.
 void prefer_huge_pages();
 
 }  // namespace dz::host

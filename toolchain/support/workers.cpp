@@ -11,8 +11,11 @@ void Workers::for_each(size_t count, llvm::function_ref<void(size_t)> task) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     host::reserve_crash_stack();
-    host::prefer_huge_pages();
-    for (size_t index = next++; index < count; index = next++) task(index);
+    constexpr size_t tasks_per_advice = 32;
+    for (size_t done = 0, index = next++; index < count; index = next++) {
+      if (done++ % tasks_per_advice == 0) host::prefer_huge_pages();
+      task(index);
+    }
   };
   llvm::ThreadPoolTaskGroup helpers(pool_);
   for (size_t i = 1; i < std::min<size_t>(count, pool_.getMaxConcurrency()); ++i) helpers.async(work);
