@@ -29,6 +29,12 @@ target_link_libraries(dz_arguments PRIVATE dz_support CLI11::CLI11)
 add_executable(dz main.cpp command_line/complete.cpp command_line/dispatch.cpp)
 target_link_libraries(dz PRIVATE dz_arguments dz_commands)
 target_link_options(dz PRIVATE -static -Wno-unused-command-line-argument)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # Debian's libc and libm reach only the first 32 KiB of the global offset table, and lld does not report an entry beyond
+  # that. Entries are in the order in which their symbols are met, so both are read whole before anything but the
+  # start-up files, whose definitions then win over two in libc.
+  target_link_options(dz PRIVATE -Wl,--allow-multiple-definition,--whole-archive,-lc,-lm,--no-whole-archive)
+endif()
 if(DZ_CAN_TUNE)
   # BOLT needs the relocations, and Debian 12's valgrind cannot read the libraries' debug information.
   target_link_options(dz PRIVATE -Wl,--emit-relocs,--strip-debug,--icf=all)
