@@ -174,6 +174,7 @@ class RaceChecker {
     llvm::SmallVector<OpId, 2> ops{call};
     for (uint32_t at = index_of(join) + 1; at < trace_.ops.size(); ++at) {
       const Op& op = trace_.ops[static_cast<OpId>(at)];
+      if (op.kind != Do::drop && op.kind != Do::use) break;  // the drops follow the `join!` at once
       if (op.kind == Do::drop && !op.variable && op.expr == trace_.ops[call].expr) ops.push_back(static_cast<OpId>(at));
     }
     return ops;
